@@ -1,0 +1,169 @@
+"""The Python API. It mirrors the commands, and takes and returns pandas frames.
+
+Analyses are imported where they are used, so that counting or importing never waits for numba.
+"""
+
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from platformdirs import user_data_path
+
+from knownfor.errors import MissingDataError, WorkspaceError
+from knownfor.progress import Progress, silent
+from knownfor.workspace import database, summary
+from knownfor.workspace.runs import Request, Run, answering, find_run, list_runs
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from knownfor.dataset import Dataset, Part
+    from knownfor.ingest.receipt import Receipt
+    from knownfor.ingest.sources import Source
+    from knownfor.ingest.times import DateOrder
+
+
+def data_folder() -> Path:
+    return user_data_path("knownfor", appauthor=False)
+
+
+class Workspace:
+    """One study's data and runs, in a folder that the first import creates.
+
+    It holds nothing open, so notebooks, commands and the dashboard can share the folder. A fit's frame carries the
+    run's id in `attrs["run"]`, and what a reader must know about it in `attrs["notes"]`.
+    """
+
+    def __init__(self, folder: str | PathLike[str] | None = None, progress: Progress = silent) -> None:
+        self.folder = Path(folder).expanduser().absolute() if folder else data_folder() / "workspace"
+        self.progress = progress
+        if self.folder.is_file():
+            raise WorkspaceError(f"{self.folder} is a file, and a workspace is a folder. Give a folder's path.")
+
+    def __repr__(self) -> str:
+        return f"Workspace({str(self.folder)!r})"
+
+    def import_data(
+        self, *sources: "Source", dates: "DateOrder | None" = None, encoding: str | None = None
+    ) -> "Receipt":
+        """Load files, folders, zips or frames: all of them or, on an error, none."""
+        from knownfor.ingest.staging import stage
+        from knownfor.workspace.store import store
+
+        with database.scratch() as db:
+            staged = stage(db, sources, dates, encoding, self.progress)
+            self.progress(0.8, "Storing the rows")
+            return store(db, self.folder, staged)
+
+    def info(self) -> dict[str, int]:
+        """How many accounts, lists, listings, follows and posts there are."""
+        with database.reading(self.folder) as db:
+            return summary.counts(db)
+
+    def imports(self) -> list[summary.PastImport]:
+        """The receipt of each import that brought something, newest first."""
+        with database.reading(self.folder) as db:
+            return summary.past_imports(db)
+
+    def fingerprint(self) -> str:
+        with database.reading(self.folder) as db:
+            return summary.fingerprint(db)
+
+    def dataset(self, *parts: "Part") -> "Dataset":
+        """The accounts and the named parts, as the arrays that models take."""
+        from knownfor.workspace.loading import load_dataset
+
+        return load_dataset(self.folder, parts)
+
+    def accounts(self) -> "pd.DataFrame":
+        """Every account, with its coordinates where they are known."""
+        from knownfor.workspace.loading import load_accounts
+
+        accounts = load_accounts(self.folder)
+        if accounts.empty:
+            raise MissingDataError(f"The workspace at {self.folder} is empty. Import some files first.")
+        return accounts
+
+    def locality(self, topic: str | None = None, grid: float = 1.0) -> "pd.DataFrame":
+        """Entropy and spread of every member that a located curator lists."""
+        from knownfor.locality.measures import locality
+
+        return locality(self.dataset("listings"), topic, grid)
+
+    def recommend(
+        self,
+        k: int = 10,
+        account: str | None = None,
+        topic: str | None = None,
+        model: str | None = None,
+        seed: int = 0,
+        settings: Mapping[str, Any] | None = None,
+    ) -> "pd.DataFrame":
+        """The `k` best experts to add, with reasons, for every curator or for the one with this id or handle."""
+        from knownfor.fitting import make_request
+        from knownfor.recommend.task import find_curator, saved_depth, shortlist
+
+        request = make_request("recommend", model, settings or {}, seed, k=saved_depth(k), topic=topic)
+        curator = None if account is None else find_curator(self.dataset("listings"), str(account))
+        return shortlist(self._result(self.fit(request)), k, curator)
+
+    def biaswatch(
+        self,
+        pro: str | Sequence[str],
+        anti: str | Sequence[str],
+        model: str | None = None,
+        seed: int = 0,
+        settings: Mapping[str, Any] | None = None,
+    ) -> "pd.DataFrame":
+        """A score for every author, from 1 on the side of the hashtag `pro` to -1 on that of `anti`."""
+        from knownfor.fitting import make_request
+
+        return self._result(self.fit(make_request("biaswatch", model, settings or {}, seed, pro=pro, anti=anti)))
+
+    def fit(self, request: Request) -> Run:
+        """The saved run that answers `request` on the present data, fitted now if there is none."""
+        from knownfor.fitting import execute
+
+        return answering(self.folder, request, self.fingerprint()) or execute(self.folder, request, self.progress)
+
+    def result(self, run_id: str, table: str | None = None) -> "pd.DataFrame":
+        """A table of a saved run; by default its main one."""
+        return self._result(find_run(self.folder, run_id), table)
+
+    def runs(self) -> "pd.DataFrame":
+        """The saved runs, newest first. `data` says whether the workspace has changed since."""
+        import pandas as pd
+
+        fingerprint = self.fingerprint()
+        rows = [
+            (
+                run.id,
+                run.record.request.task,
+                run.record.request.model,
+                run.record.request.describe_options(),
+                run.record.request.seed,
+                round(run.record.seconds, 1),
+                "current" if run.record.fingerprint == fingerprint else "older",
+            )
+            for run in list_runs(self.folder)
+        ]
+        return pd.DataFrame(rows, columns=["run", "task", "model", "options", "seed", "seconds", "data"])
+
+    def rerun(self, run_id: str) -> "pd.DataFrame":
+        """Fit a saved run's request again. The notes say whether the result is the same, and what has changed."""
+        from knownfor.fitting import execute
+
+        earlier = find_run(self.folder, run_id)
+        again = execute(self.folder, earlier.record.request, self.progress)
+        result = self._result(again)
+        result.attrs["notes"].append(again.compared_with(earlier))
+        return result
+
+    @staticmethod
+    def _result(run: Run, table: str | None = None) -> "pd.DataFrame":
+        from knownfor.registry import TASKS
+
+        frame = run.table(table or TASKS[run.record.request.task].main_table)
+        frame.attrs = {"run": run.id, "notes": list(run.record.notes)}
+        return frame

@@ -1,0 +1,1 @@
+"""From two opposing hashtags to themes and a side for every author (dissertation chapter 5)."""

@@ -1,0 +1,64 @@
+"""The analyst's starting hashtags: finding them, and suggesting a pair."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from knownfor.biaswatch.corpus import Corpus
+from knownfor.errors import InputError, MissingDataError, suggest
+
+_CONTENDERS = 300
+
+
+def need_hashtags(corpus: Corpus) -> None:
+    if len(corpus.hashtags) < 2:
+        raise MissingDataError(
+            f"BiasWatch starts from two opposing hashtags, and these {len(corpus.posts):,} posts have "
+            f"{'only one' if len(corpus.hashtags) else 'none'}. Import posts whose text keeps its #hashtags."
+        )
+
+
+def hashtag_table(corpus: Corpus) -> pd.DataFrame:
+    """Every hashtag with its numbers of authors and posts, the most widely used first."""
+    posts = np.bincount(corpus.post_hashtags.indices, minlength=len(corpus.hashtags))
+    table = pd.DataFrame({"hashtag": corpus.hashtags, "authors": corpus.hashtag_authors, "posts": posts})
+    return table.sort_values("authors", ascending=False, kind="stable")
+
+
+def find_hashtags(corpus: Corpus, names: Sequence[str]) -> np.ndarray:
+    need_hashtags(corpus)
+    found = corpus.hashtags.get_indexer(list(names))
+    for name in np.array(names)[found < 0]:
+        common = hashtag_table(corpus).hashtag
+        remedy = suggest(name, common[:20_000], "#") or f" The commonest are: #{', #'.join(common[:5])}."
+        raise InputError(f"No post has the hashtag #{name}.{remedy}")
+    return found
+
+
+def opposing_pairs(corpus: Corpus, count: int = 5) -> pd.DataFrame:
+    """Pairs of widely used hashtags whose users shun each other's hashtags, the likeliest first.
+
+    Two hashtags are kin if they share more authors than their sizes suggest. Camps show as the leading axis of that
+    relation, and a good pair has one hashtag far out at each end.
+    """
+    need_hashtags(corpus)
+    top = np.argsort(-corpus.hashtag_authors, kind="stable")[:_CONTENDERS]
+    uses = corpus.uses[:, top].astype(np.float64)
+    shared, sizes = (uses.T @ uses).toarray(), corpus.hashtag_authors[top]
+    together = shared - np.diag(sizes)
+    degree = together.sum(axis=1) + 1e-9
+    surplus = together - np.outer(degree, degree) / degree.sum()
+    scale = np.sqrt(degree + np.median(degree) / 4)
+    axis = np.linalg.eigh(surplus / np.outer(scale, scale))[1][:, -1] / scale
+    apart = np.clip(1 - 2 * shared / np.minimum.outer(sizes, sizes), 0.01, 1)
+    reach = axis * sizes
+    merit = np.triu((np.maximum(-np.outer(reach, reach), 0) + 1e-12 * np.outer(sizes, sizes)) * apart, 1)
+
+    pairs = []
+    while len(pairs) < count and merit.any():
+        first, second = np.unravel_index(merit.argmax(), merit.shape)
+        names = corpus.hashtags[top[[first, second]]]
+        pairs.append((*names, sizes[first], sizes[second], int(shared[first, second])))
+        merit[[first, second], :] = merit[:, [first, second]] = 0
+    return pd.DataFrame(pairs, columns=["pro", "anti", "pro_authors", "anti_authors", "both"])

@@ -1,0 +1,5 @@
+"""The `knownfor` command."""
+
+from knownfor.cli.app import main
+
+__all__ = ["main"]

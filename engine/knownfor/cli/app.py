@@ -1,0 +1,194 @@
+"""The commands. Each imports what it needs when it runs, so that `--help` answers at once."""
+
+import json
+import os
+import sys
+from importlib.metadata import entry_points, version
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+from typer import Argument, Option
+
+from knownfor.cli.options import Changes, Folder, Model, Out, Seed, Topic, opened, settings
+from knownfor.cli.output import SHOWN_ROWS, deliver, print_rows, printable, remark
+from knownfor.errors import KnownforError
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+
+def main() -> None:
+    # Idle BLAS threads spin, and would take the cores from the kernels' threads.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "8")
+    try:
+        sys.exit(app(standalone_mode=False))
+    except KnownforError as error:
+        remark(f"Error: {error}")
+        sys.exit(1)
+    except typer.TyperException as error:
+        remark(f"Error: {error.format_message()} See `knownfor --help`.")
+        sys.exit(2)
+
+
+@app.callback(invoke_without_command=True)
+def start(
+    context: typer.Context,
+    workspace: Folder = None,
+    show_version: Annotated[bool, Option("--version", help="Print the version.")] = False,
+) -> None:
+    """Where accounts are known, which side they take, and whom they should list. With no command: the dashboard."""
+    if show_version:
+        typer.echo(f"knownfor {version('knownfor')}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        serve(workspace)
+    elif workspace:
+        raise KnownforError(f"Put --workspace after the command's name: knownfor {context.invoked_subcommand} -w DIR.")
+
+
+@app.command()
+def serve(
+    workspace: Folder = None,
+    port: Annotated[int | None, Option(min=1, max=65535, help="Default: 8501, or the next free one.")] = None,
+    browser: Annotated[bool, Option(help="Open a browser tab.")] = True,
+) -> None:
+    """Open the dashboard, on this machine only."""
+    from knownfor.api import Workspace
+
+    # Found by name, so that the engine never imports the dashboard.
+    [launcher] = entry_points(group="knownfor.dashboard", name="serve")
+    launcher.load()(Workspace(workspace).folder, port, browser)
+
+
+@app.command("import")
+def import_data(
+    paths: Annotated[list[Path], Argument(metavar="PATH...", help="Files, folders or zips.")],
+    workspace: Folder = None,
+    dates: Annotated[Literal["day-first", "month-first"] | None, Option(help="How to read 03/04/2020.")] = None,
+    encoding: Annotated[str | None, Option(metavar="NAME", help="Such as cp1250. Default: detected.")] = None,
+) -> None:
+    """Load listings, accounts, follows and posts: all of the files, or none."""
+    with opened(workspace) as study:
+        receipt = study.import_data(*paths, dates=dates, encoding=encoding)
+    print_rows(receipt.rows())
+    for line in receipt.remarks():
+        typer.echo(printable(line))
+
+
+@app.command()
+def info(workspace: Folder = None, as_json: Annotated[bool, Option("--json", help="Print JSON.")] = False) -> None:
+    """Count what the workspace holds."""
+    with opened(workspace) as study:
+        counts = study.info()
+    if as_json:
+        typer.echo(json.dumps(counts))
+    else:
+        print_rows([{"what": name, "count": count} for name, count in counts.items()])
+    if not counts["accounts"]:
+        remark(f"Nothing has been imported into {study.folder} yet.")
+
+
+@app.command()
+def locality(
+    workspace: Folder = None,
+    topic: Topic = None,
+    grid: Annotated[float, Option(metavar="DEGREES", help="The side of a cell.")] = 1.0,
+    out: Out = None,
+) -> None:
+    """Measure how widely each expert is known."""
+    with opened(workspace) as study:
+        table = study.locality(topic, grid)
+    deliver(table, out, ["account_id", "handle", "curators", "entropy", "spread_miles", "city"])
+
+
+@app.command()
+def recommend(
+    workspace: Folder = None,
+    k: Annotated[int, Option("-k", metavar="N", help="Experts for each curator.")] = 10,
+    account: Annotated[str | None, Option(metavar="A", help="Only this curator, by id or handle.")] = None,
+    topic: Topic = None,
+    model: Model = None,
+    seed: Seed = 0,
+    changes: Changes = None,
+    out: Out = None,
+) -> None:
+    """Propose experts for each curator to add, with reasons."""
+    with opened(workspace) as study:
+        table = study.recommend(k, account, topic, model, seed, settings(changes))
+    columns = ["account_id", "rank", "expert_id", "expert_handle", "score", "reason"]
+    deliver(table, out, columns, most=k if account else SHOWN_ROWS)
+
+
+@app.command()
+def biaswatch(
+    pro: Annotated[list[str], Option(metavar="TAG", help="A hashtag of the side that scores 1; may be repeated.")],
+    anti: Annotated[list[str], Option(metavar="TAG", help="A hashtag of the side that scores -1; may be repeated.")],
+    workspace: Folder = None,
+    model: Model = None,
+    seed: Seed = 0,
+    changes: Changes = None,
+    out: Out = None,
+) -> None:
+    """Score every author's side in a dispute, from two opposing hashtags."""
+    with opened(workspace) as study:
+        table = study.biaswatch(pro, anti, model, seed, settings(changes))
+    deliver(table, out)
+
+
+@app.command()
+def models(
+    name: Annotated[str | None, Argument(help="Show this model's settings.")] = None,
+    workspace: Folder = None,
+    out: Out = None,
+) -> None:
+    """List the models, or one model's settings."""
+    from knownfor.registry import model_table, settings_table
+
+    table = settings_table(name) if name else model_table()
+    deliver(table, out, most=len(table))
+
+
+@app.command()
+def runs(workspace: Folder = None, out: Out = None) -> None:
+    """List the saved runs."""
+    with opened(workspace) as study:
+        table = study.runs()
+    deliver(table, out)
+
+
+@app.command()
+def rerun(run: str, workspace: Folder = None, out: Out = None) -> None:
+    """Fit a saved run again, and say whether the result is the same."""
+    with opened(workspace) as study:
+        table = study.rerun(run)
+    deliver(table, out, list(table.columns[:6]))
+
+
+@app.command()
+def export(
+    what: Annotated[str, Argument(help="`accounts`, or a run's id.")],
+    workspace: Folder = None,
+    table: Annotated[
+        str | None, Option(metavar="NAME", help="Which of the run's tables. Default: its main one.")
+    ] = None,
+    out: Out = None,
+) -> None:
+    """Write the accounts, or a table of a saved run."""
+    with opened(workspace) as study:
+        frame = study.accounts() if what == "accounts" else study.result(what, table)
+    deliver(frame, out, list(frame.columns[:6]))
+
+
+@app.command()
+def sample(
+    folder: Annotated[Path, Argument(help="A new or empty folder.")],
+    accounts: int = 2400,
+    listings: int = 20_000,
+    posts: int = 6000,
+    seed: Annotated[int, Option(min=0)] = 0,
+) -> None:
+    """Write a fictional world of any size as CSV files. The defaults give the bundled sample."""
+    from knownfor.synthetic.world import generate, write_world
+
+    write_world(generate(accounts, listings, posts, seed), folder)
+    remark(f"Wrote synthetic accounts, listings, follows, posts and stances to {folder}.")

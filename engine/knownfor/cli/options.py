@@ -1,0 +1,53 @@
+"""Options that several commands share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from knownfor.cli.output import progress_bar
+from knownfor.errors import InputError
+
+if TYPE_CHECKING:
+    from knownfor.api import Workspace
+
+
+def _checked_destination(path: Path | None) -> Path | None:
+    """Before the work, so that a long fit does not end in a typing mistake."""
+    if path:
+        from knownfor.export.tables import check_destination
+
+        check_destination(path)
+    return path
+
+
+Folder = Annotated[
+    Path | None, Option("--workspace", "-w", metavar="DIR", help="The workspace. Default: one in your data folder.")
+]
+Out = Annotated[
+    Path | None,
+    Option(metavar="FILE", callback=_checked_destination, help="Write the whole result as .csv, .parquet or .xlsx."),
+]
+Model = Annotated[str | None, Option("--model", metavar="NAME", help="See `knownfor models`. Default: the best one.")]
+Seed = Annotated[int, Option(metavar="N", help="The same seed gives the same result.")]
+Changes = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a setting; may be repeated.")]
+Topic = Annotated[str | None, Option(metavar="T", help="Use only the listings on this topic.")]
+
+
+def settings(changes: list[str] | None) -> dict[str, str]:
+    pairs = [change.partition("=") for change in changes or []]
+    for key, equals, _ in pairs:
+        if not equals:
+            raise InputError(f"--set {key} has no value. Write it as KEY=VALUE, such as --set factors=64.")
+    return {key.strip().lower().replace("-", "_"): value.strip() for key, _, value in pairs}
+
+
+@contextmanager
+def opened(folder: Path | None) -> Iterator["Workspace"]:
+    """The workspace, with a progress bar for as long as it is in use."""
+    from knownfor.api import Workspace
+
+    with progress_bar() as progress:
+        yield Workspace(folder, progress)

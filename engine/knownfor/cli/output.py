@@ -1,0 +1,76 @@
+"""What commands print. Results go to standard output, and everything about them to standard error."""
+
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from rich import box
+from rich import progress as bars
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from knownfor.progress import Progress
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+SHOWN_ROWS = 20
+
+
+def printable(text: str) -> str:
+    """On one line, and without the control characters through which a file's text could steer a terminal."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+def remark(text: str) -> None:
+    sys.stderr.write(printable(text) + "\n")
+
+
+def print_rows(rows: Sequence[Mapping[str, Any]]) -> None:
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    for name, value in rows[0].items():
+        table.add_column(name, justify="right" if isinstance(value, int | float) else "left", overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(_cell(value)) for value in row.values()))
+    Console(width=None if sys.stdout.isatty() else 1000).print(table)
+
+
+def deliver(
+    frame: "pd.DataFrame", out: Path | None, columns: Sequence[str] | None = None, most: int = SHOWN_ROWS
+) -> None:
+    """Write the whole frame to `out` or, without one, print the first rows of its main columns."""
+    from knownfor.export.tables import write_table
+
+    for note in frame.attrs.get("notes", []):
+        remark(note)
+    saved = f" Saved as run {frame.attrs['run']}." if "run" in frame.attrs else ""
+    if out:
+        write_table(frame, out)
+        remark(f"Wrote {len(frame):,} rows to {out}.{saved}")
+        return
+    if len(frame):
+        shown = frame.head(most)[list(columns or frame.columns)].dropna(axis=1, how="all")
+        print_rows(shown.astype(object).where(shown.notna(), None).to_dict("records"))
+    if len(frame) > most:
+        remark(f"{most} of {len(frame):,} rows. --out FILE writes them all, with every column.{saved}")
+    elif saved or not len(frame):
+        remark(saved.strip() or "No rows.")
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    columns = (bars.TextColumn("{task.description}", markup=False), bars.BarColumn(), bars.TimeElapsedColumn())
+    with bars.Progress(*columns, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bar:
+        task = bar.add_task("Working", total=1)
+        yield lambda done, step: bar.update(task, completed=done, description=printable(step))
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, float):
+        return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
+    if isinstance(value, int) and not isinstance(value, bool):
+        return f"{value:,}"
+    return "" if value is None else printable(str(value))

@@ -1,0 +1,177 @@
+"""What models see: a workspace's data as immutable arrays, with accounts numbered in the order of their ids."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from knownfor.errors import InputError, MissingDataError, suggest
+
+Part = Literal["listings", "follows", "posts"]
+
+
+def indicator(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_array:
+    """A matrix with a 1 at each given cell, however often it is given."""
+    matrix = sparse.csr_array((np.ones(len(rows), np.float32), (rows, columns)), shape=shape)
+    matrix.data[:] = 1
+    return matrix
+
+
+def row_numbers(matrix: sparse.csr_array) -> np.ndarray:
+    """The row of each stored entry."""
+    return np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
+
+
+@dataclass(frozen=True)
+class Accounts:
+    """The one place where ids and positions meet."""
+
+    ids: pd.Index
+    handles: pd.Index
+    latitude: np.ndarray
+    longitude: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @cached_property
+    def located(self) -> np.ndarray:
+        return ~np.isnan(self.latitude)
+
+    @cached_property
+    def labels(self) -> pd.Index:
+        """How screens name each account: @handle, or the id if there is none."""
+        marked = "@" + self.handles.str.removeprefix("@")
+        return marked.where(marked.notna(), self.ids)
+
+    def positions(self, ids: pd.Series | pd.Index | list[str]) -> np.ndarray:
+        return self.ids.get_indexer(ids)
+
+    def find(self, name: str) -> int:
+        """The account with this id or, failing that, this handle in any letter case."""
+        name = name.strip()
+        bare = name.removeprefix("@").lower()
+        matches = np.flatnonzero(self.ids == name)
+        for names in (self.handles, self.ids):
+            if not len(matches):
+                matches = np.flatnonzero(names.str.removeprefix("@").str.lower() == bare)
+        if len(matches) == 1:
+            return int(matches[0])
+        if len(matches):
+            raise InputError(
+                f"Several accounts are called {name}. Give one of their ids: {', '.join(self.ids[matches[:5]])}."
+            )
+        alike = self.labels[self.labels.str.lower().str.contains(bare[:3], regex=False)][:5000]
+        remedy = suggest(name, alike) or " `knownfor export accounts` lists the known ones."
+        raise InputError(f"No account has the id or handle {name}.{remedy}")
+
+    def describe(
+        self, positions: np.ndarray, id_column: str = "account_id", handle_column: str = "handle"
+    ) -> pd.DataFrame:
+        return pd.DataFrame({id_column: self.ids.take(positions), handle_column: self.handles.take(positions)})
+
+
+@dataclass(frozen=True)
+class Listings:
+    """One entry a listing. Its `wording`, the given topic or else the list's name, says which topics it has."""
+
+    curator: np.ndarray
+    member: np.ndarray
+    wording: np.ndarray
+    wordings: pd.Index
+    wording_topics: sparse.csr_array
+    topics: pd.Index
+    accounts: int
+
+    def __len__(self) -> int:
+        return len(self.member)
+
+    @cached_property
+    def pairs(self) -> sparse.csr_array:
+        """Curators by members, over all accounts."""
+        return indicator(self.curator, self.member, (self.accounts, self.accounts))
+
+    @cached_property
+    def curators(self) -> np.ndarray:
+        return np.flatnonzero(np.diff(self.pairs.indptr))
+
+    @cached_property
+    def members(self) -> np.ndarray:
+        return np.flatnonzero(self.curator_counts)
+
+    @cached_property
+    def curator_counts(self) -> np.ndarray:
+        """How many curators list each account."""
+        return np.bincount(self.pairs.indices, minlength=self.accounts)
+
+    @cached_property
+    def member_topics(self) -> sparse.csr_array:
+        """How many listings give each account each topic."""
+        shape = (self.accounts, len(self.wordings))
+        counts = sparse.csr_array((np.ones(len(self), np.float32), (self.member, self.wording)), shape=shape)
+        return counts @ self.wording_topics
+
+    @cached_property
+    def topic_sizes(self) -> pd.Series:
+        """The number of listings on each topic, largest first."""
+        sizes = np.bincount(self.wording, minlength=len(self.wordings)) @ self.wording_topics.astype(np.int64)
+        return pd.Series(sizes, self.topics)[sizes > 0].sort_values(ascending=False, kind="stable")
+
+    def select(self, keep: np.ndarray) -> "Listings":
+        return replace(self, curator=self.curator[keep], member=self.member[keep], wording=self.wording[keep])
+
+    def find_topic(self, name: str) -> str:
+        """The topic written exactly so or, failing that, in another letter case."""
+        known = self.topic_sizes.index
+        if not len(known):
+            raise MissingDataError("These listings have no topics. Import them with a list_name or topic column.")
+        for matches in (known == name.strip(), known.str.casefold() == name.strip().removeprefix("#").casefold()):
+            if matches.any():
+                return str(known[matches][0])
+        remedy = suggest(name, known) or f" The largest topics are: {', '.join(known[:5])}."
+        raise InputError(f"No list has the topic {name}.{remedy}")
+
+    def on_topic(self, topic: str | None) -> "Listings":
+        if topic is None:
+            return self
+        has_topic = self.wording_topics[:, [self.topics.get_loc(self.find_topic(topic))]].toarray().ravel() > 0
+        return self.select(has_topic[self.wording])
+
+
+@dataclass(frozen=True)
+class Posts:
+    """One entry a post, oldest first. `repost_of` is -1 for an original, and `created_at` is UTC or NaT."""
+
+    author: np.ndarray
+    text: pd.Series
+    created_at: np.ndarray
+    repost_of: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.author)
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """Parts that were not asked for are empty."""
+
+    accounts: Accounts
+    listings: Listings
+    follows: sparse.csr_array
+    posts: Posts
+    fingerprint: str
+
+    def need_listings(self) -> None:
+        if not len(self.listings):
+            raise MissingDataError(
+                "This needs listings, and the workspace has none. Import a file with curator_id and member_id columns."
+            )
+
+    def need_posts(self) -> None:
+        if not len(self.posts):
+            raise MissingDataError(
+                "This needs posts, and the workspace has none. Import a file with author_id and text columns."
+            )

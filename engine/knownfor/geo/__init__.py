@@ -1,0 +1,1 @@
+"""Distances, grids, regions and places."""

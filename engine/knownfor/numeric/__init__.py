@@ -1,0 +1,1 @@
+"""Compiled kernels and helpers that several models share."""

@@ -1,0 +1,123 @@
+"""The k best items for each query under a bilinear score, without ever holding all the scores."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from knownfor.numeric.compiling import in_slices, inlined, kernel
+from knownfor.numeric.sparse_rows import Rows, as_rows, find
+from knownfor.numeric.vectors import LANES, broadcast, lanes_above, load, lowest_bit, padded_zeros, store
+
+_BLOCK = 4 * LANES
+
+
+@dataclass(frozen=True)
+class Bilinear:
+    """score(i, j) = queries[i] . items[j] + query_weights[i] . item_features[j] + bias[group[i], j]"""
+
+    queries: np.ndarray
+    items: np.ndarray
+    query_weights: np.ndarray
+    item_features: sparse.csr_array
+    bias: np.ndarray
+    group: np.ndarray
+
+
+def top_k(
+    score: Bilinear, k: int, excluded: sparse.csr_array, fixed: sparse.csr_array | None = None
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each query's best items and their scores, best first, padded with -1 and -inf.
+
+    `excluded` items are never scored. `fixed` adds candidates whose score is already known; they may lie beyond the
+    last item, and any that does not must also be excluded.
+    """
+    count = len(score.group)
+    best, scores = np.full((count, k), -1, np.int32), np.full((count, k), -np.inf, np.float32)
+    if fixed is not None:
+        _offer_all(as_rows(fixed), best, scores)
+
+    # The queries of a block share a group, and so a row of the bias.
+    order = np.argsort(score.group, kind="stable").astype(np.int32)
+    groups = np.split(order, np.flatnonzero(np.diff(score.group[order])) + 1)
+    blocks = [group[start : start + _BLOCK] for group in groups for start in range(0, len(group), _BLOCK)]
+    items, bias = np.ascontiguousarray(score.items, np.float32), np.ascontiguousarray(score.bias, np.float32)
+    features, barred = as_rows(score.item_features), as_rows(excluded)
+    # Likely winners go first, which raises the bar early and leaves few survivors to look at.
+    item_order = np.argsort(-bias.mean(axis=0), kind="stable").astype(np.int32)
+
+    def rank(start: int, stop: int) -> None:
+        factors, weights = padded_zeros(items.shape[1], _BLOCK), padded_zeros(score.query_weights.shape[1], _BLOCK)
+        for block in blocks[start:stop]:
+            factors[:, : len(block)] = score.queries[block].T
+            weights[:, : len(block)] = score.query_weights[block].T
+            _rank_block(
+                block, factors, weights, items, features, bias[score.group[block[0]]], item_order, barred, best, scores
+            )
+
+    in_slices(rank, len(blocks), smallest=2)
+    return best, scores
+
+
+@inlined
+def offer(best: np.ndarray, scores: np.ndarray, row: int, item: int, score: float) -> None:
+    """Put `item` in its place in a row that is kept in order, if it beats the last. The earlier offer wins a tie."""
+    at = best.shape[1] - 1
+    if score > scores[row, at]:
+        while at > 0 and scores[row, at - 1] < score:
+            best[row, at], scores[row, at] = best[row, at - 1], scores[row, at - 1]
+            at -= 1
+        best[row, at], scores[row, at] = item, score
+
+
+@kernel
+def _offer_all(candidates: Rows, best: np.ndarray, scores: np.ndarray) -> None:
+    for row in range(len(best)):
+        for at in range(candidates.starts[row], candidates.starts[row + 1]):
+            offer(best, scores, row, candidates.columns[at], candidates.values[at])
+
+
+@kernel
+def _rank_block(
+    block: np.ndarray,
+    factors: np.ndarray,
+    weights: np.ndarray,
+    items: np.ndarray,
+    features: Rows,
+    bias: np.ndarray,
+    item_order: np.ndarray,
+    excluded: Rows,
+    best: np.ndarray,
+    scores: np.ndarray,
+) -> None:
+    """Scores each item for a whole block of queries at once, one query a lane."""
+    last = best.shape[1] - 1
+    bars, latest = np.full((1, _BLOCK), np.inf, np.float32), np.empty((1, _BLOCK), np.float32)
+    for lane in range(len(block)):
+        bars[0, lane] = scores[block[lane], last]
+
+    for item in item_order:
+        a = b = c = d = broadcast(bias[item])
+        for factor in range(items.shape[1]):
+            value = items[item, factor]
+            a, b = a + value * load(factors, factor, 0), b + value * load(factors, factor, LANES)
+            c, d = c + value * load(factors, factor, 2 * LANES), d + value * load(factors, factor, 3 * LANES)
+        for at in range(features.starts[item], features.starts[item + 1]):
+            feature, value = features.columns[at], features.values[at]
+            a, b = a + value * load(weights, feature, 0), b + value * load(weights, feature, LANES)
+            c, d = c + value * load(weights, feature, 2 * LANES), d + value * load(weights, feature, 3 * LANES)
+
+        survivors = lanes_above(a, load(bars, 0, 0)) | lanes_above(b, load(bars, 0, LANES)) << LANES
+        survivors |= lanes_above(c, load(bars, 0, 2 * LANES)) << 2 * LANES
+        survivors |= lanes_above(d, load(bars, 0, 3 * LANES)) << 3 * LANES
+        if survivors:
+            store(latest, 0, 0, a)
+            store(latest, 0, LANES, b)
+            store(latest, 0, 2 * LANES, c)
+            store(latest, 0, 3 * LANES, d)
+        while survivors:
+            lane = lowest_bit(survivors)
+            survivors &= survivors - 1
+            if find(excluded, block[lane], item) < 0:
+                offer(best, scores, block[lane], item, latest[0, lane])
+                bars[0, lane] = scores[block[lane], last]

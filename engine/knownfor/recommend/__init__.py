@@ -1,0 +1,1 @@
+"""Whom a curator should add to their lists."""

@@ -1,0 +1,56 @@
+"""The model's settings."""
+
+import numpy as np
+from pydantic import Field
+
+from knownfor.dataset import Dataset
+from knownfor.model import Settings
+from knownfor.progress import Progress, portion
+from knownfor.recommend.bpr.fitted import FittedBpr
+from knownfor.recommend.bpr.signals import gather_signals
+from knownfor.recommend.bpr.training import train
+
+
+class Bpr(Settings):
+    """score = popularity + taste + region + topics + follows, learnt by ranking listed experts above others."""
+
+    factors: int = Field(20, ge=1, le=1024)
+    """Size of each taste vector."""
+    iterations: int = Field(40, ge=1, le=10_000)
+    """Passes over the listings."""
+    negatives: int = Field(20, ge=1, le=1000)
+    """Unlisted experts drawn against each listing in a pass."""
+    learning_rate: float = Field(0.15, gt=0, le=0.5)
+    """Step size of the first pass."""
+    decay: float = Field(0.93, gt=0, le=1)
+    """Each pass's step size as a share of the one before."""
+    regularization: float = Field(0.02, ge=0, le=1)
+    """Pull of every parameter towards zero (beta)."""
+    use_regions: bool = False
+    """Learn each expert's popularity in each region."""
+    regions: int = Field(80, ge=1, le=1000)
+    """Regions that curators are clustered into."""
+    use_topics: bool = False
+    """Learn each curator's liking for each topic."""
+    max_topics: int = Field(1000, ge=1, le=20_000)
+    """How many of the largest topics are used."""
+    topics_per_expert: int = Field(8, ge=1, le=1000)
+    """How many of an expert's commonest topics describe them."""
+    curator_ties: bool = False
+    """Draw together the tastes of curators who follow one another."""
+    curator_tie_weight: float = Field(0.01, ge=0, le=1)
+    """Strength of that pull (beta 1)."""
+    expert_ties: bool = False
+    """Draw together experts who follow one another."""
+    expert_tie_weight: float = Field(0.015, ge=0, le=1)
+    """Strength of that pull (beta 2)."""
+    follow_bias: bool = False
+    """Learn how much each curator favours the accounts they follow."""
+
+    def fit(self, data: Dataset, seed: int, progress: Progress) -> FittedBpr:
+        # Separate streams, so that switching a signal on changes nothing else about a fit.
+        for_signals, for_training = np.random.default_rng(seed).spawn(2)
+        progress(0, "Gathering regions, topics and follows")
+        signals = gather_signals(data, self, for_signals)
+        parameters = train(signals, self, for_training, portion(progress, 0.05, 1))
+        return FittedBpr(data, signals, parameters, self.factors)

@@ -1,0 +1,29 @@
+"""What every recommender offers. Accounts are positions in the dataset's accounts throughout."""
+
+from typing import Protocol
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from knownfor.dataset import Dataset
+from knownfor.progress import Progress
+
+PARTS = ("popularity", "taste", "region", "topics", "follows")
+"""The signals that a score can be made of."""
+
+
+class Recommender(Protocol):
+    @property
+    def notes(self) -> list[str]:
+        """Signals that were switched off for want of data."""
+
+    def rank(self, curators: np.ndarray, k: int, excluded: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
+        """Experts and scores, a row for each curator, padded with -1. `excluded` has a row for each too."""
+
+    def explain(self, curators: np.ndarray, experts: np.ndarray) -> pd.DataFrame:
+        """For each pair, a column `from_<part>` for each signal in use, adding up to the score, and their evidence."""
+
+
+class RecommendModel(Protocol):
+    def fit(self, data: Dataset, seed: int, progress: Progress) -> Recommender: ...

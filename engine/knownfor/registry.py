@@ -1,0 +1,70 @@
+"""Every task and model that Knownfor offers."""
+
+import pandas as pd
+
+from knownfor.biaswatch import task as biaswatch
+from knownfor.biaswatch.propagation import Propagation
+from knownfor.errors import InputError, suggest
+from knownfor.model import Preset, Task
+from knownfor.recommend import task as recommend
+from knownfor.recommend.bpr import Bpr
+from knownfor.recommend.popularity import Popularity
+
+_TIES = {"curator_ties": True, "expert_ties": True, "follow_bias": True}
+
+RECOMMEND = Task(
+    name="recommend",
+    parts=("listings", "follows"),
+    options=recommend.Options,
+    answer=recommend.answer,
+    main_table="recommendations",
+    default_model="gtef-s",
+    models={
+        "gtef-s": Preset("Taste, region, topics and follows", Bpr(use_regions=True, use_topics=True, **_TIES)),
+        "gtef": Preset("Taste, region and topics", Bpr(use_regions=True, use_topics=True)),
+        "gef": Preset("Taste and region", Bpr(use_regions=True)),
+        "tef": Preset("Taste and topics", Bpr(use_topics=True)),
+        "mf-s": Preset("Taste and all follows", Bpr(**_TIES)),
+        "mf-s1": Preset("Taste and follows among curators", Bpr(curator_ties=True)),
+        "mf-s2": Preset("Taste and follows among experts", Bpr(expert_ties=True)),
+        "mf-s3": Preset("Taste and whom the curator follows", Bpr(follow_bias=True)),
+        "mf": Preset("Taste alone, by matrix factorisation", Bpr()),
+        "popularity": Preset("The most listed experts", Popularity()),
+    },
+)
+
+BIASWATCH = Task(
+    name="biaswatch",
+    parts=("posts",),
+    options=biaswatch.Options,
+    answer=biaswatch.answer,
+    main_table="scores",
+    default_model="uop",
+    models={"uop": Preset("Noise-aware propagation from anchors over text and reposts", Propagation())},
+)
+
+TASKS = {task.name: task for task in (RECOMMEND, BIASWATCH)}
+
+
+def model_table() -> pd.DataFrame:
+    rows = [
+        (task.name, name, preset.summary, "yes" if name == task.default_model else "")
+        for task in TASKS.values()
+        for name, preset in task.models.items()
+    ]
+    return pd.DataFrame(rows, columns=["task", "model", "summary", "default"])
+
+
+def settings_table(name: str) -> pd.DataFrame:
+    """The settings of the model with this name, with the values that it starts from."""
+    models = [(task.name, task.models[name].model) for task in TASKS.values() if name in task.models]
+    if not models:
+        raise InputError(
+            f"There is no model {name}.{suggest(name, model_table().model) or ' `knownfor models` lists them.'}"
+        )
+    rows = [
+        (task, setting, str(getattr(model, setting)), field.description)
+        for task, model in models
+        for setting, field in type(model).model_fields.items()
+    ]
+    return pd.DataFrame(rows, columns=["task", "setting", "value", "meaning"])

@@ -1,0 +1,1 @@
+"""Tokens, hashtags, topics and TF-IDF."""

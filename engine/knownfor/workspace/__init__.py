@@ -1,0 +1,1 @@
+"""A workspace on disk: the DuckDB file, saved runs and background jobs."""

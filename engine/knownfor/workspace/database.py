@@ -1,0 +1,134 @@
+"""Brief, exclusive use of a workspace's DuckDB file.
+
+DuckDB lets one process at a time write a file. Each use therefore attaches the file to a private in-memory
+connection, waits while another process has it, and lets go at once.
+"""
+
+import os
+import tempfile
+import threading
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import duckdb
+from duckdb import DuckDBPyConnection
+
+from knownfor.errors import WorkspaceError
+from knownfor.workspace import schema
+
+FILE_NAME = "knownfor.duckdb"
+PATIENCE_SECONDS = 300.0
+
+# The file lock belongs to the whole process, so its threads must take turns themselves.
+_turns: defaultdict[Path, threading.Lock] = defaultdict(threading.Lock)
+
+
+def sql_literal(text: str) -> str:
+    """`text` as an SQL string, for the few places that take no parameter."""
+    return "'" + text.replace("'", "''") + "'"
+
+
+@contextmanager
+def scratch() -> Iterator[DuckDBPyConnection]:
+    """A private in-memory database that never downloads an extension."""
+    with tempfile.TemporaryDirectory(prefix="knownfor-") as spill:
+        config = {"autoinstall_known_extensions": "false", "temp_directory": spill}
+        with duckdb.connect(config=dict(config)) as db:
+            db.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")
+            yield db
+
+
+@contextmanager
+def reading(folder: Path) -> Iterator[DuckDBPyConnection]:
+    """One consistent view of the workspace. A folder with no data yet reads as empty and is left untouched."""
+    with scratch() as db:
+        if (folder / FILE_NAME).exists():
+            with _attached(db, folder, read_only=True):
+                yield db
+        else:
+            schema.migrate(db, 0)
+            yield db
+
+
+@contextmanager
+def writing(db: DuckDBPyConnection, folder: Path) -> Iterator[None]:
+    """One transaction on the workspace, from a scratch connection whose own tables stay visible as `memory`."""
+    if not (folder / FILE_NAME).exists():
+        _create(folder)
+    with _attached(db, folder, read_only=False):
+        db.begin()
+        yield
+        db.commit()
+
+
+def stamp(folder: Path) -> tuple[tuple[int, int], ...]:
+    """A value that changes whenever the data may have, read without opening the file."""
+    marks = []
+    for name in (FILE_NAME, f"{FILE_NAME}.wal"):
+        with suppress(FileNotFoundError, NotADirectoryError):
+            status = (folder / name).stat()
+            marks.append((status.st_mtime_ns, status.st_size))
+    return tuple(marks)
+
+
+def _create(folder: Path) -> None:
+    """Build the empty file aside, so that it appears whole and only one of two racing processes makes it."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder, prefix=".new-") as aside:
+            built = Path(aside, FILE_NAME)
+            with scratch() as db:
+                db.execute(f"ATTACH {sql_literal(str(built))} AS workspace; USE workspace")
+                schema.migrate(db, 0)
+            try:
+                os.link(built, folder / FILE_NAME)
+            except OSError:  # Another process was first, or the drive has no hard links (exFAT).
+                if not (folder / FILE_NAME).exists():
+                    built.rename(folder / FILE_NAME)
+    except OSError as error:
+        raise WorkspaceError(
+            f"Cannot create a workspace at {folder}: {error.strerror}. Choose another folder."
+        ) from error
+
+
+@contextmanager
+def _attached(db: DuckDBPyConnection, folder: Path, read_only: bool) -> Iterator[None]:
+    path = (folder / FILE_NAME).resolve()
+    with _turns[path]:
+        try:
+            _attach(db, path, read_only)
+            if schema.stored_version(db) < len(schema.MIGRATIONS):
+                _detach(db)
+                _attach(db, path, read_only=False)
+                schema.migrate(db, schema.stored_version(db))
+            yield
+        except (duckdb.IOException, duckdb.FatalException, duckdb.TransactionException) as error:
+            cause = str(error).splitlines()[0]
+            raise WorkspaceError(f"Cannot use {path}: {cause}. Check the disk's space and permissions.") from error
+        finally:
+            with suppress(duckdb.Error):
+                db.rollback()
+            with suppress(duckdb.Error):
+                _detach(db)
+
+
+def _attach(db: DuckDBPyConnection, path: Path, read_only: bool) -> None:
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    options = "TYPE duckdb, READ_ONLY" if read_only else "TYPE duckdb"
+    while True:
+        try:
+            db.execute(f"ATTACH {sql_literal(str(path))} AS workspace ({options}); USE workspace")
+            return
+        except duckdb.IOException as error:
+            if not any(sign in str(error) for sign in ("Conflicting lock", "Could not set lock", "already open")):
+                raise
+            if time.monotonic() > deadline:
+                raise WorkspaceError(f"Another program keeps {path} open. Close it and try again.") from error
+            time.sleep(0.03)
+
+
+def _detach(db: DuckDBPyConnection) -> None:
+    db.execute("USE memory; DETACH DATABASE IF EXISTS workspace")

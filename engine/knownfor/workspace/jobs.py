@@ -1,0 +1,96 @@
+"""Fits in a worker process. A job is a folder, so every tab sees it and it outlives a reload or the server."""
+
+import os
+import shutil
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import psutil
+from pydantic import BaseModel
+
+from knownfor.files import write_text
+from knownfor.workspace.runs import Request
+
+_starting = threading.Lock()
+
+
+class Status(BaseModel):
+    state: Literal["running", "finished", "refused", "failed", "cancelled"]
+    """`refused` is a request that the data cannot answer; `failed` is a fault or a worker that died."""
+    done: float = 0
+    message: str = ""
+
+
+@dataclass(frozen=True)
+class Job:
+    folder: Path
+
+    @classmethod
+    def of(cls, workspace: Path, request: Request, fingerprint: str) -> "Job":
+        return cls(workspace.resolve() / "jobs" / f"{request.key}-{fingerprint}")
+
+    @property
+    def workspace(self) -> Path:
+        return self.folder.parents[1]
+
+    def request(self) -> Request:
+        return Request.model_validate_json((self.folder / "request.json").read_bytes())
+
+    def start(self, request: Request) -> None:
+        """Start the worker, unless one is at it already."""
+        with _starting:
+            if self._worker():
+                return
+            self.forget()
+            self.folder.mkdir(parents=True, exist_ok=True)
+            write_text(self.folder / "request.json", request.model_dump_json())
+            self.report(Status(state="running", message="Starting"))
+            with (self.folder / "log.txt").open("wb") as log:
+                # -P keeps a user's own files in the current folder from shadowing modules.
+                command = [sys.executable, "-P", "-m", "knownfor.workspace.worker", os.fspath(self.folder)]
+                process = subprocess.Popen(
+                    command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, start_new_session=True
+                )
+            write_text(self.folder / "pid", str(process.pid))
+            threading.Thread(target=process.wait, daemon=True).start()
+
+    def report(self, status: Status) -> None:
+        write_text(self.folder / "status.json", status.model_dump_json())
+
+    def status(self) -> Status | None:
+        """None if the job was never started."""
+        with _starting:
+            alive = self._worker() is not None
+            try:
+                status = Status.model_validate_json((self.folder / "status.json").read_bytes())
+            except FileNotFoundError:
+                return None
+        if status.state == "running" and not alive:
+            cause = "The worker stopped before it finished, perhaps for lack of memory."
+            return Status(state="failed", message=f"{cause} Its log is {self.folder / 'log.txt'}.")
+        return status
+
+    def cancel(self) -> None:
+        """Stop the worker. That is safe at any moment: it only reads the data, and a run appears by one rename."""
+        with _starting:
+            if worker := self._worker():
+                with suppress(psutil.Error):
+                    worker.kill()
+                    worker.wait(10)
+                self.report(Status(state="cancelled"))
+
+    def forget(self) -> None:
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+    def _worker(self) -> psutil.Process | None:
+        """The job's live process. Its command line tells it from a later one that was given the same number."""
+        with suppress(FileNotFoundError, psutil.Error):
+            process = psutil.Process(int((self.folder / "pid").read_text(encoding="utf-8")))
+            if process.cmdline()[-1:] == [os.fspath(self.folder)]:
+                return process
+        return None

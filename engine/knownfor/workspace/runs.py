@@ -1,0 +1,156 @@
+"""Saved runs: each a folder of JSON and Parquet that appears whole, by one rename."""
+
+import hashlib
+import json
+import secrets
+import tempfile
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from importlib.metadata import version
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from knownfor.errors import InputError, WorkspaceError, suggest
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+RUN_FORMAT = 1
+_RECORDED_PACKAGES = ("knownfor", "numpy", "scipy", "numba", "scikit-learn")
+
+
+class Request(BaseModel):
+    """Everything but the data that decides a result. Settings are spelt out, so a later default cannot alter it."""
+
+    model_config = ConfigDict(frozen=True)
+
+    task: str
+    model: str
+    settings: dict[str, Any]
+    options: dict[str, Any]
+    seed: int
+
+    @property
+    def key(self) -> str:
+        return hashlib.sha256(json.dumps(self.model_dump(), sort_keys=True).encode()).hexdigest()[:16]
+
+    def describe_options(self) -> str:
+        values = {name: "+".join(value) if isinstance(value, list) else value for name, value in self.options.items()}
+        return " ".join(f"{name}={value}" for name, value in values.items() if value)
+
+
+class Record(BaseModel):
+    """The contents of `run.json`."""
+
+    format: int = RUN_FORMAT
+    request: Request
+    fingerprint: str
+    created_at: datetime
+    seconds: float
+    versions: dict[str, str]
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class Run:
+    folder: Path
+    record: Record
+
+    @property
+    def id(self) -> str:
+        return self.folder.name
+
+    @property
+    def tables(self) -> list[str]:
+        return sorted(path.stem for path in self.folder.glob("*.parquet"))
+
+    def table(self, name: str) -> "pd.DataFrame":
+        import pandas as pd
+
+        if name not in self.tables:
+            raise InputError(f"Run {self.id} has no table {name}. It has: {', '.join(self.tables)}.")
+        return pd.read_parquet(self.folder / f"{name}.parquet")
+
+    def compared_with(self, earlier: "Run") -> str:
+        """In a sentence: whether this run reproduces `earlier` and, if not, what is different about it."""
+        if self.tables == earlier.tables and all(self.table(name).equals(earlier.table(name)) for name in self.tables):
+            return f"The result is identical to run {earlier.id}."
+        changes = ["the data has changed"] if self.record.fingerprint != earlier.record.fingerprint else []
+        changes += [
+            f"{name} was {then} and is {now}"
+            for name, now in self.record.versions.items()
+            if (then := earlier.record.versions.get(name)) != now
+        ]
+        return f"The result differs from run {earlier.id}: {'; '.join(changes) or 'another processor may round differently'}."
+
+
+def current_versions() -> dict[str, str]:
+    return {name: version(name) for name in _RECORDED_PACKAGES}
+
+
+def save_run(
+    workspace: Path,
+    request: Request,
+    fingerprint: str,
+    seconds: float,
+    tables: Mapping[str, "pd.DataFrame"],
+    notes: list[str],
+) -> Run:
+    now = datetime.now(UTC)
+    record = Record(
+        request=request,
+        fingerprint=fingerprint,
+        created_at=now,
+        seconds=seconds,
+        versions=current_versions(),
+        notes=notes,
+    )
+    folder = workspace / "runs" / f"{now:%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
+    try:
+        folder.parent.mkdir(exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".") as aside:
+            draft = Path(aside, "run")
+            draft.mkdir()
+            for name, table in tables.items():
+                table.to_parquet(draft / f"{name}.parquet", index=False)
+            (draft / "run.json").write_text(record.model_dump_json(indent=2), encoding="utf-8")
+            draft.rename(folder)
+    except OSError as error:
+        raise WorkspaceError(
+            f"Cannot save the run in {folder.parent}: {error}. Check the disk's space and permissions."
+        ) from error
+    return Run(folder, record)
+
+
+def list_runs(workspace: Path) -> list[Run]:
+    """Newest first. A folder that is not a run which this version can read is left alone."""
+    runs = []
+    for path in workspace.glob("runs/*/run.json"):
+        try:
+            record = Record.model_validate_json(path.read_bytes())
+        except (OSError, ValidationError):
+            continue
+        if record.format <= RUN_FORMAT:
+            runs.append(Run(path.parent, record))
+    return sorted(runs, key=lambda run: run.record.created_at, reverse=True)
+
+
+def find_run(workspace: Path, run_id: str) -> Run:
+    runs = {run.id: run for run in list_runs(workspace)}
+    if run_id not in runs:
+        raise InputError(f"There is no run {run_id}.{suggest(run_id, runs) or ' `knownfor runs` lists them.'}")
+    return runs[run_id]
+
+
+def answering(workspace: Path, request: Request, fingerprint: str) -> Run | None:
+    """The saved run that fitting `request` on this data would reproduce."""
+    wanted = (request, fingerprint, version("knownfor"))
+    matches = (
+        run
+        for run in list_runs(workspace)
+        if (run.record.request, run.record.fingerprint, run.record.versions["knownfor"]) == wanted
+    )
+    return next(matches, None)

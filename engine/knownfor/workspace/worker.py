@@ -1,0 +1,32 @@
+"""The worker process: `python -m knownfor.workspace.worker JOB_FOLDER`."""
+
+import sys
+import time
+from pathlib import Path
+
+from knownfor.errors import KnownforError
+from knownfor.fitting import execute
+from knownfor.workspace.jobs import Job, Status
+
+_REPORT_SECONDS = 0.1
+
+
+def work(job: Job) -> None:
+    reported_at, reported_step = 0.0, ""
+
+    def progress(done: float, step: str) -> None:
+        nonlocal reported_at, reported_step
+        if step != reported_step or time.monotonic() - reported_at > _REPORT_SECONDS:
+            job.report(Status(state="running", done=done, message=step))
+            reported_at, reported_step = time.monotonic(), step
+
+    try:
+        execute(job.workspace, job.request(), progress)
+    except KnownforError as error:
+        job.report(Status(state="refused", message=str(error)))
+    else:
+        job.report(Status(state="finished", done=1))
+
+
+if __name__ == "__main__":
+    work(Job(Path(sys.argv[1])))
