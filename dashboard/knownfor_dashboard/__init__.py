@@ -1,0 +1,1 @@
+"""The Streamlit dashboard. It presents what the engine returns, and holds no analysis."""

@@ -47,6 +47,14 @@ class Accounts:
         marked = "@" + self.handles.str.removeprefix("@")
         return marked.where(marked.notna(), self.ids)
 
+    @cached_property
+    def _shares_label(self) -> np.ndarray:
+        return self.labels.str.lower().duplicated(keep=False)
+
+    def unique_labels(self, positions: np.ndarray) -> list[str]:
+        """Names that `find` takes back to these accounts: the id, where a handle is shared."""
+        return self.labels.take(positions).where(~self._shares_label[positions], self.ids.take(positions)).tolist()
+
     def positions(self, ids: pd.Series | pd.Index | list[str]) -> np.ndarray:
         return self.ids.get_indexer(ids)
 
@@ -122,6 +130,12 @@ class Listings:
 
     def select(self, keep: np.ndarray) -> "Listings":
         return replace(self, curator=self.curator[keep], member=self.member[keep], wording=self.wording[keep])
+
+    def wordings_by(self, account: np.ndarray) -> tuple[np.ndarray, list[str]]:
+        """The distinct values of `account`, which is `curator` or `member`, and each one's wordings in a line."""
+        used = indicator(account, self.wording, (self.accounts, len(self.wordings)))
+        accounts, texts = np.flatnonzero(np.diff(used.indptr)), self.wordings.take(used.indices).tolist()
+        return accounts, [", ".join(filter(None, texts[used.indptr[at] : used.indptr[at + 1]])) for at in accounts]
 
     def find_topic(self, name: str) -> str:
         """The topic written exactly so or, failing that, in another letter case."""

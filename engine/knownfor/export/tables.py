@@ -11,7 +11,7 @@ import pyarrow.csv as arrow_csv
 from knownfor.errors import InputError
 from knownfor.files import replacing
 
-_XLSX_ROWS = 1_048_575
+XLSX_ROWS = 1_048_575
 _FORMULA = r"^\s*[=+\-@]|^[\t\r]"
 # Scripts join on ids and handles, so those that cannot call a function or reach a cell's contents stay as they are.
 _PLAIN_NAME = r"[+\-@][\w.@\-]*"
@@ -36,10 +36,8 @@ def _parquet(frame: pd.DataFrame) -> bytes:
 
 
 def _xlsx(frame: pd.DataFrame) -> bytes:
-    if len(frame) > _XLSX_ROWS:
-        raise InputError(
-            f"A worksheet holds {_XLSX_ROWS:,} rows and this table has {len(frame):,}. Use CSV or Parquet."
-        )
+    if len(frame) > XLSX_ROWS:
+        raise InputError(f"A worksheet holds {XLSX_ROWS:,} rows and this table has {len(frame):,}. Use CSV or Parquet.")
     content = io.BytesIO()
     with pd.ExcelWriter(content, engine="xlsxwriter") as writer:
         sheet = writer.book.add_worksheet("Knownfor")

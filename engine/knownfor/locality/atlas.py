@@ -24,6 +24,8 @@ class Atlas:
     topic: str | None = None
     degrees: float = 1.0
     min_curators: int = USUAL_MIN_CURATORS
+    located_only: bool = False
+    """Leave out experts who have no location of their own."""
 
     def on_topic(self, topic: str | None) -> "Atlas":
         return replace(self, topic=topic)
@@ -36,7 +38,8 @@ class Atlas:
     def experts(self) -> pd.DataFrame:
         """The locality table of those with enough curators, each with its `label` and `cell`."""
         table = locality(self.data, self.topic, self.degrees)
-        table = table[table.curators >= self.min_curators].reset_index(drop=True)
+        wanted = (table.curators >= self.min_curators) & (table.spread_miles.notna() | (not self.located_only))
+        table = table[wanted].reset_index(drop=True)
         labels = self.data.accounts.labels.take(self.data.accounts.positions(table.account_id))
         return table.assign(label=labels, cell=self.grid.cells(table.latitude, table.longitude))
 
@@ -87,8 +90,7 @@ class Atlas:
         if len(experts) == 1:
             home = unit_vectors(accounts.latitude[experts], accounts.longitude[experts])
             table["miles"] = miles_between(unit_vectors(table.latitude, table.longitude), home)
-            wordings = pd.Series(listings.wordings.take(listings.wording)).groupby(listings.curator)
-            table["lists"] = wordings.agg(lambda names: ", ".join(sorted(set(names) - {""}))).to_numpy()
+            table["lists"] = listings.wordings_by(listings.curator)[1]
         return table
 
     def audience_cells(self, account_ids: list[str] | pd.Series) -> pd.DataFrame:

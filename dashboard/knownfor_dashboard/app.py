@@ -1,0 +1,26 @@
+"""The entry script: navigation, and the choice between the sample and the user's own data."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from knownfor_dashboard import study, widgets
+
+STATIC = Path(__file__).with_name("static")
+
+st.set_page_config(page_title="Knownfor", page_icon=str(STATIC / "icon.png"), layout="wide")
+st.logo(str(STATIC / ("logo-dark.svg" if st.context.theme.type == "dark" else "logo.svg")), size="large")
+page = st.navigation(
+    [
+        st.Page("app_pages/atlas.py", title="Atlas", default=True),
+        st.Page("app_pages/recommend.py", title="Recommend"),
+        st.Page("app_pages/biaswatch.py", title="BiasWatch"),
+        st.Page("app_pages/data.py", title="Data"),
+    ],
+    position="top",
+)
+with widgets.explaining_errors():
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.title(page.title, anchor=False)
+        study.choose()
+    page.run()

@@ -1,0 +1,86 @@
+"""Where the curators of an expert, or of a city's experts, are (dissertation Figures 3.1 and 6.1)."""
+
+import numpy as np
+import pandas as pd
+import pydeck as pdk
+import streamlit as st
+from pydeck.types import String
+
+from knownfor.locality.atlas import Atlas
+from knownfor_dashboard import maps, palette, widgets
+from knownfor_dashboard.atlas.cells import MOST_CELLS
+from knownfor_dashboard.maps import Frame
+from knownfor_dashboard.palette import Scale, rgba
+from knownfor_dashboard.wording import counted, decimal, miles
+
+_MOST_ARCS = 60
+
+
+def draw_audience(
+    cells: pd.DataFrame, hub: pd.Series, frame: Frame, scale: Scale, key: str, own_location: bool = True
+) -> None:
+    cells = cells.head(MOST_CELLS)
+    share = np.sqrt(cells.curators / scale.high)
+    data = maps.records(
+        cells,
+        title=cells.name,
+        tip=[counted(count, "curator") for count in cells.curators],
+        fill=scale.rgb(cells.curators),
+        radius=(3 + 10 * share).round(1),
+        weight=share.round(3),
+        width=(0.7 + 2.5 * share).round(1),
+    )[::-1]
+    glow = [rgba(palette.category(1), opacity) for opacity in (0.16, 0.28, 0.38, 0.48, 0.58, 0.7)]
+    heat = pdk.Layer(
+        "HeatmapLayer", data, id="heat", get_position="at", get_weight="weight", radius_pixels=70, color_range=glow,
+        aggregation=String("SUM"), weights_texture_size=512,
+    )  # fmt: skip
+    home = maps.records(hub.to_frame().T.astype({"latitude": float, "longitude": float}), title=hub.label, tip="")
+    layers = [
+        heat,
+        maps.arcs("arcs", data[-_MOST_ARCS:], hub, palette.muted(), "width"),
+        maps.dots("curators", data, "fill", "radius"),
+        maps.dots("home", home, rgba(palette.ink(), float(own_location)), 5, get_line_width=2,
+                  get_line_color=rgba(palette.paper() if own_location else palette.ink())),
+    ]  # fmt: skip
+    maps.draw(layers, frame, key, "Map of where the curators are", cells, label_offset=-19)
+
+
+def audience_scale(*cell_tables: pd.DataFrame) -> Scale:
+    return Scale.fitting("Curators in the cell", pd.concat([pd.Series([1]), *(c.curators for c in cell_tables)]), True)
+
+
+def heat_key() -> tuple[str, str]:
+    return f"border-radius:50%;opacity:.45;background:{palette.category(1)}", "Where curators gather"
+
+
+def show_expert(atlas: Atlas, expert: pd.Series) -> None:
+    own_location = expert.placed_by == "own location"
+    where = (
+        "no location of their own"
+        if not own_location
+        else expert.city
+        if pd.notna(expert.city)
+        else "far from any city"
+    )
+    reach = f", and half of them are within {miles(expert.spread_miles)}" if own_location else ""
+    widgets.heading(
+        f"Who lists {expert.label}",
+        f"{where[0].upper()}{where[1:]}. {expert.curators:,} of {counted(expert.all_curators, 'curator')} are located{reach}. "
+        f"Entropy {decimal(expert.entropy)}, as if spread evenly over {np.exp(expert.entropy):,.1f} cells.",
+    )
+    audience, cells = atlas.audience([expert.account_id]), atlas.audience_cells([expert.account_id])
+    picture, evidence = st.columns([13, 7])
+    with picture:
+        points = pd.concat([cells, pd.DataFrame([expert]).assign(curators=cells.curators.sum())])
+        frame = Frame.around(points, 760, 430, weights=points.curators)
+        scale = audience_scale(cells)
+        draw_audience(cells, expert, frame, scale, "audience", own_location)
+        home = "The expert" if own_location else "Centre of the audience"
+        maps.legend(scale, [maps.dot_key(palette.ink(), home, hollow=not own_location), heat_key()])
+    with evidence:
+        columns = {"label": "Curator", "city": "City", "miles": widgets.number("Miles"), "lists": "On their lists"}
+        if not own_location:
+            del columns["miles"]
+        widgets.table(audience.sort_values(["miles", "city"]), columns, height=430)
+        widgets.downloads("These curators", audience.drop(columns=["label", "cell"]), "audience")

@@ -1,0 +1,119 @@
+"""The heat map of grid cells, in which a cell's colour is the measure itself."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pydeck as pdk
+from pydeck.types import String
+
+from knownfor.locality.atlas import THIN_BELOW
+from knownfor_dashboard import maps, palette
+from knownfor_dashboard.maps import Frame
+from knownfor_dashboard.palette import Scale, rgba
+from knownfor_dashboard.wording import counted, decimal, miles
+
+MOST_CELLS = 6000
+_SMALLEST_PIXELS = 9
+_THIN_SIDE = 0.55
+
+
+@dataclass(frozen=True)
+class Measure:
+    column: str
+    legend: str
+    basis: str
+    """The column that counts what the value rests on."""
+    logarithmic: bool = True
+
+    @property
+    def is_average(self) -> bool:
+        return self.column != self.basis
+
+    def unplaced(self, cells: pd.DataFrame) -> np.ndarray:
+        """Where the value rests mostly on experts who have no location of their own, or is missing for that reason."""
+        if self.basis == "experts":
+            return (2 * cells.with_spread < cells.experts).to_numpy()
+        return cells[self.column].isna().to_numpy()
+
+    def scale(self, *cell_tables: pd.DataFrame) -> Scale:
+        values = pd.concat([self.shown(cells)[self.column] for cells in cell_tables])
+        return Scale.fitting(self.legend, values, self.logarithmic)
+
+    def shown(self, cells: pd.DataFrame) -> pd.DataFrame:
+        """The best founded cells first. One with experts but no value stays, and is drawn as lacking evidence."""
+        present = cells.experts if self.is_average else cells[self.basis]
+        return cells[present > 0].sort_values(self.basis, ascending=False, kind="stable")
+
+
+MEASURES = {
+    "Entropy": Measure("entropy", "Mean entropy of its experts, in nats", "experts", logarithmic=False),
+    "Spread": Measure("spread_miles", "Median spread of its experts, in miles", "with_spread"),
+    "Experts": Measure("experts", "Experts in the cell", "experts"),
+    "Curators": Measure("curators", "Curators in the cell", "curators"),
+}
+
+
+def frame_cells(cells: pd.DataFrame, measure: Measure, degrees: float, width: int, height: int) -> Frame:
+    shown = measure.shown(cells)
+    return Frame.around(shown, width, height, margin=degrees, weights=shown[measure.basis])
+
+
+def draw_cells(
+    cells: pd.DataFrame,
+    measure: Measure,
+    scale: Scale,
+    degrees: float,
+    frame: Frame,
+    key: str,
+    selected: int | None = None,
+    on_click: Callable[[dict[str, Any] | None], None] | None = None,
+) -> None:
+    cells = measure.shown(cells).head(MOST_CELLS)
+    thin = (cells[measure.basis] < THIN_BELOW).to_numpy() & measure.is_average
+    # A cell too small to see or click is drawn larger, around its true centre.
+    side = max(degrees, _SMALLEST_PIXELS / frame.pixels_per_degree)
+    tips = [
+        f"{counted(cell.experts, 'expert')}, {counted(cell.curators, 'curator')}\n"
+        f"Entropy {decimal(cell.entropy)}, {miles(cell.spread_miles)}"
+        for cell in cells.itertuples()
+    ]
+    unplaced = measure.unplaced(cells)
+    colour = scale.rgb(cells[measure.column])
+    data = maps.records(
+        cells,
+        cell=cells.cell.astype(str),
+        title=cells.name,
+        tip=tips,
+        fill=np.column_stack([colour, np.where(unplaced, 70, 245)]),
+        r=np.round(np.where(thin, _THIN_SIDE, 1) * side / 2, 4),
+    )[::-1]
+    layers = [
+        _squares("cells", data, get_fill_color="fill", get_line_color="[fill[0], fill[1], fill[2]]", pickable=True)
+    ]
+    if chosen := [record | {"r": side / 2} for record in data if record["cell"] == str(selected)]:
+        layers.append(_squares("chosen", chosen, filled=False, get_line_color=rgba(palette.ink()), get_line_width=2.5))
+    offset = -round(min(side * frame.pixels_per_degree * 0.65 + 9, 26))
+    maps.draw(layers, frame, key, f"Map of grid cells: {measure.legend}", cells, offset, on_click)
+
+
+def _squares(name: str, data: list[dict[str, Any]], **style: Any) -> pdk.Layer:
+    """The browser works out the corners, which keeps the data a third of the size."""
+    corners = ", ".join(f"[at[0] {east} r, at[1] {north} r]" for east, north in ("--", "+-", "++", "-+"))
+    style = {"get_line_width": 1.1} | style
+    return pdk.Layer(
+        "PolygonLayer", data, id=name, get_polygon=f"[{corners}]", line_width_units=String("pixels"), **style
+    )
+
+
+def cell_legend(measure: Measure, scale: Scale, *cell_tables: pd.DataFrame) -> None:
+    shown, keys = pd.concat([measure.shown(cells) for cells in cell_tables]), []
+    if measure.is_average:
+        keys.append(
+            (f"background:{scale.colours[4]};transform:scale({_THIN_SIDE})", f"Thin: under {THIN_BELOW} experts")
+        )
+    if measure.unplaced(shown).any():
+        keys.append((f"border:1.5px solid {palette.muted()}", "Mostly experts placed by their audience"))
+    maps.legend(scale, keys)

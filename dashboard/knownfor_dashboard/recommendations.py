@@ -1,0 +1,73 @@
+"""The pictures of one curator's recommendations."""
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from knownfor.recommend.recommender import PARTS
+from knownfor_dashboard import charts, maps, palette
+from knownfor_dashboard.maps import Frame
+from knownfor_dashboard.palette import rgba
+from knownfor_dashboard.wording import chart_text, counted
+
+_MOST_MEMBERS = 2000
+
+
+def draw_map(curator: pd.DataFrame, members: pd.DataFrame, proposed: pd.DataFrame, height: int) -> None:
+    """The curator, whom they list, and whom they might: each a table of placed accounts."""
+    placed, home = proposed.dropna(subset="latitude"), curator[curator.own_location]
+    members = members[members.own_location].head(_MOST_MEMBERS)
+    if placed.empty:
+        st.info(
+            "The map needs locations, and none of these experts has one. Import accounts with latitude and longitude."
+        )
+        return
+    accent = palette.category(1)
+    frame = Frame.around(pd.concat([home, placed]), 640, height, margin=0.03)
+    data = maps.records(
+        placed,
+        title=placed["rank"].astype(str) + ". " + placed.label,
+        tip=placed.reason.str.replace("; ", "\n"),
+        fill=np.where(placed.own_location.to_numpy()[:, None], rgba(accent), rgba(palette.paper())),
+    )[::-1]
+    numbered = maps.uncrowded(frame, placed, most=len(placed), room=(15, 15))
+    ink = np.where(numbered.own_location.to_numpy()[:, None], rgba("#ffffff"), rgba(palette.ink()))
+    ranks = maps.records(numbered, title=numbered["rank"].astype(str), ink=ink.reshape(-1, 4))
+    layers = [
+        *(maps.arcs("arcs", data, hub, accent) for _, hub in home.iterrows()),
+        maps.dots("listed", maps.records(members, title=members.label, tip=members.lists), rgba(palette.category(0), 0.6), 4),
+        maps.dots("home", maps.records(home, title=home.label, tip="The curator"), [0, 0, 0, 0], 14,
+                  get_line_color=rgba(palette.ink()), get_line_width=2.5),
+        maps.dots("proposed", data, "fill", 9, get_line_color=rgba(accent), get_line_width=2),
+        maps.labels("ranks", ranks, 0, "ink"),
+    ]  # fmt: skip
+    named = pd.concat([home, placed, members]).rename(columns={"city": "name"})
+    maps.draw(layers, frame, "recommendations", "Map of the recommended experts", named, label_offset=-23)
+
+    keys = [maps.dot_key(accent, "Recommended"), maps.dot_key(palette.category(0), "Listed already")]
+    keys += [maps.dot_key(palette.ink(), "The curator", hollow=True)] * len(home)
+    keys += [maps.dot_key(accent, "At the centre of their audience", hollow=True)] * (not placed.own_location.all())
+    maps.legend(keys=keys)
+    if missing := len(proposed) - len(placed):
+        st.caption(f"Not on the map, for want of any location: {counted(missing, 'expert')}.")
+
+
+def draw_parts(proposed: pd.DataFrame, height: int) -> None:
+    """Each score as the sum of its signals."""
+    names = [f"{rank}. {chart_text(label)}" for rank, label in zip(proposed["rank"], proposed.label, strict=True)]
+    figure = go.Figure()
+    for colour, part in zip((7, 0, 1, 2, 3), PARTS, strict=True):
+        if f"from_{part}" in proposed:
+            figure.add_bar(
+                y=names,
+                x=proposed[f"from_{part}"],
+                name=part.capitalize(),
+                orientation="h",
+                marker_color=palette.category(colour),
+                hovertemplate="%{x:+.2f}",
+            )
+    figure.update_layout(barmode="relative", bargap=0.35, showlegend=True, hovermode="y unified")
+    figure.update_xaxes(title="Contribution to the score", zeroline=True, showgrid=True)
+    figure.update_yaxes(autorange="reversed", type="category")
+    charts.show(figure, "parts", "What each score is made of", height=height)

@@ -1,0 +1,125 @@
+"""Small pieces that several pages share."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from knownfor.dataset import Listings
+from knownfor.errors import KnownforError, MissingDataError
+from knownfor.export.tables import WRITERS, XLSX_ROWS
+from knownfor_dashboard.wording import literal
+
+MOST_OPTIONS = 3000
+"""A longer list makes a select box slow. Anything beyond it can still be typed."""
+_FORMAT_NAMES = {".csv": "CSV", ".xlsx": "Excel", ".parquet": "Parquet"}
+
+
+@contextmanager
+def explaining_errors() -> Iterator[None]:
+    """Ends the block with a message, where the engine says what is wrong or missing."""
+    try:
+        yield
+    except MissingDataError as error:
+        st.info(literal(str(error)), title="Not enough data yet")
+        st.page_link("app_pages/data.py", label="Import files on the Data page", icon=":material/upload:")
+    except KnownforError as error:
+        st.error(literal(str(error)))
+
+
+def figures(*entries: tuple[str, str, str]) -> None:
+    """Headline figures, each a label, a value and what it rests on."""
+    for column, (label, value, basis) in zip(st.columns(len(entries), border=True), entries, strict=True):
+        with column.container(gap=None):
+            st.metric(literal(label), literal(value))
+            st.caption(literal(basis))
+
+
+def heading(title: str, explanation: str = "") -> None:
+    with st.container(gap=None):
+        st.subheader(literal(title), anchor=False)
+        if explanation:
+            st.caption(literal(explanation))
+
+
+def notes(lines: Sequence[str]) -> None:
+    if lines:
+        st.info("  \n".join(map(literal, lines)), icon=":material/info:")
+
+
+def choice(label: str, options: Sequence[Any], key: str, **arguments: Any) -> Any:
+    """A select box whose value lives in the URL."""
+    return st.selectbox(label, options, key=key, bind="query-params", **arguments)
+
+
+def switch(label: str, options: Sequence[str], key: str, **arguments: Any) -> str:
+    """A row of exclusive buttons whose value lives in the URL."""
+    arguments = {"default": options[0], "required": True, "key": key, "bind": "query-params"} | arguments
+    return str(st.segmented_control(label, options, **arguments))
+
+
+def open_tab(views: Mapping[str, Callable[[], None]], key: str) -> None:
+    """Tabs of which only the open one is computed."""
+    for tab, view in zip(
+        st.tabs(list(views), key=key, on_change="rerun", bind="query-params"), views.values(), strict=True
+    ):
+        if tab.open:
+            with tab, explaining_errors():
+                view()
+
+
+def downloads(label: str, table: pd.DataFrame, name: str) -> None:
+    """A button that offers the table in each format. A file is only built when it is clicked."""
+    with st.popover(label, icon=":material/download:"):
+        for ending, format_name in _FORMAT_NAMES.items():
+            st.download_button(
+                format_name,
+                partial(WRITERS[ending], table),
+                file_name=name + ending,
+                key=f"download-{name}{ending}",
+                on_click="ignore",
+                disabled=ending == ".xlsx" and len(table) > XLSX_ROWS,
+                width="stretch",
+            )
+
+
+def table(
+    frame: pd.DataFrame,
+    columns: Mapping[str, Any],
+    key: str | None = None,
+    on_pick: Callable[[pd.Series], None] | None = None,
+    **arguments: Any,
+) -> None:
+    """The named columns of a frame. `on_pick` is called with the row that the user clicks."""
+    if on_pick and key:
+
+        def picked() -> None:
+            for row, _ in st.session_state[key].selection.cells:
+                on_pick(frame.iloc[row])
+
+        arguments |= {"on_select": picked, "selection_mode": "single-cell"}
+    st.dataframe(frame[list(columns)], column_config=columns, hide_index=True, placeholder="–", key=key, **arguments)
+
+
+def number(label: str, places: int = 0, meaning: str | None = None, **arguments: Any) -> Any:
+    return st.column_config.NumberColumn(label, format=f"%,.{places}f", help=meaning, **arguments)
+
+
+def remember_in_url(name: str, value: str | None) -> None:
+    """For a selection that is made by a click and not by a widget."""
+    if value is None:
+        st.query_params.pop(name, None)
+    else:
+        st.query_params[name] = value
+
+
+def choose_topic(listings: Listings) -> str | None:
+    topics = list(listings.topic_sizes.index[:MOST_OPTIONS])
+    typed = choice(
+        "Topic", topics, "topic", index=None, placeholder="All topics", width=200, disabled=not topics,
+        accept_new_options=len(listings.topic_sizes) > MOST_OPTIONS,
+    )  # fmt: skip
+    return listings.find_topic(typed) if typed else None

@@ -1,0 +1,27 @@
+"""Text for the screen. Streamlit reads most labels as Markdown and Plotly reads them as HTML; users' text is neither."""
+
+import html
+import math
+import re
+
+
+def literal(text: str) -> str:
+    """Markdown that shows `text` as it is. Word joiners keep addresses from becoming links and :names: emoji."""
+    unlinked = re.sub(r"(?i)(www|[:@])", "\\1\u2060", " ".join(str(text).split()))
+    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", unlinked)
+
+
+def chart_text(text: str) -> str:
+    return html.escape(str(text), quote=False).replace("%{", "%\u2060{").replace("$", "&#36;")
+
+
+def counted(number: float, noun: str) -> str:
+    return f"{number:,.0f} {noun}{'' if number == 1 else 's'}"
+
+
+def miles(distance: float) -> str:
+    return "no spread" if math.isnan(distance) else f"{distance:,.{int(distance < 10)}f} mi"
+
+
+def decimal(value: float, places: int = 2) -> str:
+    return "–" if math.isnan(value) else f"{value:,.{places}f}"
