@@ -1,16 +1,19 @@
 """Choosing a model's settings, and getting its run: from the saved ones, or from a worker with progress and cancel."""
 
-from typing import Any, Literal, get_args, get_origin
+from collections.abc import Mapping
+from typing import Any, Literal, TypeVar, get_args, get_origin
 
 import streamlit as st
 from pydantic.fields import FieldInfo
 
 from knownfor.model import Task
 from knownfor.workspace.jobs import Job
-from knownfor.workspace.runs import Request, Run, answering
+from knownfor.workspace.runs import Request, Run, answering, list_runs
 from knownfor_dashboard import widgets
 from knownfor_dashboard.study import Study
 from knownfor_dashboard.wording import literal
+
+Name = TypeVar("Name")
 
 
 def choose_model(task: Task, **arguments: Any) -> str:
@@ -52,36 +55,51 @@ def _input(key: str, name: str, field: FieldInfo, value: Any) -> Any:
 
 
 def run_for(study: Study, request: Request) -> Run | None:
-    """The run that answers `request`. Until there is one, shows how its fit stands, starting it if nobody has."""
-    job = Job.of(study.folder, request, study.fingerprint)
-    status = job.status()  # First: a worker saves its run before it says that it has finished.
-    if run := answering(study.folder, request, study.fingerprint):
+    runs = runs_for(study, {request.model: request}, request.model)
+    return runs[request.model] if runs else None
+
+
+def runs_for(
+    study: Study, requests: Mapping[Name, Request], subject: str, ask_first: str = ""
+) -> dict[Name, Run] | None:
+    """The runs that answer `requests`. Until they exist, shows how their fit stands.
+
+    A fit that nobody has started starts now or, if `ask_first` gives a button's label, when that is clicked.
+    """
+    wanted = list(requests.values())
+    job = Job.of(study.folder, wanted, study.fingerprint)
+    status = job.status()  # First: a worker saves its runs before it says that it has finished.
+    saved = list_runs(study.folder)
+    runs = {name: run for name, request in requests.items() if (run := answering(saved, request, study.fingerprint))}
+    if len(runs) == len(requests):
         if status and status.state != "running":
             job.forget()
-        return run
+        return runs
 
     if status is None or status.state == "finished":
-        job.start(request)
-    elif status.state == "refused":
-        st.error(literal(status.message))
-        return None
+        if ask_first and not st.button(ask_first, type="primary"):
+            return None
+        job.start(wanted)
     elif status.state != "running":
-        st.warning("This fit was cancelled." if status.state == "cancelled" else literal(status.message))
-        st.button("Fit again", type="primary", on_click=job.start, args=(request,))
+        if status.state == "cancelled":
+            st.warning("This fit was cancelled.")
+        else:
+            st.error(literal(status.message))
+        st.button("Try again", on_click=job.start, args=(wanted,), key=f"again-{job.folder.name}")
         return None
-    _watch(job, request.model)
+    _watch(job, subject)
     return None
 
 
 @st.fragment(run_every=0.5)
-def _watch(job: Job, model: str) -> None:
+def _watch(job: Job, subject: str) -> None:
     status = job.status()
     if status is None or status.state != "running":
         st.rerun()
     with st.container(border=True):
-        st.progress(min(status.done, 1.0), literal(f"Fitting {model}: {status.message}"))
+        st.progress(min(status.done, 1.0), literal(f"Fitting {subject}: {status.message}"))
         with st.container(horizontal=True, vertical_alignment="center"):
-            if st.button("Cancel"):
+            if st.button("Cancel", key=f"cancel-{job.folder.name}"):
                 job.cancel()
                 st.rerun()
             st.caption("The fit goes on if you reload or leave this page, and is saved as a run.")

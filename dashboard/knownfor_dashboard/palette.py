@@ -38,9 +38,29 @@ def category(number: int) -> str:
     return str(colours[number % len(colours)])
 
 
+def theme_colour(number: int) -> str:
+    """Paul Tol's muted scheme, which leaves grey free for "the rest"."""
+    colours = [
+        themed("#332288", "#8f86e0"),
+        "#88ccee",
+        "#117733",
+        "#ddcc77",
+        "#cc6677",
+        "#44aa99",
+        "#aa4499",
+        "#999933",
+    ]
+    return colours[number % len(colours)]
+
+
 def side_colour(side: int) -> str:
     """Green-blue and amber belong to no party."""
     return {1: themed("#0b7f8c", "#3dbccb"), -1: themed("#d2720a", "#f0a03c"), 0: muted()}[side]
+
+
+def side_ramp() -> list[str]:
+    """From anti to pro."""
+    return [side_colour(-1), themed("#e4e2dc", "#59626c"), side_colour(1)]
 
 
 def ramp() -> list[str]:

@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import pandas as pd
 import streamlit as st
@@ -16,20 +16,16 @@ from knownfor.workspace import database
 from knownfor.workspace.runs import Run
 from knownfor_dashboard.launcher import WORKSPACE_VARIABLE
 
-if TYPE_CHECKING:
-    from collections.abc import Hashable
-
 Value = TypeVar("Value")
 OWN, SAMPLE = "My data", "Sample"
 
 
 @dataclass(frozen=True)
 class Study:
-    """A workspace as it is now."""
+    """A workspace as it is now. What it returns is shared by all sessions, and must not be changed."""
 
     folder: Path
-    stamp: tuple[tuple[int, int], ...]
-    is_sample: bool = field(default=False, compare=False)
+    is_sample: bool = False
 
     @property
     def workspace(self) -> Workspace:
@@ -37,30 +33,40 @@ class Study:
 
     @property
     def fingerprint(self) -> str:
-        return self.remember("fingerprint", self.workspace.fingerprint)
+        return self._until_written("fingerprint", self.workspace.fingerprint)
+
+    @property
+    def stances(self) -> pd.DataFrame:
+        return self._until_written("stances", self.workspace.stances)
 
     @property
     def counts(self) -> dict[str, int]:
         return self.remember("counts", self.workspace.info)
 
     def dataset(self, *parts: Part) -> Dataset:
-        return _dataset(str(self.folder), self.stamp, parts)
+        return self.remember(parts, lambda: self.workspace.dataset(*parts), large=True)
 
     def table(self, run: Run, name: str) -> pd.DataFrame:
-        return self.remember((run.id, name), lambda: run.table(name))
+        return self.remember((run.id, name), lambda: run.table(name), large=True)
 
-    def remember(self, key: "Hashable", compute: Callable[[], Value]) -> Value:
-        """The value of `compute`, shared by all sessions: it must not be changed."""
-        return _remembered(str(self.folder), self.stamp, repr(key), compute)
+    def remember(self, key: object, compute: Callable[[], Value], large: bool = False) -> Value:
+        return (_large if large else _small)(repr((self.folder, self.fingerprint, key)), compute)
+
+    def url_name(self, name: str) -> str:
+        """For a choice such as an account, which means nothing in the other workspace."""
+        return f"sample_{name}" if self.is_sample else name
+
+    def _until_written(self, key: str, compute: Callable[[], Value]) -> Value:
+        return _small(repr((self.folder, database.stamp(self.folder), key)), compute)
 
 
-@st.cache_resource(max_entries=4, show_spinner="Loading the data")
-def _dataset(folder: str, stamp: object, parts: tuple[Part, ...]) -> Dataset:
-    return Workspace(folder).dataset(*parts)
+@st.cache_resource(max_entries=12, show_spinner="Loading")
+def _large(key: str, _compute: Callable[[], Any]) -> Any:
+    return _compute()
 
 
 @st.cache_resource(max_entries=64, show_spinner=False)
-def _remembered(folder: str, stamp: object, key: str, _compute: Callable[[], Any]) -> Any:
+def _small(key: str, _compute: Callable[[], Any]) -> Any:
     return _compute()
 
 
@@ -70,14 +76,13 @@ def _sample_folder() -> Path:
 
 
 def own() -> Study:
-    folder = Workspace(os.environ.get(WORKSPACE_VARIABLE)).folder
-    return Study(folder, database.stamp(folder))
+    return Study(Workspace(os.environ.get(WORKSPACE_VARIABLE)).folder)
 
 
 def current() -> Study:
     if st.session_state.get("data") != SAMPLE and own().counts["accounts"]:
         return own()
-    return Study(_sample_folder(), database.stamp(_sample_folder()), is_sample=True)
+    return Study(_sample_folder(), is_sample=True)
 
 
 def choose() -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 import pandas as pd
 import streamlit as st
@@ -13,6 +13,7 @@ from knownfor.errors import KnownforError, MissingDataError
 from knownfor.export.tables import WRITERS, XLSX_ROWS
 from knownfor_dashboard.wording import literal
 
+Option = TypeVar("Option")
 MOST_OPTIONS = 3000
 """A longer list makes a select box slow. Anything beyond it can still be typed."""
 _FORMAT_NAMES = {".csv": "CSV", ".xlsx": "Excel", ".parquet": "Parquet"}
@@ -55,10 +56,10 @@ def choice(label: str, options: Sequence[Any], key: str, **arguments: Any) -> An
     return st.selectbox(label, options, key=key, bind="query-params", **arguments)
 
 
-def switch(label: str, options: Sequence[str], key: str, **arguments: Any) -> str:
+def switch(label: str, options: Sequence[Option], key: str, **arguments: Any) -> Option:
     """A row of exclusive buttons whose value lives in the URL."""
     arguments = {"default": options[0], "required": True, "key": key, "bind": "query-params"} | arguments
-    return str(st.segmented_control(label, options, **arguments))
+    return st.segmented_control(label, options, **arguments) or options[0]
 
 
 def open_tab(views: Mapping[str, Callable[[], None]], key: str) -> None:
@@ -116,10 +117,10 @@ def remember_in_url(name: str, value: str | None) -> None:
         st.query_params[name] = value
 
 
-def choose_topic(listings: Listings) -> str | None:
+def choose_topic(listings: Listings, key: str) -> str | None:
     topics = list(listings.topic_sizes.index[:MOST_OPTIONS])
     typed = choice(
-        "Topic", topics, "topic", index=None, placeholder="All topics", width=200, disabled=not topics,
+        "Topic", topics, key, index=None, placeholder="All topics", width=200, disabled=not topics,
         accept_new_options=len(listings.topic_sizes) > MOST_OPTIONS,
     )  # fmt: skip
     return listings.find_topic(typed) if typed else None

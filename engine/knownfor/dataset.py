@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from knownfor.array_cache import ArrayCache
 from knownfor.errors import InputError, MissingDataError, suggest
 
 Part = Literal["listings", "follows", "posts"]
@@ -167,6 +168,11 @@ class Posts:
     def __len__(self) -> int:
         return len(self.author)
 
+    def select(self, keep: np.ndarray) -> "Posts":
+        return Posts(
+            self.author[keep], self.text[keep].reset_index(drop=True), self.created_at[keep], self.repost_of[keep]
+        )
+
 
 @dataclass(frozen=True)
 class Dataset:
@@ -177,6 +183,8 @@ class Dataset:
     follows: sparse.csr_array
     posts: Posts
     fingerprint: str
+    cache: ArrayCache
+    """Where a model may keep what it derives from exactly this data."""
 
     def need_listings(self) -> None:
         if not len(self.listings):

@@ -3,7 +3,12 @@
 import pandas as pd
 
 from knownfor.biaswatch import task as biaswatch
-from knownfor.biaswatch.propagation import Propagation
+from knownfor.biaswatch.estimators.camps import Camps
+from knownfor.biaswatch.estimators.clustering import Clustering
+from knownfor.biaswatch.estimators.consistency import Consistency
+from knownfor.biaswatch.estimators.propagation import Propagation
+from knownfor.biaswatch.estimators.sentiment import Sentiment
+from knownfor.biaswatch.estimators.svm import WeakSvm
 from knownfor.errors import InputError, suggest
 from knownfor.model import Preset, Task
 from knownfor.recommend import task as recommend
@@ -39,8 +44,18 @@ BIASWATCH = Task(
     options=biaswatch.Options,
     answer=biaswatch.answer,
     main_table="scores",
-    default_model="uop",
-    models={"uop": Preset("Noise-aware propagation from anchors over text and reposts", Propagation())},
+    default_model="camps",
+    models={
+        "camps": Preset("Learns both camps' words, reposts and sizes", Camps(expansion="none")),
+        "uop": Preset("Opinion propagation that may doubt an anchor", Propagation()),
+        "uop-links": Preset("Propagation over text and reposts", Propagation(iterations=0)),
+        "uop-content": Preset("Propagation over text alone", Propagation(iterations=0, repost_weight=0)),
+        "lcgc": Preset("Label spreading with local and global consistency", Consistency()),
+        "wsvm": Preset("An SVM trained on the anchors", WeakSvm()),
+        "uccl": Preset("Two clusters by text and reposts", Clustering(repost_weight=0.1)),
+        "ucc": Preset("Two clusters by text", Clustering(repost_weight=0)),
+        "vader": Preset("Positive or negative tone, by the VADER lexicon", Sentiment(expansion="none")),
+    },
 )
 
 TASKS = {task.name: task for task in (RECOMMEND, BIASWATCH)}

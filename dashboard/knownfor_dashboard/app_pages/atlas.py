@@ -18,7 +18,7 @@ question.markdown(
     "the map; **spread** is how far away the typical one lives."
 )
 with controls.container(horizontal=True, horizontal_alignment="right"):
-    topic = widgets.choose_topic(data.listings)
+    topic = widgets.choose_topic(data.listings, current.url_name("topic"))
     degrees = widgets.choice(
         "Grid", [0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 5.0], "grid", index=4, format_func="{:g}°".format, width=100
     )

@@ -6,9 +6,12 @@ import numpy as np
 import pandas as pd
 
 from knownfor.biaswatch.corpus import Corpus
+from knownfor.biaswatch.themes import Sides
 from knownfor.errors import InputError, MissingDataError, suggest
 
 _CONTENDERS = 300
+_RARE_BELOW = 10
+_SHARED_ABOVE = 0.25
 
 
 def need_hashtags(corpus: Corpus) -> None:
@@ -29,11 +32,36 @@ def hashtag_table(corpus: Corpus) -> pd.DataFrame:
 def find_hashtags(corpus: Corpus, names: Sequence[str]) -> np.ndarray:
     need_hashtags(corpus)
     found = corpus.hashtags.get_indexer(list(names))
-    for name in np.array(names)[found < 0]:
+    for name in np.array(names, object)[found < 0]:
         common = hashtag_table(corpus).hashtag
         remedy = suggest(name, common[:20_000], "#") or f" The commonest are: #{', #'.join(common[:5])}."
         raise InputError(f"No post has the hashtag #{name}.{remedy}")
     return found
+
+
+def seed_warnings(corpus: Corpus, seeds: Sides, scores: np.ndarray) -> list[str]:
+    """Seeds that are rare, or that both camps use: they work, but less well."""
+    warnings = []
+    for side, own, other in ((1, seeds.pro, seeds.anti), (-1, seeds.anti, seeds.pro)):
+        opponents = corpus.users_of(other) | (side * scores < 0)
+        for hashtag in own:
+            users, name = corpus.users_of(np.array([hashtag])), corpus.hashtags[hashtag]
+            if users.sum() < _RARE_BELOW:
+                warnings.append(
+                    f"#{name} is rare: its authors number only {users.sum()}. Add a commoner seed to its side."
+                )
+            elif (shared := (users & opponents).sum()) > _SHARED_ABOVE * users.sum():
+                warnings.append(
+                    f"#{name} is used by both camps: {shared:,} of its {users.sum():,} authors use the other side's "
+                    "seeds or score there. A more partisan seed would be safer."
+                )
+    return warnings
+
+
+def seed_overlap(corpus: Corpus, seeds: Sides) -> tuple[int, int, int]:
+    """How many authors use the pro seeds, the anti seeds, and both."""
+    pro, anti = corpus.users_of(seeds.pro), corpus.users_of(seeds.anti)
+    return int(pro.sum()), int(anti.sum()), int((pro & anti).sum())
 
 
 def opposing_pairs(corpus: Corpus, count: int = 5) -> pd.DataFrame:

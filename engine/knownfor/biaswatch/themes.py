@@ -10,6 +10,10 @@ from knownfor.biaswatch.corpus import Corpus
 from knownfor.errors import InputError
 
 
+ONE_SIDED = 3
+"""How many times commoner on one side a hashtag must be to count as its theme (epsilon)."""
+
+
 @dataclass(frozen=True)
 class Sides:
     """Each side's hashtags, as positions in the corpus's."""
@@ -20,6 +24,9 @@ class Sides:
     @property
     def both(self) -> np.ndarray:
         return np.concatenate([self.pro, self.anti])
+
+    def swapped(self) -> "Sides":
+        return Sides(self.anti, self.pro)
 
 
 def anchors(corpus: Corpus, sides: Sides) -> np.ndarray:
@@ -44,21 +51,37 @@ def signed_information_gain(uses: sparse.sparray, side: np.ndarray) -> np.ndarra
     return np.sign(a * d - b * c) * np.maximum(gain, 0) / everyone
 
 
-def expand_by_information_gain(corpus: Corpus, seeds: Sides, per_side: int) -> Sides:
+def expand_by_cooccurrence(corpus: Corpus, seeds: Sides, per_side: int, dropped: np.ndarray) -> Sides:
+    """The hashtags whose users overlap most with one side's seeds', and far less with the other's."""
+    similarity = []
+    for users in (corpus.users_of(seeds.pro), corpus.users_of(seeds.anti)):
+        shared = users.astype(float) @ corpus.uses
+        similarity.append(shared / (users.sum() + corpus.hashtag_authors - shared))
+    pro, anti = similarity
+    return _with_best(seeds, pro * (pro > ONE_SIDED * anti) - anti * (anti > ONE_SIDED * pro), per_side, dropped)
+
+
+def expand_by_information_gain(corpus: Corpus, seeds: Sides, per_side: int, dropped: np.ndarray) -> Sides:
     """An SVM trained on the seeds' users sorts all hashtag users; the hashtags that best tell them apart are kept."""
     from sklearn.svm import LinearSVC
 
     side = anchors(corpus, seeds)
-    vectors = corpus.vectors_without(seeds.both)  # The seeds alone would separate the classes, and nothing be learnt.
-    undecided = (side == 0) & (np.diff(corpus.author_hashtags.indptr) > 0) & (np.diff(vectors.indptr) > 0)
+    users = np.flatnonzero(np.diff(corpus.author_hashtags.indptr))
+    # The seeds alone would separate the classes, and nothing else be learnt.
+    vectors, known = corpus.vectors_without(seeds.both, users), side[users] != 0
+    undecided = ~known & (np.diff(vectors.indptr) > 0)
     if undecided.any():
-        svm = LinearSVC(class_weight="balanced", random_state=0).fit(vectors[side != 0], side[side != 0])
-        side[undecided] = svm.predict(vectors[undecided])
-    gain = signed_information_gain(corpus.uses, side)
-    gain[seeds.both] = 0
-    return Sides(_with_best(seeds.pro, gain, per_side), _with_best(seeds.anti, -gain, per_side))
+        svm = LinearSVC(class_weight="balanced", tol=1e-2, random_state=0).fit(vectors[known], side[users[known]])
+        side[users[undecided]] = svm.predict(vectors)[undecided]
+    return _with_best(seeds, signed_information_gain(corpus.uses, side), per_side, dropped)
 
 
-def _with_best(seeds: np.ndarray, merit: np.ndarray, count: int) -> np.ndarray:
-    best = np.argsort(-merit, kind="stable")[: max(count - len(seeds), 0)]
-    return np.concatenate([seeds, best[merit[best] > 0]])
+def _with_best(seeds: Sides, merit: np.ndarray, per_side: int, dropped: np.ndarray) -> Sides:
+    """Fills up each side from the hashtags whose merit has its sign."""
+    merit[seeds.both] = merit[dropped] = 0
+
+    def filled(own: np.ndarray, signed: np.ndarray) -> np.ndarray:
+        best = np.argsort(-signed, kind="stable")[: max(per_side - len(own), 0)]
+        return np.concatenate([own, best[signed[best] > 0]])
+
+    return Sides(filled(seeds.pro, merit), filled(seeds.anti, -merit))

@@ -10,6 +10,7 @@ from typing import Annotated, Literal
 import typer
 from typer import Argument, Option
 
+from knownfor.cli import biaswatch
 from knownfor.cli.options import Changes, Folder, Model, Out, Seed, Topic, opened, settings
 from knownfor.cli.output import SHOWN_ROWS, deliver, print_rows, printable, remark
 from knownfor.errors import KnownforError
@@ -119,20 +120,11 @@ def recommend(
     deliver(table, out, columns, most=k if account else SHOWN_ROWS)
 
 
-@app.command()
-def biaswatch(
-    pro: Annotated[list[str], Option(metavar="TAG", help="A hashtag of the side that scores 1; may be repeated.")],
-    anti: Annotated[list[str], Option(metavar="TAG", help="A hashtag of the side that scores -1; may be repeated.")],
-    workspace: Folder = None,
-    model: Model = None,
-    seed: Seed = 0,
-    changes: Changes = None,
-    out: Out = None,
-) -> None:
-    """Score every author's side in a dispute, from two opposing hashtags."""
-    with opened(workspace) as study:
-        table = study.biaswatch(pro, anti, model, seed, settings(changes))
-    deliver(table, out)
+app.command()(biaswatch.hashtags)
+app.command()(biaswatch.biaswatch)
+compare = typer.Typer(help="Measure every model of a task on your data.", rich_markup_mode=None)
+compare.command("biaswatch")(biaswatch.compare)
+app.add_typer(compare, name="compare")
 
 
 @app.command()
@@ -166,16 +158,16 @@ def rerun(run: str, workspace: Folder = None, out: Out = None) -> None:
 
 @app.command()
 def export(
-    what: Annotated[str, Argument(help="`accounts`, or a run's id.")],
+    what: Annotated[str, Argument(help="`accounts`, `stances`, or a run's id.")],
     workspace: Folder = None,
     table: Annotated[
         str | None, Option(metavar="NAME", help="Which of the run's tables. Default: its main one.")
     ] = None,
     out: Out = None,
 ) -> None:
-    """Write the accounts, or a table of a saved run."""
+    """Write the accounts, the known stances, or a table of a saved run."""
     with opened(workspace) as study:
-        frame = study.accounts() if what == "accounts" else study.result(what, table)
+        frame = {"accounts": study.accounts, "stances": study.stances}.get(what, lambda: study.result(what, table))()
     deliver(frame, out, list(frame.columns[:6]))
 
 

@@ -56,9 +56,17 @@ def overlaps(matrix: sparse.sparray, left: np.ndarray, right: np.ndarray) -> np.
 
 def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
     """Each row scaled to length 1, or left empty."""
-    lengths = np.sqrt(matrix.power(2).sum(axis=1))
-    values = matrix.data / np.repeat(np.where(lengths > 0, lengths, 1), np.diff(matrix.indptr))
-    return sparse.csr_array((values.astype(np.float32), matrix.indices, matrix.indptr), shape=matrix.shape)
+    values = matrix.data.astype(np.float32)
+    _normalise(matrix.indptr.astype(np.int64), values)
+    return sparse.csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
+def scale_columns(matrix: sparse.csr_array, factors: np.ndarray) -> sparse.csr_array:
+    """A factor of 0 empties its column."""
+    values = matrix.data * factors.astype(np.float32)[matrix.indices]
+    scaled = sparse.csr_array((values, matrix.indices.copy(), matrix.indptr.copy()), shape=matrix.shape)
+    scaled.eliminate_zeros()
+    return scaled
 
 
 def largest_in_rows(matrix: sparse.csr_array, count: int) -> sparse.csr_array:
@@ -67,6 +75,16 @@ def largest_in_rows(matrix: sparse.csr_array, count: int) -> sparse.csr_array:
     order = np.lexsort((-entries.data, entries.row))
     keep = order[np.arange(len(order)) - matrix.indptr[entries.row] < count]
     return sparse.csr_array((entries.data[keep], (entries.row[keep], entries.col[keep])), shape=matrix.shape)
+
+
+@kernel
+def _normalise(starts: np.ndarray, values: np.ndarray) -> None:
+    for row in range(len(starts) - 1):
+        square = 1e-30
+        for at in range(starts[row], starts[row + 1]):
+            square += np.float64(values[at]) ** 2
+        for at in range(starts[row], starts[row + 1]):
+            values[at] /= np.sqrt(square)
 
 
 @kernel

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from knownfor.array_cache import Arrays, packed, unpacked
 from knownfor.numeric.sparse_rows import unit_rows
 from knownfor.text.tokens import Tokens
 
@@ -21,7 +22,7 @@ MIN_USES = 3
 
 @dataclass(frozen=True)
 class Terms:
-    """How often each document uses each term. A term is the token `first`, followed by `second` unless that is -1."""
+    """How often each text uses each term. A term is the token `first`, followed by `second` unless that is -1."""
 
     counts: sparse.csr_array
     first: np.ndarray
@@ -30,8 +31,15 @@ class Terms:
     def containing(self, tokens: np.ndarray) -> np.ndarray:
         return np.isin(self.first, tokens) | np.isin(self.second, tokens)
 
+    def packed(self) -> Arrays:
+        return packed(self.counts) | {"first": self.first, "second": self.second}
 
-def count_terms(tokens: Tokens, document_of_text: np.ndarray, documents: int) -> Terms:
+    @classmethod
+    def unpacked(cls, arrays: Arrays) -> "Terms":
+        return cls(unpacked(arrays), arrays["first"], arrays["second"])
+
+
+def count_terms(tokens: Tokens) -> Terms:
     """Tokens and neighbouring pairs within a text that are used at least `MIN_USES` times, without stop words."""
     size = len(tokens.vocabulary)
     meaningful = ~tokens.vocabulary.isin(STOP_WORDS)[tokens.token]
@@ -41,12 +49,12 @@ def count_terms(tokens: Tokens, document_of_text: np.ndarray, documents: int) ->
     pair, pairs = pd.factorize(token[:-1][paired].astype(np.int64) * size + token[1:][paired])
 
     term = np.concatenate([token, (size + pair).astype(np.int32)])
-    document = document_of_text[np.concatenate([text, text[1:][paired]])]
+    text = np.concatenate([text, text[1:][paired]])
     kept = np.bincount(term, minlength=size + len(pairs)) >= MIN_USES
     used, column = kept[term], np.cumsum(kept, dtype=np.int32) - 1
-    entries = np.ones(used.sum(), np.float32), (document[used], column[term[used]])
+    entries = np.ones(used.sum(), np.float32), (text[used], column[term[used]])
     return Terms(
-        sparse.csr_array(entries, shape=(documents, int(kept.sum()))),
+        sparse.csr_array(entries, shape=(tokens.texts, int(kept.sum()))),
         first=np.concatenate([np.arange(size), pairs // max(size, 1)])[kept],
         second=np.concatenate([np.full(size, -1), pairs % max(size, 1)])[kept],
     )

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 import regex
 from scipy import sparse
 
+from knownfor.array_cache import Arrays
 from knownfor.dataset import indicator
 
 # Scripts written without spaces give one token a character, so that pairs of tokens stand in for their words.
@@ -43,6 +44,16 @@ class Tokens:
     token: np.ndarray
     text: np.ndarray
     texts: int
+
+    def packed(self) -> Arrays:
+        words = np.frombuffer("".join(word + " " for word in self.vocabulary.tolist()).encode(), np.uint8)
+        return {"vocabulary": words, "token": self.token, "lengths": np.bincount(self.text, minlength=self.texts)}
+
+    @classmethod
+    def unpacked(cls, arrays: Arrays) -> "Tokens":
+        words, texts = arrays["vocabulary"].tobytes().decode().split(" ")[:-1], len(arrays["lengths"])
+        text = np.repeat(np.arange(texts, dtype=np.int32), arrays["lengths"])
+        return cls(pd.Index(words, dtype="str"), arrays["token"], text, texts)
 
     @cached_property
     def is_hashtag(self) -> np.ndarray:

@@ -1,21 +1,24 @@
 """Fits in a worker process. A job is a folder, so every tab sees it and it outlives a reload or the server."""
 
+import hashlib
 import os
 import shutil
 import subprocess
 import sys
 import threading
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 import psutil
-from pydantic import BaseModel
+from pydantic import BaseModel, TypeAdapter
 
 from knownfor.files import write_text
 from knownfor.workspace.runs import Request
 
+_REQUESTS = TypeAdapter(list[Request])
 _starting = threading.Lock()
 
 
@@ -31,24 +34,25 @@ class Job:
     folder: Path
 
     @classmethod
-    def of(cls, workspace: Path, request: Request, fingerprint: str) -> "Job":
-        return cls(workspace.resolve() / "jobs" / f"{request.key}-{fingerprint}")
+    def of(cls, workspace: Path, requests: Sequence[Request], fingerprint: str) -> "Job":
+        key = hashlib.sha256(_REQUESTS.dump_json(list(requests))).hexdigest()[:16]
+        return cls(workspace.resolve() / "jobs" / f"{key}-{fingerprint}")
 
     @property
     def workspace(self) -> Path:
         return self.folder.parents[1]
 
-    def request(self) -> Request:
-        return Request.model_validate_json((self.folder / "request.json").read_bytes())
+    def requests(self) -> list[Request]:
+        return _REQUESTS.validate_json((self.folder / "requests.json").read_bytes())
 
-    def start(self, request: Request) -> None:
+    def start(self, requests: Sequence[Request]) -> None:
         """Start the worker, unless one is at it already."""
         with _starting:
             if self._worker():
                 return
             self.forget()
             self.folder.mkdir(parents=True, exist_ok=True)
-            write_text(self.folder / "request.json", request.model_dump_json())
+            write_text(self.folder / "requests.json", _REQUESTS.dump_json(list(requests)).decode())
             self.report(Status(state="running", message="Starting"))
             with (self.folder / "log.txt").open("wb") as log:
                 # -P keeps a user's own files in the current folder from shadowing modules.

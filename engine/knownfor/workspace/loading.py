@@ -8,6 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from knownfor.array_cache import ArrayCache
 from knownfor.dataset import Accounts, Dataset, Listings, Part, Posts, indicator
 from knownfor.text.topics import topics_of
 from knownfor.workspace import database, summary
@@ -20,7 +21,7 @@ _QUERIES = {
     "follows": {"follows": "SELECT follower, followee FROM follows WHERE follower != followee"},
     "posts": {
         "posts": """SELECT author, text, created_at, coalesce(repost_of_author, -1) AS repost_of FROM
-                    (FROM posts ORDER BY created_at, post_id, text)"""
+                    (FROM posts ORDER BY created_at, post_id, text, author, repost_of_author)"""
     },
 }
 
@@ -56,6 +57,7 @@ def load_dataset(folder: Path, parts: Collection[Part]) -> Dataset:
             position[posts["repost_of"].to_numpy()],
         ),
         fingerprint,
+        ArrayCache(folder / "cache").about(fingerprint),
     )
 
 

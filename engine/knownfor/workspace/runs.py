@@ -1,12 +1,11 @@
 """Saved runs: each a folder of JSON and Parquet that appears whole, by one rename."""
 
-import hashlib
-import json
 import secrets
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -14,12 +13,13 @@ from typing import TYPE_CHECKING, Any
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from knownfor.errors import InputError, WorkspaceError, suggest
+from knownfor.files import code_digest
 
 if TYPE_CHECKING:
     import pandas as pd
 
 RUN_FORMAT = 1
-_RECORDED_PACKAGES = ("knownfor", "numpy", "scipy", "numba", "scikit-learn")
+_RECORDED_LIBRARIES = ("numpy", "scipy", "numba", "scikit-learn")
 
 
 class Request(BaseModel):
@@ -32,10 +32,6 @@ class Request(BaseModel):
     settings: dict[str, Any]
     options: dict[str, Any]
     seed: int
-
-    @property
-    def key(self) -> str:
-        return hashlib.sha256(json.dumps(self.model_dump(), sort_keys=True).encode()).hexdigest()[:16]
 
     def describe_options(self) -> str:
         values = {name: "+".join(value) if isinstance(value, list) else value for name, value in self.options.items()}
@@ -87,8 +83,10 @@ class Run:
         return f"The result differs from run {earlier.id}: {'; '.join(changes) or 'another processor may round differently'}."
 
 
+@cache
 def current_versions() -> dict[str, str]:
-    return {name: version(name) for name in _RECORDED_PACKAGES}
+    libraries = {name: version(name) for name in _RECORDED_LIBRARIES}
+    return {"knownfor": f"{version('knownfor')}+{code_digest()}"} | libraries
 
 
 def save_run(
@@ -145,12 +143,8 @@ def find_run(workspace: Path, run_id: str) -> Run:
     return runs[run_id]
 
 
-def answering(workspace: Path, request: Request, fingerprint: str) -> Run | None:
-    """The saved run that fitting `request` on this data would reproduce."""
-    wanted = (request, fingerprint, version("knownfor"))
-    matches = (
-        run
-        for run in list_runs(workspace)
-        if (run.record.request, run.record.fingerprint, run.record.versions["knownfor"]) == wanted
-    )
-    return next(matches, None)
+def answering(runs: Sequence[Run], request: Request, fingerprint: str) -> Run | None:
+    """The one of `runs` that fitting `request` on this data, with this code, would reproduce."""
+    wanted = (request, fingerprint, current_versions()["knownfor"])
+    records = ((run, run.record) for run in runs)
+    return next((run for run, r in records if (r.request, r.fingerprint, r.versions["knownfor"]) == wanted), None)

@@ -4,8 +4,9 @@ import sys
 import time
 from pathlib import Path
 
+from knownfor.api import Workspace
 from knownfor.errors import KnownforError
-from knownfor.fitting import execute
+from knownfor.progress import portion
 from knownfor.workspace.jobs import Job, Status
 
 _REPORT_SECONDS = 0.1
@@ -21,7 +22,9 @@ def work(job: Job) -> None:
             reported_at, reported_step = time.monotonic(), step
 
     try:
-        execute(job.workspace, job.request(), progress)
+        requests = job.requests()
+        for at, request in enumerate(requests):
+            Workspace(job.workspace, portion(progress, at / len(requests), (at + 1) / len(requests))).fit(request)
     except KnownforError as error:
         job.report(Status(state="refused", message=str(error)))
     else:

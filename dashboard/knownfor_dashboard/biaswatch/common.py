@@ -1,0 +1,42 @@
+"""What the BiasWatch views share."""
+
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from knownfor.biaswatch.dispute import Dispute
+from knownfor_dashboard import widgets
+
+THEME_SIDES = {1: "pro", -1: "anti", 0: "shared"}
+SCORE = widgets.number("Score", 2, width=55)
+AUTHOR_TAB = "One author"
+
+
+def side_name(dispute: Dispute, side: int) -> str:
+    seeds = dispute.options.pro if side > 0 else dispute.options.anti
+    return f"{THEME_SIDES[side].capitalize()}: #{seeds[0]}" + (f" and {len(seeds) - 1} more" if len(seeds) > 1 else "")
+
+
+def open_author(author: pd.Series) -> None:
+    widgets.remember_in_url("author", author.account_id)
+    st.session_state["view"] = AUTHOR_TAB
+
+
+def tall_rows(count: int) -> dict[str, Any]:
+    """Table arguments under which a post's text wraps."""
+    return {"row_height": 68, "height": 37 + 68 * min(max(count, 1), 5)}
+
+
+def posts_table(posts: pd.DataFrame, key: str, text_width: int) -> None:
+    """Example posts, each leading to its author."""
+    columns = {
+        "created_at": st.column_config.DatetimeColumn("UTC", format="YYYY-MM-DD", width=90),
+        "label": st.column_config.TextColumn("Author", width=130),
+        "score": SCORE,
+        "copies": widgets.number("Copies", width=55),
+        "text": st.column_config.TextColumn("Post", width=text_width),
+    }
+    if posts.created_at.isna().all():
+        del columns["created_at"]
+    widgets.table(posts, columns, key, open_author, **tall_rows(len(posts)))

@@ -1,0 +1,1 @@
+"""Ways to score every author, one file a family."""

@@ -1,0 +1,1 @@
+"""Metrics, paired intervals and results tables, shared by every task."""
