@@ -18,14 +18,10 @@ Name = TypeVar("Name")
 
 def choose_model(task: Task, **arguments: Any) -> str:
     names = list(task.models)
-    label = widgets.choice(
-        "Model",
-        [f"{name}: {task.models[name].summary}" for name in names],
-        key="model",
-        index=names.index(task.default_model),
-        **arguments,
+    meanings = "\n".join(f"- **{name}**: {preset.summary}" for name, preset in task.models.items())
+    return widgets.choice(
+        "Model", names, key="model", index=names.index(task.default_model), help=meanings, **arguments
     )
-    return str(label).partition(":")[0]
 
 
 def choose_settings(task: Task, model: str) -> tuple[dict[str, Any], int]:
@@ -54,9 +50,12 @@ def _input(key: str, name: str, field: FieldInfo, value: Any) -> Any:
     return st.number_input(label, value=value, format="%g" if isinstance(value, float) else None, **shared)
 
 
-def run_for(study: Study, request: Request) -> Run | None:
+def run_for(study: Study, request: Request) -> Run:
+    """The run that answers `request`. The page ends here until there is one."""
     runs = runs_for(study, {request.model: request}, request.model)
-    return runs[request.model] if runs else None
+    if not runs:
+        st.stop()
+    return runs[request.model]
 
 
 def runs_for(

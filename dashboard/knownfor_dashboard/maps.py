@@ -93,26 +93,53 @@ def dots(name: str, data: list[dict[str, Any]], colour: Any, radius: Any, **argu
     style = {"get_line_color": rgba(palette.paper(), 0.9), "get_line_width": 1} | arguments
     pixels = {"radius_units": String("pixels"), "line_width_units": String("pixels")}
     return pdk.Layer(
-        "ScatterplotLayer", data, id=name, get_position="at", get_fill_color=colour, get_radius=radius,
-        stroked=True, pickable=True, **pixels, **style,
-    )  # fmt: skip
+        "ScatterplotLayer",
+        data,
+        id=name,
+        get_position="at",
+        get_fill_color=colour,
+        get_radius=radius,
+        stroked=True,
+        pickable=True,
+        **pixels,
+        **style,
+    )
 
 
 def arcs(name: str, data: list[dict[str, Any]], hub: pd.Series, colour: str, width: Any = 1.2) -> pdk.Layer:
     """Curves from `hub` to each of the data's points."""
     return pdk.Layer(
-        "ArcLayer", data, id=name, get_source_position=[float(hub.longitude), float(hub.latitude)], get_target_position="at",
-        get_source_color=rgba(colour, 0.12), get_target_color=rgba(colour, 0.6), get_width=width, get_height=0.12, get_tilt=-80,
-    )  # fmt: skip
+        "ArcLayer",
+        data,
+        id=name,
+        get_source_position=[float(hub.longitude), float(hub.latitude)],
+        get_target_position="at",
+        get_source_color=rgba(colour, 0.12),
+        get_target_color=rgba(colour, 0.6),
+        get_width=width,
+        get_height=0.12,
+        get_tilt=-80,
+    )
 
 
 def labels(name: str, data: list[dict[str, Any]], offset: int, colour: Any, backing: float = 0) -> pdk.Layer:
     return pdk.Layer(
-        "TextLayer", data, id=name, get_position="at", get_text="title", get_size=12, get_color=colour,
-        get_pixel_offset=[0, offset], character_set=String("auto"), font_family=String("Source Sans, sans-serif"),
-        font_weight=600, font_settings={"fontSize": 24}, background=backing > 0, background_padding=[2, 0],
+        "TextLayer",
+        data,
+        id=name,
+        get_position="at",
+        get_text="title",
+        get_size=12,
+        get_color=colour,
+        get_pixel_offset=[0, offset],
+        character_set=String("auto"),
+        font_family=String("Source Sans, sans-serif"),
+        font_weight=600,
+        font_settings={"fontSize": 24},
+        background=backing > 0,
+        background_padding=[2, 0],
         get_background_color=rgba(_land(), backing),
-    )  # fmt: skip
+    )
 
 
 def _land() -> str:
@@ -193,8 +220,9 @@ def legend(scale: Scale | None = None, keys: Sequence[tuple[str, str]] = ()) -> 
     """A colour bar with its unit, and swatches, each given as CSS and its meaning."""
     parts = []
     if scale:
+        centred = "position:absolute;transform:translateX(-50%)"
         ticks = "".join(
-            f'<span style="position:absolute;left:{100 * at:.1f}%;transform:translateX(-50%)">{scale.describe(value)}</span>'
+            f'<span style="{centred};left:{100 * at:.1f}%">{scale.describe(value)}</span>'
             for value, at in zip(scale.ticks(), scale.position(scale.ticks()), strict=True)
         )
         bar = f'<div style="height:9px;background:linear-gradient(90deg,{",".join(scale.colours)})"></div>'
@@ -204,9 +232,8 @@ def legend(scale: Scale | None = None, keys: Sequence[tuple[str, str]] = ()) -> 
         )
     swatch = "display:inline-block;width:11px;height:11px;margin-right:6px;vertical-align:-1px;box-sizing:border-box"
     parts += [f'<div><span style="{swatch};{style}"></span>{html.escape(meaning)}</div>' for style, meaning in keys]
-    st.html(
-        f'<div style="display:flex;flex-wrap:wrap;gap:4px 18px;align-items:center;font-size:13px">{"".join(parts)}</div>'
-    )
+    row = "display:flex;flex-wrap:wrap;gap:4px 18px;align-items:center;font-size:13px"
+    st.html(f'<div style="{row}">{"".join(parts)}</div>')
 
 
 def dot_key(colour: str, meaning: str, hollow: bool = False) -> tuple[str, str]:

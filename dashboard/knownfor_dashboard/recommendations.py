@@ -36,12 +36,20 @@ def draw_map(curator: pd.DataFrame, members: pd.DataFrame, proposed: pd.DataFram
     ranks = maps.records(numbered, title=numbered["rank"].astype(str), ink=ink.reshape(-1, 4))
     layers = [
         *(maps.arcs("arcs", data, hub, accent) for _, hub in home.iterrows()),
-        maps.dots("listed", maps.records(members, title=members.label, tip=members.lists), rgba(palette.category(0), 0.6), 4),
-        maps.dots("home", maps.records(home, title=home.label, tip="The curator"), [0, 0, 0, 0], 14,
-                  get_line_color=rgba(palette.ink()), get_line_width=2.5),
+        maps.dots(
+            "listed", maps.records(members, title=members.label, tip=members.lists), rgba(palette.category(0), 0.6), 4
+        ),
+        maps.dots(
+            "home",
+            maps.records(home, title=home.label, tip="The curator"),
+            [0, 0, 0, 0],
+            14,
+            get_line_color=rgba(palette.ink()),
+            get_line_width=2.5,
+        ),
         maps.dots("proposed", data, "fill", 9, get_line_color=rgba(accent), get_line_width=2),
         maps.labels("ranks", ranks, 0, "ink"),
-    ]  # fmt: skip
+    ]
     named = pd.concat([home, placed, members]).rename(columns={"city": "name"})
     maps.draw(layers, frame, "recommendations", "Map of the recommended experts", named, label_offset=-23)
 

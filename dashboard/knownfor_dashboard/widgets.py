@@ -58,8 +58,8 @@ def choice(label: str, options: Sequence[Any], key: str, **arguments: Any) -> An
 
 def switch(label: str, options: Sequence[Option], key: str, **arguments: Any) -> Option:
     """A row of exclusive buttons whose value lives in the URL."""
-    arguments = {"default": options[0], "required": True, "key": key, "bind": "query-params"} | arguments
-    return st.segmented_control(label, options, **arguments) or options[0]
+    arguments.setdefault("default", options[0])
+    return st.segmented_control(label, options, required=True, key=key, bind="query-params", **arguments) or options[0]
 
 
 def open_tab(views: Mapping[str, Callable[[], None]], key: str) -> None:
@@ -120,7 +120,13 @@ def remember_in_url(name: str, value: str | None) -> None:
 def choose_topic(listings: Listings, key: str) -> str | None:
     topics = list(listings.topic_sizes.index[:MOST_OPTIONS])
     typed = choice(
-        "Topic", topics, key, index=None, placeholder="All topics", width=200, disabled=not topics,
+        "Topic",
+        topics,
+        key,
+        index=None,
+        placeholder="All topics",
+        width=200,
+        disabled=not topics,
         accept_new_options=len(listings.topic_sizes) > MOST_OPTIONS,
-    )  # fmt: skip
+    )
     return listings.find_topic(typed) if typed else None

@@ -1,4 +1,4 @@
-"""Text for the screen. Streamlit reads most labels as Markdown and Plotly reads them as HTML; users' text is neither."""
+"""Text for the screen. Streamlit reads most labels as Markdown, and Plotly as HTML; users' text is neither."""
 
 import html
 import math
@@ -7,7 +7,7 @@ import re
 
 def literal(text: str) -> str:
     """Markdown that shows `text` as it is. Word joiners keep addresses from becoming links and :names: emoji."""
-    unlinked = re.sub(r"(?i)(www|[:@])", "\\1\u2060", " ".join(str(text).split()))
+    unlinked = re.sub(r"(?i)(www(?=\.)|:(?=\S)|\S@)", "\\1\u2060", " ".join(str(text).split()))
     return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", unlinked)
 
 

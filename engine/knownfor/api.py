@@ -3,8 +3,8 @@
 Analyses are imported where they are used, so that counting or importing never waits for numba.
 """
 
+import os
 from collections.abc import Mapping, Sequence
-from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -26,7 +26,8 @@ if TYPE_CHECKING:
 
 
 def data_folder() -> Path:
-    return user_data_path("knownfor", appauthor=False)
+    """Where the default workspace and the sample's live."""
+    return Path(os.environ.get("KNOWNFOR_HOME") or user_data_path("knownfor", appauthor=False)).absolute()
 
 
 class Workspace:
@@ -36,9 +37,11 @@ class Workspace:
     run's id in `attrs["run"]`, and what a reader must know about it in `attrs["notes"]`.
     """
 
-    def __init__(self, folder: str | PathLike[str] | None = None, progress: Progress = silent) -> None:
+    def __init__(self, folder: str | os.PathLike[str] | None = None, progress: Progress = silent) -> None:
         self.folder = Path(folder).expanduser().absolute() if folder else data_folder() / "workspace"
         self.progress = progress
+        if "?" in str(self.folder):  # DuckDB would take the rest for a URL's query, and misplace its log.
+            raise WorkspaceError(f"A workspace's path cannot hold a question mark, as {self.folder} does. Rename it.")
         if self.folder.is_file():
             raise WorkspaceError(f"{self.folder} is a file, and a workspace is a folder. Give a folder's path.")
 

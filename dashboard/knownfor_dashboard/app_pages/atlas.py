@@ -24,13 +24,20 @@ with controls.container(horizontal=True, horizontal_alignment="right"):
     )
     with st.popover("Who counts", icon=":material/tune:"):
         needed = st.number_input(
-            "Fewest located curators", 1, None, USUAL_MIN_CURATORS, key="curators", bind="query-params",
+            "Fewest located curators",
+            1,
+            None,
+            USUAL_MIN_CURATORS,
+            key="curators",
+            bind="query-params",
             help="A single curator always gives an entropy of 0.",
-        )  # fmt: skip
+        )
         located_only = st.toggle(
-            "Only experts with a location of their own", key="located", bind="query-params",
+            "Only experts with a location of their own",
+            key="located",
+            bind="query-params",
             help="The others are drawn at the centre of their audience, which pulls the widely known to mid-country.",
-        )  # fmt: skip
+        )
 
 
 def on_topic(name: str | None) -> Atlas:
@@ -44,7 +51,8 @@ with st.spinner("Measuring"):
     headline = atlas.headline
 if not headline["experts"]:
     raise MissingDataError(
-        f"No {'located ' * located_only}member has {counted(needed, 'located curator')} here. Widen “Who counts”, or import more lists."
+        f"No {'located ' * located_only}member has {counted(needed, 'located curator')} here. Widen “Who counts”, "
+        "or import more lists."
     )
 
 widgets.figures(

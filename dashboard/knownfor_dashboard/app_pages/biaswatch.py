@@ -29,16 +29,16 @@ with st.spinner("Reading the posts"):
     choice = seeds.SeedChoice(current, post_filter, corpus)
 with choices_row:
     pro, anti = choice.side("pro"), choice.side("anti")
-    model = fits.choose_model(BIASWATCH, width=250)
+    model = fits.choose_model(BIASWATCH, width=150)
 with tools_row:
     dropped = choice.help(pro, anti)
     settings, seed = fits.choose_settings(BIASWATCH, model)
 
+st.caption(f"{model}: {BIASWATCH.models[model].summary}.")
+
 options = Options.checked(post_filter.model_dump() | {"pro": pro, "anti": anti, "drop": dropped})
 pro_users, anti_users, both = seed_overlap(corpus, options.debate(corpus).seeds)
 run = fits.run_for(current, make_request("biaswatch", model, settings, seed, **options.model_dump()))
-if run is None:
-    st.stop()
 dispute = current.remember(run.id, lambda: Dispute(data, corpus, run))
 for warning in run.record.notes:
     st.warning(literal(warning))

@@ -24,7 +24,11 @@ def show_receipt(receipt: Receipt) -> None:
 
 def load(sources: list[Source], dates: DateOrder | None, encoding: str) -> None:
     bar = st.empty()
-    workspace = Workspace(study.own().folder, lambda done, step: bar.progress(done, literal(step)) and None)
+
+    def progress(done: float, step: str) -> None:
+        bar.progress(done, literal(step))
+
+    workspace = Workspace(study.own().folder, progress)
     st.session_state.pop("receipt", None)
     with widgets.explaining_errors():
         st.session_state["receipt"] = workspace.import_data(*sources, dates=dates, encoding=encoding.strip() or None)

@@ -18,18 +18,21 @@ busiest = current.remember("curators", lambda: curators.curators_by_activity(dat
 st.markdown("Whom should a curator add to their lists, and why?")
 with st.container(horizontal=True, vertical_alignment="bottom"):
     name = widgets.choice(
-        "Curator", data.accounts.unique_labels(busiest), current.url_name("account"), accept_new_options=True,
+        "Curator",
+        data.accounts.unique_labels(busiest),
+        current.url_name("account"),
+        accept_new_options=True,
         help="Choose one, or type any curator's handle or id.",
-    )  # fmt: skip
+    )
     topic = widgets.choose_topic(data.listings, current.url_name("topic"))
-    model = fits.choose_model(RECOMMEND, width=330)
+    model = fits.choose_model(RECOMMEND, width=170)
     k = widgets.choice("Experts", [5, 10, 20, 50], "k", index=1, width=90)
     settings, seed = fits.choose_settings(RECOMMEND, model)
 
+st.caption(f"{model}: {RECOMMEND.models[model].summary}.")
+
 account_id = find_curator(data, name)
 run = fits.run_for(current, make_request("recommend", model, settings, seed, k=saved_depth(k), topic=topic))
-if run is None:
-    st.stop()
 
 everyone = current.remember((run.id, k), lambda: shortlist(current.table(run, "recommendations"), k), large=True)
 own = shortlist(everyone, k, account_id)

@@ -32,17 +32,30 @@ def draw_audience(
     )[::-1]
     glow = [rgba(palette.category(1), opacity) for opacity in (0.16, 0.28, 0.38, 0.48, 0.58, 0.7)]
     heat = pdk.Layer(
-        "HeatmapLayer", data, id="heat", get_position="at", get_weight="weight", radius_pixels=70, color_range=glow,
-        aggregation=String("SUM"), weights_texture_size=512,
-    )  # fmt: skip
+        "HeatmapLayer",
+        data,
+        id="heat",
+        get_position="at",
+        get_weight="weight",
+        radius_pixels=70,
+        color_range=glow,
+        aggregation=String("SUM"),
+        weights_texture_size=512,
+    )
     home = maps.records(hub.to_frame().T.astype({"latitude": float, "longitude": float}), title=hub.label, tip="")
     layers = [
         heat,
         maps.arcs("arcs", data[-_MOST_ARCS:], hub, palette.muted(), "width"),
         maps.dots("curators", data, "fill", "radius"),
-        maps.dots("home", home, rgba(palette.ink(), float(own_location)), 5, get_line_width=2,
-                  get_line_color=rgba(palette.paper() if own_location else palette.ink())),
-    ]  # fmt: skip
+        maps.dots(
+            "home",
+            home,
+            rgba(palette.ink(), float(own_location)),
+            5,
+            get_line_width=2,
+            get_line_color=rgba(palette.paper() if own_location else palette.ink()),
+        ),
+    ]
     maps.draw(layers, frame, key, "Map of where the curators are", cells, label_offset=-19)
 
 
@@ -66,7 +79,8 @@ def show_expert(atlas: Atlas, expert: pd.Series) -> None:
     reach = f", and half of them are within {miles(expert.spread_miles)}" if own_location else ""
     widgets.heading(
         f"Who lists {expert.label}",
-        f"{where[0].upper()}{where[1:]}. {expert.curators:,} of {counted(expert.all_curators, 'curator')} are located{reach}. "
+        f"{where[0].upper()}{where[1:]}. {expert.curators:,} of {counted(expert.all_curators, 'curator')} are "
+        f"located{reach}. "
         f"Entropy {decimal(expert.entropy)}, as if spread evenly over {np.exp(expert.entropy):,.1f} cells.",
     )
     audience, cells = atlas.audience([expert.account_id]), atlas.audience_cells([expert.account_id])

@@ -20,7 +20,7 @@ EXPERT_COLUMNS = {
 
 
 def _pick_cell(record: dict[str, Any] | None) -> None:
-    widgets.remember_in_url("cell", record and record["cell"])
+    widgets.remember_in_url("cell", record["cell"] if record else None)
     widgets.remember_in_url("expert", None)
 
 

@@ -1,9 +1,10 @@
 """Two topics, or two cities, on the same scale and in the same frame."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from knownfor.errors import MissingDataError
 from knownfor.locality.atlas import Atlas, summarise
@@ -27,7 +28,7 @@ def show(atlas: Atlas, on_topic: Callable[[str | None], Atlas]) -> None:
         _cities(atlas)
 
 
-def _pair(label: str, options: list[str]) -> tuple[list[str], list[st.delta_generator.DeltaGenerator]]:
+def _pair(label: str, options: list[str]) -> tuple[list[str], Sequence[DeltaGenerator]]:
     columns, chosen = st.columns(2), []
     for at, column in enumerate(columns):
         with column:

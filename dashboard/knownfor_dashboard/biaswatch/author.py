@@ -109,10 +109,15 @@ def _movement(dispute: Dispute, account_id: str) -> None:
     }
     figure = go.Figure(
         go.Scatter(
-            x=movement.period, y=movement.lean, customdata=movement.posts, mode="lines+markers", marker=marker,
-            line={"color": palette.muted(), "width": 1}, hovertemplate="%{x|%d %b %Y}: %{y:+.1f}, from %{customdata} posts<extra></extra>",
+            x=movement.period,
+            y=movement.lean,
+            customdata=movement.posts,
+            mode="lines+markers",
+            marker=marker,
+            line={"color": palette.muted(), "width": 1},
+            hovertemplate="%{x|%d %b %Y}: %{y:+.1f}, from %{customdata} posts<extra></extra>",
         )
-    )  # fmt: skip
+    )
     reach = 1.2 * max(movement.lean.abs().max(), 1)
     figure.update_yaxes(title="← anti   pro →", range=[-reach, reach], zeroline=True, zerolinecolor=palette.ink())
     charts.show(figure, "movement", "The lean of the author's posts in each period", 240)

@@ -40,9 +40,15 @@ def _main_chart(dispute: Dispute) -> Timeline:
             "Period", PERIODS, "by", default=usual.by, format_func=str.capitalize, label_visibility="collapsed"
         )
         chosen = st.multiselect(
-            "Themes to colour", list(dispute.themes.hashtag), key="themes", bind="query-params", max_selections=_COLOURED,
-            placeholder="Colouring the leading themes; choose your own", label_visibility="collapsed", width=420,
-        )  # fmt: skip
+            "Themes to colour",
+            list(dispute.themes.hashtag),
+            key="themes",
+            bind="query-params",
+            max_selections=_COLOURED,
+            placeholder="Colouring the leading themes; choose your own",
+            label_visibility="collapsed",
+            width=420,
+        )
         st.caption(
             "Times are UTC. A post counts for its author's side. Click a bar for the posts behind it.", width="stretch"
         )
@@ -73,14 +79,25 @@ def _mirrored(dispute: Dispute, timeline: Timeline, hashtags: list[str]) -> None
     step = min(nice for nice in np.outer(10.0 ** np.arange(9), [1, 2, 5]).ravel() if nice >= span / 7)
     ticks = np.arange(-(lowest // step + 1), highest // step + 2) * step
     figure.update_yaxes(
-        title=f"Posts a {timeline.by}", tickvals=ticks, ticktext=[f"{abs(tick):,.0f}" for tick in ticks], zeroline=True,
-        zerolinecolor=palette.ink(), zerolinewidth=1, range=[-max(lowest, 0.12 * span) - 0.03 * span, max(highest, 0.12 * span) + 0.03 * span],
-    )  # fmt: skip
+        title=f"Posts a {timeline.by}",
+        tickvals=ticks,
+        ticktext=[f"{abs(tick):,.0f}" for tick in ticks],
+        zeroline=True,
+        zerolinecolor=palette.ink(),
+        zerolinewidth=1,
+        range=[-max(lowest, 0.12 * span) - 0.03 * span, max(highest, 0.12 * span) + 0.03 * span],
+    )
     for side, y in ((1, 1), (-1, 0)):
         figure.add_annotation(
-            text=f"<b>{'▲' if side > 0 else '▼'} {chart_text(side_name(dispute, side))}</b>", xref="paper", yref="paper", x=1, y=y,
-            showarrow=False, font={"color": palette.side_colour(side), "size": 13}, bgcolor=palette.paper(),
-        )  # fmt: skip
+            text=f"<b>{'▲' if side > 0 else '▼'} {chart_text(side_name(dispute, side))}</b>",
+            xref="paper",
+            yref="paper",
+            x=1,
+            y=y,
+            showarrow=False,
+            font={"color": palette.side_colour(side), "size": 13},
+            bgcolor=palette.paper(),
+        )
     figure.update_layout(barmode="relative", bargap=0.12 if len(timeline.volumes) < 200 else 0)
 
     def clicked() -> None:
@@ -111,7 +128,8 @@ def _ridges(timeline: Timeline) -> None:
             name=THEME_SIDES[theme.side].capitalize(),
             showlegend=theme.side not in seen,
             legendgroup=str(theme.side),
-            hovertemplate=f"#{chart_text(theme.hashtag)}, %{{x|{_DATES[timeline.by]}}}: %{{customdata:,}} posts<extra></extra>",
+            hovertemplate=f"#{chart_text(theme.hashtag)}, %{{x|{_DATES[timeline.by]}}}: "
+            f"%{{customdata:,}} posts<extra></extra>",
         )
         seen.add(theme.side)
     names = [f"#{chart_text(theme.hashtag)} ({theme.posts:,})" for theme in shown.itertuples()]
@@ -160,11 +178,11 @@ def _period(dispute: Dispute, timeline: Timeline) -> None:
     top = timeline.top_themes()
     named = ("#" + top.hashtag + " (" + top.authors.astype("str") + ")").groupby([top.period, top.side]).agg(", ".join)
     table = named.unstack().reindex(columns=[1, -1]).rename(columns=THEME_SIDES).reset_index()
-    columns = {
+    sides = {
         "pro": st.column_config.TextColumn("Pro", width=560),
         "anti": st.column_config.TextColumn("Anti", width=480),
     }
-    widgets.table(table, {"period": st.column_config.DateColumn("Starting", width=90)} | columns, height=320)
+    widgets.table(table, {"period": st.column_config.DateColumn("Starting", width=90)} | sides, height=320)
     with st.container(horizontal=True):
         widgets.downloads("Themes over time", timeline.theme_usage, "timeline")
         widgets.downloads("Volumes", timeline.volumes, "volumes")

@@ -51,7 +51,8 @@ class SeedChoice:
             bind="query-params",
             accept_new_options=True,
             placeholder="Choose or type hashtags",
-            help=f"Hashtags of the side that is to score {1 if name == 'pro' else -1}. Which side is which is up to you.",
+            help=f"Hashtags of the side that is to score {1 if name == 'pro' else -1}. "
+            "Which side is which is up to you.",
         )
         return hashtag_names(chosen)
 

@@ -45,7 +45,8 @@ def show(study: Study, dispute: Dispute) -> None:
         table = dispute.like_minded_accuracy
         st.markdown(
             literal(
-                f"{conclusion(table)} Tested on {table.accounts[0]:,} authors who follow at least {table.min_followees[0]} others."
+                f"{conclusion(table)} Tested on {table.accounts[0]:,} authors who follow at least "
+                f"{table.min_followees[0]} others."
             )
         )
         figures = {"precision": "Precision at 20", "precision_low": "Low", "precision_high": "High", "map": "MAP at 20"}
@@ -62,9 +63,15 @@ def _polarisation(dispute: Dispute) -> None:
         f"Five shuffled networks reach at most {found.shuffled_highest:.2f}.",
     )
     bar = go.Bar(
-        y=["This network", "Shuffled"], x=[found.score, found.shuffled], orientation="h", texttemplate="%{x:.2f}",
-        textposition="outside", cliponaxis=False, marker_color=[palette.category(0), palette.muted()], hoverinfo="skip",
-    )  # fmt: skip
+        y=["This network", "Shuffled"],
+        x=[found.score, found.shuffled],
+        orientation="h",
+        texttemplate="%{x:.2f}",
+        textposition="outside",
+        cliponaxis=False,
+        marker_color=[palette.category(0), palette.muted()],
+        hoverinfo="skip",
+    )
     figure = go.Figure(bar).update_yaxes(autorange="reversed")
     figure.update_xaxes(
         title="Polarisation: 0 by chance, 1 if no tie crosses", range=[min(found.score, found.shuffled, 0) - 0.09, 1.05]
@@ -91,9 +98,19 @@ def _stability(study: Study, dispute: Dispute, known: pd.Series) -> None:
         text += table.pivot_table("accuracy", "pro", "anti", sort=False).map("<br>accuracy {:.1%}".format)
     x, y = ([f"#{chart_text(name)}" for name in names] for names in (agreement.columns, agreement.index))
     heat = go.Heatmap(
-        z=agreement, x=x, y=y, text=text.where(agreement.notna(), "no anchors"), texttemplate="%{text}", zmin=0.5, zmax=1,
-        colorscale=palette.ramp(), showscale=False, xgap=2, ygap=2, hoverinfo="skip",
-    )  # fmt: skip
+        z=agreement,
+        x=x,
+        y=y,
+        text=text.where(agreement.notna(), "no anchors"),
+        texttemplate="%{text}",
+        zmin=0.5,
+        zmax=1,
+        colorscale=palette.ramp(),
+        showscale=False,
+        xgap=2,
+        ygap=2,
+        hoverinfo="skip",
+    )
     figure = go.Figure(heat).update_xaxes(side="top").update_yaxes(autorange="reversed")
     charts.show(figure, "stability", "Agreement with this run for each pair of seeds", 210)
 
@@ -120,9 +137,13 @@ def _accuracy(study: Study, dispute: Dispute, known: pd.Series) -> None:
             "width": 0,
         }
         dots = go.Scatter(
-            y=shown.model, x=shown.accuracy, error_x=spread, mode="markers", marker={"size": 9, "color": palette.category(0)},
+            y=shown.model,
+            x=shown.accuracy,
+            error_x=spread,
+            mode="markers",
+            marker={"size": 9, "color": palette.category(0)},
             hovertemplate="%{y}: %{x:.1%}<extra></extra>",
-        )  # fmt: skip
+        )
         figure = (
             go.Figure(dots)
             .update_xaxes(title="Accuracy", tickformat=".0%", showgrid=True)

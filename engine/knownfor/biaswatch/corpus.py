@@ -138,7 +138,8 @@ class Corpus:
     @cached_property
     def people(self) -> np.ndarray:
         """The authors, and after them the accounts that were only reposted, which still join others."""
-        return np.concatenate([self.authors, np.setdiff1d(self.posts.repost_of[self.is_repost], self.authors)])
+        reposted = np.flatnonzero(np.bincount(self.posts.repost_of[self.is_repost]))
+        return np.concatenate([self.authors, reposted[~np.isin(reposted, self.authors, kind="table")]])
 
     @cached_property
     def reposts(self) -> sparse.csr_array:

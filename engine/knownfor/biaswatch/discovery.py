@@ -15,6 +15,7 @@ from knownfor.dataset import indicator
 
 _PER_PERIOD = 4
 _FEWEST_AUTHORS = 5
+_LEANING = 2
 _SIGNIFICANT_G = 6.63  # Chi-squared with one degree of freedom, at 1%.
 
 
@@ -31,9 +32,11 @@ def theme_table(debate: Debate, anchoring: Sides, side: np.ndarray, per_side: in
         for hashtag in hashtags
     ]
     found += [(*theme, "overall") for theme in _one_sided(corpus.uses, side, per_side, debate.dropped)]
-    flares = []
+    flares, rate = [], {sign: (side == sign) @ corpus.uses / max((side == sign).sum(), 1) for sign in (1, -1)}
     for uses, active in _by_period(corpus):
-        found += [(*theme, "period") for theme in _one_sided(uses, side[active], _PER_PERIOD, debate.dropped)]
+        # Among many periods a generic hashtag will look one-sided in some by chance, so it must also lean overall.
+        themes_now = _one_sided(uses, side[active], _PER_PERIOD, debate.dropped)
+        found += [(at, sign, "period") for at, sign in themes_now if rate[sign][at] > _LEANING * rate[-sign][at]]
         flares += [(hashtag, 0, "period") for hashtag in _flares(corpus, uses, side[active], debate.dropped)]
     found += flares
 

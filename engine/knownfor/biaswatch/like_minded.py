@@ -38,7 +38,8 @@ def against_follows(vectors: sparse.csr_array, scores: np.ndarray, follows: spar
     followees = np.diff(follows.indptr)
     if not followees.any():
         raise MissingDataError(
-            "Testing the recommendations needs follows among the authors. Import a file with follower_id and followee_id."
+            "Testing the recommendations needs follows among the authors. "
+            "Import a file with follower_id and followee_id."
         )
     needed = next((bar for bar in (DEPTH, 10, 5) if (followees >= bar).sum() >= _FEWEST_TESTED), 1)
     tested = np.random.default_rng(0).permutation(np.flatnonzero(followees >= needed))[:_TESTED_AUTHORS]

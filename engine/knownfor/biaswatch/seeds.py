@@ -83,7 +83,7 @@ def opposing_pairs(corpus: Corpus, count: int = 5) -> pd.DataFrame:
     reach = axis * sizes
     merit = np.triu((np.maximum(-np.outer(reach, reach), 0) + 1e-12 * np.outer(sizes, sizes)) * apart, 1)
 
-    pairs = []
+    pairs: list[tuple[object, ...]] = []
     while len(pairs) < count and merit.any():
         first, second = np.unravel_index(merit.argmax(), merit.shape)
         names = corpus.hashtags[top[[first, second]]]

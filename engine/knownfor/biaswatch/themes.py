@@ -9,7 +9,6 @@ from scipy.special import xlogy
 from knownfor.biaswatch.corpus import Corpus
 from knownfor.errors import InputError
 
-
 ONE_SIDED = 3
 """How many times commoner on one side a hashtag must be to count as its theme (epsilon)."""
 
@@ -36,7 +35,8 @@ def anchors(corpus: Corpus, sides: Sides) -> np.ndarray:
         if label not in labels:
             raise InputError(
                 f"Everyone who used #{corpus.hashtags[own[0]]} also used a hashtag on the side of "
-                f"#{corpus.hashtags[other[0]]}, so that side has no anchor. Choose seeds that the two camps do not share."
+                f"#{corpus.hashtags[other[0]]}, so that side has no anchor. "
+                "Choose seeds that the two camps do not share."
             )
     return labels
 

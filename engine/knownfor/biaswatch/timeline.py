@@ -60,7 +60,7 @@ class Timeline:
         return self.usage(list(self.themes.hashtag))
 
     def shares(self, hashtags: list[str]) -> pd.DataFrame:
-        """Each side's posts by period, split among `hashtags`; "" holds the rest. A post with two counts half for each."""
+        """Each side's posts by period, split among `hashtags`; "" holds the rest. A post with two counts half."""
         entries = self.corpus.post_hashtags[:, self.corpus.hashtags.get_indexer(hashtags)].tocoo()
         tagged = np.bincount(entries.row, minlength=len(self.starts))
         post = np.concatenate([entries.row, np.flatnonzero(tagged == 0)])

@@ -27,7 +27,7 @@ def main() -> None:
         remark(f"Error: {error}")
         sys.exit(1)
     except typer.TyperException as error:
-        remark(f"Error: {error.format_message()} See `knownfor --help`.")
+        remark(f"Error: {error.format_message().rstrip('.')}. See `knownfor --help`.")
         sys.exit(2)
 
 

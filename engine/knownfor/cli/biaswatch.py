@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from datetime import datetime
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Option
 
@@ -69,7 +69,7 @@ def biaswatch(
         raise InputError(f"--show {show} is about one author. Name them with --account.")
     with opened(workspace) as study:
         question = (pro, anti, model, seed, settings(changes))
-        options = {"drop": drop, "keywords": keywords, "since": since, "until": until}
+        options: dict[str, Any] = {"drop": drop, "keywords": keywords, "since": since, "until": until}
         scores = study.biaswatch(*question, **options)
         table = scores
         if show != "scores" or account:

@@ -95,7 +95,8 @@ class Opener:
             raise InputError(f"{name} is packed more than {_MAX_NESTING} archives deep. Unpack it first.")
         with _naming_damage(name):
             if content.startswith(b"\x1f\x8b"):
-                yield from self._file(name, _read_limited(name, gzip.open(io.BytesIO(content))), depth + 1)
+                unpacked = _read_limited(name, gzip.GzipFile(fileobj=io.BytesIO(content)))
+                yield from self._file(name, unpacked, depth + 1)
             elif content.startswith(b"PK\x03\x04") and not _is_workbook(content):
                 archive = zipfile.ZipFile(io.BytesIO(content))
                 for member in sorted(archive.namelist()):

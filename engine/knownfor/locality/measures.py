@@ -55,7 +55,8 @@ def locality(data: Dataset, topic: str | None = None, grid: float = 1.0) -> pd.D
     ).sort_values("curators", ascending=False, kind="stable", ignore_index=True)
     table.attrs["notes"] = [
         f"{len(located):,} of {len(listings.curators):,} curators are located. "
-        f"They list {len(members):,} of {len(listings.members):,} members, of whom {own.sum():,} have a location of their own."
+        f"They list {len(members):,} of {len(listings.members):,} members, "
+        f"of whom {own.sum():,} have a location of their own."
     ]
     return table
 

@@ -30,7 +30,7 @@ def diffuse(
 
         system = LinearOperator((size, size), times, dtype=float)
         jacobi = LinearOperator((size, size), lambda residual: residual / diagonal, dtype=float)
-        return cg(system, source, x0=start, rtol=1e-6, M=jacobi)[0]
+        return cg(system, source, x0=start, rtol=1e-5, M=jacobi)[0]
 
 
 @kernel

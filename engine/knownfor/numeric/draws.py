@@ -6,7 +6,7 @@ from knownfor.numeric.compiling import inlined
 
 
 @inlined
-def scramble(key: int) -> np.uint64:
+def scramble(key: int | np.int64) -> np.uint64:
     """64 random bits for each key: the SplitMix64 generator of Steele, Lea and Flood (2014)."""
     bits = np.uint64(key) * np.uint64(0x9E3779B97F4A7C15)
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)

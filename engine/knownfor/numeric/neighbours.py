@@ -1,12 +1,11 @@
 """Exact nearest neighbours by cosine among sparse, non-negative unit rows.
 
-An inverted index spends nearly all its time on a few common terms, which carry little weight. So a search sums the
-rare terms first. That gives a bar that a neighbour must clear, and the length of a row's common part bounds what the
-common terms can add. Rows are kept in falling order of that length, so the rows that could clear the bar on common
-terms alone are a prefix of every list. Identical rows, such as reposts, are searched once.
+Products are summed through an inverted index and scanned sixteen at a time. Identical rows, such as reposts, are
+searched once. Where a row's common terms would take most of the time, its rare terms go first and set a bar, and the
+length of a row's common part bounds what the rest can add. Rows are kept in falling order of that length, so those
+that could clear the bar on common terms alone are a prefix of every list.
 """
 
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -15,10 +14,12 @@ from scipy import sparse
 from knownfor.numeric.compiling import in_slices, inlined, kernel
 from knownfor.numeric.draws import scramble
 from knownfor.numeric.ranking import offer
-from knownfor.numeric.sparse_rows import Rows, as_rows
+from knownfor.numeric.sparse_rows import Rows, as_rows, first_from
+from knownfor.numeric.vectors import LANES, broadcast, lanes_above, load, lowest_bit, padded_zeros, store
 
 _COMMON_SHARE = 0.01
 _COMMON_AT_LEAST = 200
+_PRUNING_COST = 20  # Finishing one row's cosine costs about as much as this many entries of a list.
 
 
 class _Index(NamedTuple):
@@ -27,8 +28,6 @@ class _Index(NamedTuple):
     common: Rows
     common_postings: Rows
     common_length: np.ndarray
-    signature: np.ndarray
-    """A bit for each of a row's common terms, modulo 64: rows without a shared bit share no common term."""
 
 
 def nearest_neighbours(vectors: sparse.csr_array, k: int) -> sparse.csr_array:
@@ -43,13 +42,12 @@ def nearest_neighbours(vectors: sparse.csr_array, k: int) -> sparse.csr_array:
     length = np.sqrt(common.power(2).sum(axis=1)).astype(np.float32)
     order = np.argsort(-length, kind="stable")
     common, rare = common[order], distinct[order][:, np.flatnonzero(~is_common & (rows_with > 1))]
-    common_rows = as_rows(common)
-    index = _Index(
-        as_rows(rare), as_rows(rare.T), common_rows, as_rows(common.T), length[order], _signatures(common_rows)
-    )
+    lengths = padded_zeros(1, len(first))
+    lengths[0, : len(first)] = length[order]
+    index = _Index(as_rows(rare), as_rows(rare.T), as_rows(common), as_rows(common.T), lengths)
 
     best, cosines = np.full((len(first), k), -1, np.int32), np.zeros((len(first), k), np.float32)
-    in_slices(partial(_search, index, best, cosines), len(first), smallest=64)
+    in_slices(lambda *part: _search(index, best, cosines, padded_zeros(1, len(first)), *part), len(first), smallest=64)
 
     filled = np.flatnonzero(np.diff(vectors.indptr))
     copies = sparse.csr_array(
@@ -69,30 +67,21 @@ def _row_hashes(rows: Rows) -> np.ndarray:
     return hashes
 
 
-@kernel
-def _signatures(rows: Rows) -> np.ndarray:
-    signatures = np.zeros(len(rows.starts) - 1, np.uint64)
-    for row in range(len(signatures)):
-        for at in range(rows.starts[row], rows.starts[row + 1]):
-            signatures[row] |= np.uint64(1) << np.uint64(rows.columns[at] & 63)
-    return signatures
+@inlined
+def _work(rows: Rows, postings: Rows, row: int) -> int:
+    work = 0
+    for at in range(rows.starts[row], rows.starts[row + 1]):
+        work += postings.starts[rows.columns[at] + 1] - postings.starts[rows.columns[at]]
+    return work
 
 
 @inlined
-def _accumulate(
-    rows: Rows, postings: Rows, row: int, before: int, sums: np.ndarray, touched: np.ndarray, count: int
-) -> int:
-    """Adds the products with the rows below `before`, and notes each row that is met for the first time."""
+def _accumulate(rows: Rows, postings: Rows, row: int, before: int, sums: np.ndarray) -> None:
+    """Adds the products with the rows below `before`."""
     for at in range(rows.starts[row], rows.starts[row + 1]):
         term, weight = rows.columns[at], rows.values[at]
-        for posting in range(np.uint64(postings.starts[term]), np.uint64(postings.starts[term + 1])):
-            other = np.uint32(postings.columns[posting])
-            if other >= before:
-                break
-            touched[np.uint64(count)] = other
-            count += sums[other] == 0
-            sums[other] += weight * postings.values[posting]
-    return count
+        for posting in range(np.uint64(postings.starts[term]), np.uint64(first_from(postings, term, before))):
+            sums[0, np.uint32(postings.columns[posting])] += weight * postings.values[posting]
 
 
 @inlined
@@ -103,44 +92,54 @@ def _common_product(common: Rows, query: np.ndarray, other: int) -> np.float32:
     return product
 
 
+@inlined
+def _first_bar(
+    common: Rows, query: np.ndarray, sums: np.ndarray, row: int, best: np.ndarray, cosines: np.ndarray
+) -> np.float32:
+    """Just under the lowest full cosine among the k rows that lead on rare terms."""
+    last = best.shape[1] - 1
+    for first in range(0, sums.shape[1], LANES):
+        leaders = lanes_above(load(sums, 0, first), cosines[row, last])
+        while leaders:
+            other = first + lowest_bit(leaders)
+            leaders &= leaders - 1
+            offer(best, cosines, row, other, sums[0, other])
+    bar = np.float32(0 if best[row, last] < 0 else 1)
+    for place in range(last + 1):
+        if best[row, place] >= 0:
+            bar = min(bar, cosines[row, place] + _common_product(common, query, best[row, place]))
+        best[row, place], cosines[row, place] = -1, 0
+    return bar * np.float32(1 - 1e-5)
+
+
 @kernel
-def _search(index: _Index, best: np.ndarray, cosines: np.ndarray, start: int, stop: int) -> None:
-    rare, rare_postings, common, common_postings, length, signature = index
-    size, last = len(best), best.shape[1] - 1
-    sums, touched = np.zeros(size, np.float32), np.empty(size + 1, np.uint32)
-    query, rising = np.zeros(len(common_postings.starts), np.float32), -length
+def _search(index: _Index, best: np.ndarray, cosines: np.ndarray, sums: np.ndarray, start: int, stop: int) -> None:
+    rare, rare_postings, common, common_postings, length = index
+    size, last = sums.shape[1], best.shape[1] - 1
+    query, rising = np.zeros(len(common_postings.starts), np.float32), -length[0]
     for row in range(start, stop):
         for at in range(common.starts[row], common.starts[row + 1]):
             query[common.columns[at]] = common.values[at]
-        sums[row] = -np.inf
-        count = _accumulate(rare, rare_postings, row, size, sums, touched, 0)
+        sums[0, row] = -np.inf
+        _accumulate(rare, rare_postings, row, size, sums)
+        bar, prefix, reach = np.float32(0), size, length[0, row]
+        if _work(common, common_postings, row) > _PRUNING_COST * _work(rare, rare_postings, row) + size // 4:
+            bar = _first_bar(common, query, sums, row, best, cosines)
+            prefix = min((np.searchsorted(rising, -bar / reach) // LANES + 1) * LANES, size)
+        _accumulate(common, common_postings, row, prefix, sums)
 
-        # The bar: the lowest full cosine among the k that lead on rare terms.
-        lead = np.float32(0)
-        for other in touched[:count]:
-            if sums[other] > lead:
-                offer(best, cosines, row, other, sums[other])
-                lead = cosines[row, last]
-        bar = np.float32(0 if best[row, last] < 0 else 1)
-        for place in range(last + 1):
-            if best[row, place] >= 0:
-                bar = min(bar, cosines[row, place] + _common_product(common, query, best[row, place]))
-            best[row, place], cosines[row, place] = -1, 0
-        bar *= np.float32(1 - 1e-5)
-
-        reach, own_signature = length[row], signature[row]
-        prefix = np.searchsorted(rising, -bar / reach) if reach > 0 else 0
-        count = _accumulate(common, common_postings, row, prefix, sums, touched, count)
-        for other in touched[:count]:
-            cosine = sums[other]
-            sums[other] = 0
-            if other >= prefix and (cosine + reach * length[other] > bar) & (own_signature & signature[other] != 0):
-                cosine += _common_product(common, query, other)
-            if cosine > bar:
-                offer(best, cosines, row, other, cosine)
+        for first in range(0, size, LANES):
+            bound = load(sums, 0, first)
+            if first >= prefix:
+                bound = bound + load(length, 0, first) * reach
+            survivors = lanes_above(bound, bar)
+            while survivors:
+                other = first + lowest_bit(survivors)
+                survivors &= survivors - 1
+                rest = _common_product(common, query, other) if first >= prefix else np.float32(0)
+                offer(best, cosines, row, other, sums[0, other] + rest)
                 bar = max(bar, cosines[row, last])
-
-        sums[row] = 0
+            store(sums, 0, first, broadcast(0))
         for at in range(common.starts[row], common.starts[row + 1]):
             query[common.columns[at]] = 0
 

@@ -60,7 +60,7 @@ def top_k(
 
 
 @inlined
-def offer(best: np.ndarray, scores: np.ndarray, row: int, item: int, score: float) -> None:
+def offer(best: np.ndarray, scores: np.ndarray, row: int, item: int, score: float | np.float32) -> None:
     """Put `item` in its place in a row that is kept in order, if it beats the last. The earlier offer wins a tie."""
     at = best.shape[1] - 1
     if score > scores[row, at]:

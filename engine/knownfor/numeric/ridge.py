@@ -5,9 +5,10 @@ from scipy import sparse
 
 from knownfor.numeric.compiling import inlined, kernel
 from knownfor.numeric.sparse_rows import Rows, as_rows
-from knownfor.numeric.vectors import LANES, broadcast, greatest, load, padded_zeros, store
+from knownfor.numeric.vectors import LANES, broadcast, greatest, load, padded_zeros, prefetch, store
 
 FOLDS = LANES
+_AHEAD = 24
 
 
 class CrossFittedRidge:
@@ -52,6 +53,9 @@ def _add_gradient(
             first, last = np.uint64(rows.starts[row]), np.uint64(rows.starts[row + 1])
             error = broadcast(-targets[row] if len(targets) else 0)
             for at in range(first, last):
+                ahead = np.uint32(rows.columns[min(at + np.uint64(_AHEAD), np.uint64(len(rows.columns) - 1))])
+                prefetch(at_point, ahead, 0)
+                prefetch(out, ahead, 0)
                 error = error + load(at_point, np.uint32(rows.columns[at]), 0) * rows.values[at]
             error = error * load(outside_fold, fold[row], 0) * weights[row]
             for at in range(first, last):
@@ -111,6 +115,8 @@ def _descend(
 def _predict(rows: Rows, fold: np.ndarray, coefficients: np.ndarray) -> np.ndarray:
     predictions = np.zeros(len(fold))
     for row in range(len(fold)):
-        for at in range(rows.starts[row], rows.starts[row + 1]):
-            predictions[row] += coefficients[rows.columns[at], fold[row]] * rows.values[at]
+        prediction = np.float32(0)
+        for at in range(np.uint64(rows.starts[row]), np.uint64(rows.starts[row + 1])):
+            prediction += coefficients[np.uint32(rows.columns[at]), fold[row]] * rows.values[at]
+        predictions[row] = prediction
     return predictions

@@ -21,24 +21,32 @@ def as_rows(matrix: sparse.sparray) -> Rows:
     if not matrix.has_sorted_indices:
         matrix = matrix.sorted_indices()
     return Rows(
-        np.require(matrix.indptr, np.int64, "CW"),
-        np.require(matrix.indices, np.int32, "CW"),
-        np.require(matrix.data, np.float32, "CW"),
+        np.require(matrix.indptr, np.int64, ["C", "W"]),
+        np.require(matrix.indices, np.int32, ["C", "W"]),
+        np.require(matrix.data, np.float32, ["C", "W"]),
     )
 
 
 @inlined
-def find(rows: Rows, row: int, column: int) -> int:
-    """Where the entry is stored, or -1."""
+def first_from(rows: Rows, row: int, column: int) -> int:
+    """Where the row's first entry at or after `column` is stored, or the row's end."""
     low, high = rows.starts[row], rows.starts[row + 1]
-    end = high
+    if low == high or rows.columns[high - 1] < column:
+        return high
     while low < high:
         middle = (low + high) >> 1
         if rows.columns[middle] < column:
             low = middle + 1
         else:
             high = middle
-    return low if low < end and rows.columns[low] == column else -1
+    return low
+
+
+@inlined
+def find(rows: Rows, row: int, column: int) -> int:
+    """Where the entry is stored, or -1."""
+    at = first_from(rows, row, column)
+    return at if at < rows.starts[row + 1] and rows.columns[at] == column else -1
 
 
 def values_at(matrix: sparse.sparray, row: np.ndarray, column: np.ndarray) -> np.ndarray:

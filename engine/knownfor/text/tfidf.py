@@ -13,9 +13,9 @@ from knownfor.text.tokens import Tokens
 # English function words. In other languages the inverse document frequency does this work.
 STOP_WORDS = frozenset(
     """a about after all also am an and any are as at be because been but by can could did do does for from had has have
-    he her here him his how i i'm if in into is it it's its just me more my of on or our out rt she so some than that the
-    their them then there these they this those to too up us via was we were what when where which who why will with
-    would you your""".split()  # noqa: SIM905
+    he her here him his how i i'm if in into is it it's its just me more my of on or our out rt she so some than that
+    the their them then there these they this those to too up us via was we were what when where which who why will
+    with would you your""".split()  # noqa: SIM905
 )
 MIN_USES = 3
 

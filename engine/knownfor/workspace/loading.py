@@ -91,7 +91,7 @@ def _listings(listings: pa.Table, lists: pa.Table, position: np.ndarray, size: i
     wording = np.where(given_code >= 0, given_code, len(given) + name_code[of_list]).astype(np.int32)
 
     in_use = np.bincount(wording, minlength=len(given) + len(names))[len(given) :] > 0
-    topic_lists = [(topic,) for topic in given]
+    topic_lists: list[tuple[str, ...]] = [(topic,) for topic in given]
     topic_lists += [topics_of(name) if used else () for name, used in zip(names, in_use, strict=True)]
     columns, topics = pd.factorize(pd.Index([t for topics in topic_lists for t in topics], dtype="str"), sort=True)
     rows = np.repeat(np.arange(len(topic_lists)), [len(topics) for topics in topic_lists]) if topic_lists else columns

@@ -80,7 +80,8 @@ class Run:
             for name, now in self.record.versions.items()
             if (then := earlier.record.versions.get(name)) != now
         ]
-        return f"The result differs from run {earlier.id}: {'; '.join(changes) or 'another processor may round differently'}."
+        causes = "; ".join(changes) or "another processor may round differently"
+        return f"The result differs from run {earlier.id}: {causes}."
 
 
 @cache

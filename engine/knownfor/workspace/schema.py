@@ -60,7 +60,7 @@ CREATE VIEW accounts AS
     FROM account_ids LEFT JOIN (
         SELECT account, arg_max(handle, turn) AS handle, arg_max(name, turn) AS name,
                arg_max(description, turn) AS description, arg_max(location, turn) AS location,
-               arg_max(CASE WHEN latitude IS NOT NULL THEN {latitude: latitude, longitude: longitude} END, turn) AS point
+               arg_max({latitude: latitude, longitude: longitude}, turn) FILTER (latitude IS NOT NULL) AS point
         FROM (SELECT *, (import_id::HUGEINT << 64) + position AS turn FROM account_rows WHERE NOT repeated)
         GROUP BY account) USING (account);
 CREATE VIEW lists AS
@@ -72,7 +72,8 @@ CREATE VIEW lists AS
         GROUP BY list) USING (list);
 CREATE VIEW listings AS SELECT list, member, topic FROM listing_rows WHERE NOT repeated;
 CREATE VIEW follows AS SELECT follower, followee FROM follow_rows WHERE NOT repeated;
-CREATE VIEW posts AS SELECT * EXCLUDE (embedded, import_id, repeated) FROM post_rows WHERE NOT repeated AND NOT embedded;
+CREATE VIEW posts AS
+    SELECT * EXCLUDE (embedded, import_id, repeated) FROM post_rows WHERE NOT repeated AND NOT embedded;
 CREATE VIEW stances AS
     SELECT account, topic, arg_max(stance, (import_id::HUGEINT << 64) + position) AS stance
     FROM stance_rows WHERE NOT repeated GROUP BY account, topic;

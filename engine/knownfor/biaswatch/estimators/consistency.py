@@ -4,7 +4,7 @@ import numpy as np
 from pydantic import Field
 from scipy import sparse
 
-from knownfor.biaswatch.estimators.graph import GraphEstimator, balanced_weights
+from knownfor.biaswatch.estimators.graph import GraphEstimator
 from knownfor.numeric.diffusion import diffuse
 
 
@@ -20,6 +20,7 @@ class Consistency(GraphEstimator):
         # With F = sqrt(D) x, (I - alpha S) F = Y becomes (D / alpha - W) x = sqrt(D) Y / alpha. Factors cancel below.
         degree = graph @ np.ones(len(labels))
         degree[degree == 0] = 1
-        sources = np.sqrt(degree) * (balanced_weights(labels) if self.balanced else 1)
-        pro, anti = (diffuse(graph, degree / self.alpha, sources * (labels == side)).clip(min=0) for side in (1, -1))
+        sources = [np.sqrt(degree) * (labels == side) for side in (1, -1)]
+        sources = [source / source.sum() for source in sources] if self.balanced else sources
+        pro, anti = (diffuse(graph, degree / self.alpha, source).clip(min=0) for source in sources)
         return (pro - anti) / np.maximum(pro + anti, 1e-300)

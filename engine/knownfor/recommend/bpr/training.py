@@ -53,7 +53,8 @@ def initial_parameters(signals: Signals, factors: int, rng: np.random.Generator)
     needed = 4 * (curators * (2 * factors + topics) + members * 2 * (factors + regions))
     if needed > psutil.virtual_memory().available:
         raise InputError(
-            f"This fit needs about {needed / 2**30:.0f} GB, more memory than is free. Lower factors, max_topics or regions."
+            f"This fit needs about {needed / 2**30:.0f} GB, more memory than is free. Lower factors, "
+            "max_topics or regions."
         )
     parameters = Parameters(
         taste=padded_zeros(curators, factors),

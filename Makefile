@@ -1,0 +1,27 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint browser-test
+
+run: .venv/.has-test
+	$(BIN)/knownfor serve $(ARGS)
+
+test: .venv/.has-test
+	$(BIN)/pytest
+
+lint: .venv/.has-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+# Drives a wheel that is installed outside the checkout, so it also tests the packaging.
+browser-test: .venv/.has-dev
+	$(BIN)/pytest -m browser
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit("Knownfor needs Python 3.11 or later: make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)'
+	$(PYTHON) -m venv .venv
+
+.venv/.has-%: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable ".[$*]"
+	touch $@

@@ -1,0 +1,22 @@
+"""Side-by-side timing. Single runs vary a lot, so contenders take turns and only medians are compared."""
+
+import os
+import platform
+import time
+from collections.abc import Callable
+from statistics import median
+
+
+def medians(contenders: dict[str, Callable[[], object]], rounds: int = 3) -> dict[str, float]:
+    """Seconds for each contender."""
+    seconds: dict[str, list[float]] = {name: [] for name in contenders}
+    for _ in range(rounds):
+        for name, work in contenders.items():
+            started = time.perf_counter()
+            work()
+            seconds[name].append(time.perf_counter() - started)
+    return {name: median(times) for name, times in seconds.items()}
+
+
+def print_machine() -> None:
+    print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")

@@ -1,0 +1,63 @@
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import urlparse
+
+import psutil
+import pytest
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture(scope="session")
+def installed(tmp_path_factory):
+    """A folder with the project's wheel installed in it, which goes before the checkout on the path."""
+    folder = tmp_path_factory.mktemp("installed")
+    subprocess.run(
+        [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--target", folder, ROOT], check=True
+    )
+    return folder
+
+
+@pytest.fixture
+def server(installed, tmp_path):
+    """The dashboard on an empty workspace, started from an unrelated folder; gives its port."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    command = [installed / "bin" / "knownfor", "serve", "-w", "study", "--port", str(port), "--no-browser"]
+    with subprocess.Popen(command, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(installed)}) as process:
+        while process.poll() is None:
+            with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+                break
+            time.sleep(0.1)
+        process.port = port
+        yield process
+        for worker in psutil.Process(process.pid).children():
+            worker.kill()
+        process.terminate()
+
+
+@pytest.fixture
+def page(server):
+    """A tab that fails the test if it asks for anything outside the server, or shows a traceback."""
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=120_000)
+    requested = []
+    with sync_playwright() as playwright:
+        flags = ["--disable-background-networking", "--disable-component-update"]
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
+        page = browser.new_page(base_url=f"http://127.0.0.1:{server.port}", viewport={"width": 1400, "height": 1000})
+        page.set_default_timeout(120_000)
+        page.on("request", lambda request: requested.append(urlparse(request.url)))
+        page.route(lambda url: urlparse(url).hostname != "127.0.0.1", lambda route: route.abort())
+        yield page
+        assert page.get_by_test_id("stException").count() == 0
+        browser.close()
+    assert {url.hostname for url in requested if url.scheme.startswith("http")} == {"127.0.0.1"}

@@ -1,0 +1,88 @@
+"""What only a real browser can show: clicks on maps and charts, reloads, downloads and outside requests."""
+
+import re
+
+import pandas as pd
+import psutil
+import pytest
+
+expect = pytest.importorskip("playwright.sync_api").expect
+pytestmark = pytest.mark.browser
+
+HOSTILE = "![x](http://localhost:9/x.png) <img src=http://localhost:9/y.png>"
+
+
+def click_until(page, target, position, outcome):
+    """A canvas takes clicks only once it has drawn, and nothing in the page says when that is."""
+    for _ in range(30):
+        target.click(position=position, force=True)
+        page.wait_for_timeout(2000)
+        if re.search(outcome, page.url):
+            return
+    pytest.fail(f"{outcome} never appeared in {page.url}")
+
+
+def test_a_first_start_shows_the_sample_on_a_map_with_the_theme_on_loopback_only(page, server):
+    with page.expect_response("**/static/countries.json") as outlines:
+        page.goto("/")
+    assert outlines.value.ok
+    expect(page.get_by_text("Synthetic sample")).to_be_visible()
+    assert "Serif" in page.get_by_role("heading", name="Atlas").evaluate(
+        "heading => getComputedStyle(heading).fontFamily"
+    )
+    listening = [c.laddr.ip for c in psutil.Process(server.pid).net_connections() if c.status == psutil.CONN_LISTEN]
+    assert listening == ["127.0.0.1"]
+
+
+def test_import_then_click_a_cell_and_an_expert_whose_names_stay_text(page, write):
+    accounts = "account_id,handle,latitude,longitude\na,,30.4,-97.6\nb,,30.6,-97.4\n"
+    accounts += f"1169246717864136705,{HOSTILE},30.5,-97.5\n"
+    lists = f"curator_id,member_id,topic\na,1169246717864136705,{HOSTILE}\nb,1169246717864136705,{HOSTILE}\n"
+    page.goto("/data")
+    page.locator("input[type=file]").set_input_files([write("accounts.csv", accounts), write("lists.csv", lists)])
+    expect(page.get_by_text("lists.csv")).to_be_visible()
+    page.wait_for_timeout(2000)
+    page.get_by_role("button", name="Import", exact=True).click()
+    expect(page.get_by_text("Loaded 5 new rows")).to_be_visible()
+
+    page.get_by_role("link", name="Atlas").click()
+    expect(page.get_by_role("heading", name=re.compile(r"Who lists .*!\[x\]"))).to_be_visible()
+    chart = page.get_by_test_id("stDeckGlJsonChart").first
+    box = chart.bounding_box()
+    click_until(page, chart, {"x": box["width"] / 2, "y": box["height"] / 2}, "cell=")
+    expect(page.get_by_text("In the cell at Austin, TX")).to_be_visible()
+    click_until(page, page.get_by_test_id("stDataFrame").first, {"x": 60, "y": 52}, "expert=1169246717864136705")
+    page.reload()
+    expect(page.get_by_text("In the cell at Austin, TX")).to_be_visible()
+
+
+def test_a_fit_survives_a_reload_can_be_cancelled_and_its_result_downloads(page):
+    page.goto("/recommend?model=mf&mf.iterations=10000&mf.negatives=1000")
+    expect(page.get_by_text("Fitting mf: Learning")).to_be_visible()
+    page.reload()
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.get_by_text("This fit was cancelled")).to_be_visible()
+
+    page.goto("/recommend")
+    page.get_by_role("button", name="All curators").click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="CSV").click()
+    table = pd.read_csv(download.value.path())
+    assert set(table.groupby("account_id").size()) == {10}
+    assert table.account_id.nunique() > 1000
+
+
+def test_from_a_peak_to_its_posts_and_from_a_partisan_to_their_evidence(page):
+    page.goto("/biaswatch?by=Month")
+    bar = page.locator(".st-key-mirrored .bars .point path").first
+    click_until(page, bar, None, "period=")
+    expect(page.get_by_text("One month up close")).to_be_visible()
+
+    page.get_by_role("tab", name="People").click()
+    click_until(page, page.locator(".st-key-partisans-1").get_by_test_id("stDataFrame"), {"x": 60, "y": 52}, "author=")
+    expect(page.get_by_role("heading", name=re.compile(r"scores .0\.\d+, anti"))).to_be_visible()
+
+    page.get_by_role("tab", name="Trust").click()
+    expect(page.get_by_text("There are two camps")).to_be_visible()
+    page.get_by_role("button", name="Measure every method").click()
+    expect(page.get_by_text(re.compile("The (best|highest) is camps"))).to_be_visible()

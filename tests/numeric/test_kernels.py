@@ -1,0 +1,104 @@
+"""Each shared kernel against plain NumPy."""
+
+import numpy as np
+import pytest
+from scipy import sparse
+
+from knownfor.numeric.compiling import kernel
+from knownfor.numeric.diffusion import diffuse
+from knownfor.numeric.neighbours import nearest_neighbours
+from knownfor.numeric.ranking import Bilinear, top_k
+from knownfor.numeric.ridge import FOLDS, CrossFittedRidge
+from knownfor.numeric.sparse_rows import largest_in_rows, overlaps, unit_rows, values_at
+from knownfor.numeric.vectors import LANES, load, sigmoid, store
+
+
+def random_sparse(rng, rows, columns, density):
+    return sparse.random_array((rows, columns), density=density, rng=rng, format="csr", dtype=np.float32)
+
+
+@kernel
+def apply_sigmoid(values):
+    for row in range(len(values)):
+        store(values, row, 0, sigmoid(load(values, row, 0)))
+
+
+def test_sigmoid():
+    x = np.linspace(-100, 100, 400 * LANES, dtype=np.float32).reshape(-1, LANES)
+    result = x.copy()
+    apply_sigmoid(result)
+    np.testing.assert_allclose(result, 1 / (1 + np.exp(-x.astype(float))), atol=1e-5)
+
+
+@pytest.mark.parametrize(("queries", "items", "k"), [(150, 90, 7), (3, 4, 10)])
+def test_top_k(queries, items, k):
+    rng = np.random.default_rng(0)
+    score = Bilinear(
+        rng.normal(size=(queries, 5)),
+        rng.normal(size=(items, 5)),
+        rng.normal(size=(queries, 6)),
+        random_sparse(rng, items, 6, 0.3),
+        rng.normal(size=(3, items)),
+        rng.integers(3, size=queries),
+    )
+    excluded = random_sparse(rng, queries, items, 0.2)
+    beyond = 8 * random_sparse(rng, queries, 2, 0.5)
+    dense = score.queries @ score.items.T + score.query_weights @ score.item_features.T + score.bias[score.group]
+    dense[excluded.toarray() > 0] = -np.inf
+    dense = np.hstack(
+        [dense, np.where(beyond.toarray() > 0, beyond.toarray(), -np.inf), np.full((queries, k), -np.inf)]
+    )
+
+    best, scores = top_k(score, k, excluded, sparse.hstack([sparse.csr_array((queries, items)), beyond]).tocsr())
+    expected = np.argsort(-dense, axis=1)[:, :k]
+    expected_scores = np.take_along_axis(dense, expected, axis=1)
+    np.testing.assert_array_equal(best, np.where(np.isinf(expected_scores), -1, expected))
+    np.testing.assert_allclose(scores, expected_scores, atol=1e-5)
+
+
+@pytest.mark.parametrize("common_weight", [0.1, 0.5, 2])
+def test_neighbours_are_exact_with_copies_empty_rows_and_common_terms(common_weight):
+    rng = np.random.default_rng(1)
+    vectors = sparse.hstack(
+        [common_weight * random_sparse(rng, 1500, 12, 0.5), random_sparse(rng, 1500, 400, 0.005)]
+    ).tocsr()
+    vectors = unit_rows(sparse.vstack([vectors, vectors[[3] * 20 + [4] * 2], sparse.csr_array((2, 412))]).tocsr())
+    cosines = (vectors @ vectors.T).toarray()
+    np.fill_diagonal(cosines, 0)
+    found = nearest_neighbours(vectors, 5).toarray()
+    np.testing.assert_allclose(np.sort(found)[:, -6:], np.pad(np.sort(cosines)[:, -5:], ((0, 0), (1, 0))), atol=1e-5)
+    np.testing.assert_allclose(found[found > 0], cosines[found > 0], atol=1e-5)
+
+
+def test_ridge_predicts_each_row_without_its_fold():
+    rng = np.random.default_rng(2)
+    features, fold = random_sparse(rng, 200, 30, 0.2), rng.integers(FOLDS, size=200)
+    targets, weights, x = rng.normal(size=200), rng.random(200) * (rng.random(200) < 0.8), features.toarray()
+    expected = np.empty(200)
+    for number in range(FOLDS):
+        outside = x.T * (weights * (fold != number))
+        expected[fold == number] = x[fold == number] @ np.linalg.solve(
+            outside @ x + 0.5 * np.eye(30), outside @ targets
+        )
+    np.testing.assert_allclose(
+        CrossFittedRidge(features, fold, 0.5).fit_predict(targets, weights, 30), expected, atol=1e-4
+    )
+
+
+def test_diffusion_solves_its_system():
+    rng = np.random.default_rng(3)
+    half = random_sparse(rng, 80, 80, 0.05)
+    graph, source = (half + half.T).tocsr(), rng.normal(size=80)
+    diagonal = graph.sum(axis=1) + 0.3
+    np.testing.assert_allclose(
+        diffuse(graph, diagonal, source), np.linalg.solve(np.diag(diagonal) - graph, source), atol=1e-3
+    )
+
+
+def test_row_operations():
+    matrix = sparse.csr_array(np.array([[3.0, 0, 4, 1], [0, 0, 0, 0], [2, 2, 2, 0]]))
+    assert list(values_at(matrix, np.array([0, 0, 1, 2]), np.array([2, 1, 0, 3]))) == [4, 0, 0, 0]
+    assert list(overlaps(matrix, np.array([0, 0]), np.array([2, 1]))) == [2, 0]
+    top = largest_in_rows(matrix, 2)
+    assert top.toarray().tolist() == [[3, 0, 4, 0], [0, 0, 0, 0], [2, 2, 0, 0]]
+    assert unit_rows(top).toarray()[0] == pytest.approx([0.6, 0, 0.8, 0])

@@ -1,0 +1,99 @@
+import json
+import subprocess
+import sys
+from typing import get_args
+
+import pandas as pd
+import pytest
+
+from knownfor.cli.biaswatch import View
+
+SEEDS = ("--pro", "#CarFreeCentre", "--anti", "letusdrive")
+
+
+def test_import_prints_its_receipt_and_info_counts(command, write, workspace):
+    path = write("[red]lists.csv", "curator_id,member_id\na,b\n,c\n")
+    status, printed, _ = command("import", path, "-w", workspace.folder)
+    assert status == 0
+    assert "[red]lists.csv: skipped line 3: curator_id is empty." in printed
+    assert json.loads(command("info", "--json", "-w", workspace.folder)[1])["listings"] == 1
+
+
+@pytest.mark.parametrize(
+    ("words", "columns"),
+    [
+        (["locality", "--topic", "food", "--grid", 2], ["account_id", "curators", "entropy", "spread_miles"]),
+        (
+            ["recommend", "-k", 3, "--model", "mf", "--seed", 1, "--set", "factors=4"],
+            ["account_id", "rank", "expert_id", "score"],
+        ),
+        (["biaswatch", *SEEDS], ["account_id", "score"]),
+        (["export", "accounts"], ["account_id", "handle", "latitude", "longitude"]),
+        (["hashtags"], ["hashtag", "authors", "posts"]),
+        (["compare", "biaswatch", *SEEDS, "--models", "camps,uop"], ["model", "authors", "accounts", "accuracy"]),
+        (["models"], ["task", "model"]),
+        (["models", "uop"], ["task", "setting"]),
+    ],
+)
+def test_results_are_printed_or_written_with_the_promised_columns(command, sample, tmp_path, words, columns):
+    status, printed, _ = command(*words, "-w", sample.folder)
+    assert (status, printed.split()[0]) == (0, columns[0])
+    assert command(*words, "-w", sample.folder, "--out", tmp_path / "out.csv")[:2] == (0, "")
+    assert list(pd.read_csv(tmp_path / "out.csv").columns[: len(columns)]) == columns
+
+
+@pytest.mark.parametrize("view", get_args(View))
+def test_every_view_of_a_dispute(command, sample, view):
+    author = sample.biaswatch("carfreecentre", "letusdrive").nlargest(1, "posts").handle.iloc[0]
+    status, printed, _ = command(
+        "biaswatch", *SEEDS, "--show", view, "--by", "month", "--account", author, "-w", sample.folder
+    )
+    assert status == 0
+    assert len(printed.splitlines()) > 2
+
+
+def test_a_run_can_be_listed_repeated_and_exported(command, sample):
+    run = sample.biaswatch("carfreecentre", "letusdrive").attrs["run"]
+    assert sample.runs().set_index("run").options[run] == "pro=carfreecentre anti=letusdrive"
+    assert f"identical to run {run}" in command("rerun", run, "-w", sample.folder)[2]
+    assert "streetsforpeople" in command("export", run, "--table", "themes", "-w", sample.folder)[1]
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["import", "nowhere.csv"], "no file or folder"),
+        (["recommend", "--account", "nobody"], "No account"),
+        (["recommend", "--set", "factors"], "KEY=VALUE"),
+        (["recommend", "-k", "many"], "Invalid value for '-k'"),
+        (["locality", "--out", "result.txt"], ".csv, .parquet, .xlsx"),
+        (["biaswatch", "--pro", "x"], "--anti"),
+        (["biaswatch", *SEEDS, "--show", "neighbours"], "--account"),
+        (["rerun", "../x"], "no run"),
+    ],
+)
+def test_a_mistake_is_one_line_on_standard_error(command, sample, words, message):
+    status, printed, complaint = command(*words, "-w", sample.folder)
+    assert (status != 0, printed, complaint.count("\n")) == (True, "", 1)
+    assert message in complaint
+
+
+def test_counting_loads_no_heavy_library(sample):
+    done = subprocess.run(
+        [
+            sys.executable,
+            "-X",
+            "importtime",
+            "-c",
+            "from knownfor.cli import main; main()",
+            "info",
+            "-w",
+            sample.folder,
+        ],
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "duckdb" in loaded
+    assert not loaded & {"numba", "sklearn", "streamlit"}
