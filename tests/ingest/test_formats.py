@@ -114,6 +114,29 @@ def test_whole_number_floats_are_ids_unless_they_lost_digits(workspace):
     assert "rounded by a spreadsheet" in file.skips[0].reason
 
 
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("Ruë Nöbé-Suçténä", "utf-8"),
+        ("Vufo 👩‍🎨 ✅", "utf-8"),
+        ("肛巢道胺", "utf-8"),
+        ("señor niño", "cp1252"),
+        ("it’s £5", "cp1252"),
+        ("Zoë", "cp1252"),
+    ],
+)
+def test_a_few_letters_after_many_plain_rows_survive(workspace, write, name, encoding):
+    rows = "".join(f"{number},plain\n" for number in range(30_000))
+    workspace.import_data(write("a.csv", f'account_id,name\n{rows}z,"{name}"\n', encoding))
+    assert workspace.accounts().name.iloc[-1] == name
+
+
+@pytest.mark.parametrize(("name", "encoding"), [("Привет мир как дела", "cp1251"), ("東京都に住んでいます", "cp932")])
+def test_other_scripts_in_windows_encodings(workspace, write, name, encoding):
+    workspace.import_data(write("a.csv", f"account_id,name\n1,{name}\n", encoding))
+    assert list(workspace.accounts().name) == [name]
+
+
 def test_an_encoding_can_be_given(workspace, write):
     workspace.import_data(write("a.csv", "account_id,location\n1,Łódź\n", "cp1250"), encoding="cp1250")
     assert list(workspace.accounts().location) == ["Łódź"]

@@ -24,7 +24,7 @@ Stances = Annotated[
 ]
 View = Literal[
     "scores", "themes", "timeline", "volumes", "top-themes", "trends", "posts", "hashtags", "neighbours", "movement",
-    "like-minded", "like-minded-accuracy", "leaning", "polarisation", "stability", "sample",
+    "like-minded", "like-minded-accuracy", "leaning", "network", "polarisation", "stability", "sample",
 ]  # fmt: skip
 _ABOUT_ONE_AUTHOR = ("hashtags", "neighbours", "movement", "like-minded")
 
@@ -88,6 +88,7 @@ def biaswatch(
                 "like-minded": lambda: dispute.like_minded(author),
                 "like-minded-accuracy": lambda: dispute.like_minded_accuracy,
                 "leaning": dispute.leaning,
+                "network": lambda: dispute.network()[0],
                 "polarisation": lambda: dispute.polarisation,
                 "stability": lambda: study.stability(dispute, stances),
                 "sample": dispute.blind_sample,

@@ -36,7 +36,7 @@ def _best_reading(line: str) -> tuple[str, list[str]]:
 
 
 def _loose_cells(line: str, separator: str) -> list[str]:
-    return next(csv.reader([line.rstrip("\n")], delimiter=separator, skipinitialspace=True), [])
+    return next(csv.reader([line.strip("\ufeff\n")], delimiter=separator, skipinitialspace=True), [])
 
 
 def _batches(source: str, header: Header, separator: str, block: str, stream: TextIO, line: int) -> Iterator[pa.Table]:

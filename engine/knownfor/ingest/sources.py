@@ -12,7 +12,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath
 from typing import IO, TYPE_CHECKING, TypeAlias
 
-import charset_normalizer
+import chardet
 import pyarrow as pa
 from python_calamine import CalamineError
 
@@ -31,8 +31,8 @@ MAX_FILE_BYTES = 4 << 30
 _MAX_NESTING = 4
 _TABLE_ENDINGS = {".csv", ".tsv", ".tab", ".parquet", ".xlsx", ".xls", ".jsonl", ".ndjson"}
 _POSSIBLE_ENDINGS = _TABLE_ENDINGS | {".txt", ".json", ".zip", ".gz"}
-# Left open, the guess takes short Western European files for Central European ones.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251", "cp932"]
+# Left open, the guess takes short Western European files for Baltic or Central European ones.
+_ENCODINGS = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 cp1251 cp1256 cp932 cp949 gb18030"
 
 
 @dataclass(frozen=True)
@@ -53,6 +53,10 @@ class Opener:
     digest: "hashlib._Hash" = field(default_factory=hashlib.sha256)
 
     def sheets(self, sources: Iterable[Source]) -> Iterator[Sheet]:
+        try:
+            "".encode(self.encoding or "utf-8")
+        except LookupError:
+            raise InputError(f"There is no encoding {self.encoding}. Give one such as utf-8 or cp1250.") from None
         for number, source in enumerate(sources, start=1):
             if isinstance(source, Upload):
                 yield from self._file(source.name, source.content)
@@ -117,23 +121,22 @@ class Opener:
             yield from self._read_text(name, content)
 
     def _read_text(self, name: str, content: bytes) -> Iterator[Sheet]:
-        guess = charset_normalizer.from_bytes(
-            content,
-            cp_isolation=[self.encoding] if self.encoding else _ENCODINGS,
-            threshold=1.0 if self.encoding else 0.5,
-            preemptive_behaviour=False,
-        ).best()
-        if guess is None:
-            raise UnrecognisedError(f"{name} is not text in a known encoding. Save it as UTF-8, or give its encoding.")
-        text = str(guess).lstrip("\ufeff")
-        opening = text[:10_000].lstrip()
+        encoding = (
+            self.encoding
+            or chardet.detect(
+                content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS.split(), compat_names=False
+            )["encoding"]
+        )
+        if encoding is None:
+            raise UnrecognisedError(f"{name} is not a table or text. Save it as CSV, Parquet, xlsx or JSON Lines.")
+        stream = io.TextIOWrapper(io.BytesIO(content), encoding=encoding)
+        opening = stream.read(10_000).lstrip("\ufeff \t\n")
         if not opening:
             raise UnrecognisedError(f"{name} is empty. It needs a header and at least one row.")
-        stream = io.TextIOWrapper(io.BytesIO(text.encode()), encoding="utf-8")
-        del text
+        stream.seek(0)
         for sheet in (read_json_lines if opening.startswith(("{", "[{", "[\n")) else read_delimited)(name, stream):
-            if not self.encoding and not guess.encoding.startswith(("utf", "ascii")):
-                sheet.notes.append(f"Read as {guess.encoding}. If letters look wrong, give the file's encoding.")
+            if not self.encoding and not encoding.lower().startswith(("utf", "ascii")):
+                sheet.notes.append(f"Read as {encoding}. If letters look wrong, give the file's encoding.")
             yield sheet
 
 
@@ -177,6 +180,10 @@ def _guarded(name: str, batches: Iterator[pa.Table]) -> Iterator[pa.Table]:
 def _naming_damage(name: str) -> Iterator[None]:
     try:
         yield
+    except UnicodeError as error:
+        raise InputError(
+            f"{name} is not all in one encoding ({error}). Save it as UTF-8, or give its encoding."
+        ) from error
     except (OSError, EOFError, RuntimeError, zlib.error, zipfile.BadZipFile, CalamineError, pa.ArrowException) as error:
         cause = getattr(error, "strerror", None) or error
         raise InputError(f"{name} cannot be read ({cause}). Check that it is whole, or save it again.") from error

@@ -88,11 +88,10 @@ def _stage_sheet(db: DuckDBPyConnection, sheet: Sheet, file: int, dates: DateOrd
     columns = {name: f"{name}_value" for name in kinds}
     if "latitude" in kinds:
         _refuse_impossible_places(db, sheet.source, checked)
-        placeholder = "latitude_value = 0 AND longitude_value = 0"
+        placeholder = "(latitude IS NULL) != (longitude IS NULL) OR latitude_value = 0 AND longitude_value = 0"
         columns |= {name: f"CASE WHEN NOT ({placeholder}) THEN {name}_value END" for name in ("latitude", "longitude")}
-        [(zeros,)] = db.execute(f"SELECT count(*) FROM {checked} WHERE {placeholder}").fetchall()
-        if zeros:
-            receipt.notes.append(f"Coordinates (0, 0) were read as no location, in {zeros:,} of the rows.")
+        for unplaced in count_skipped(db, f"SELECT '' AS problem, line FROM {checked} WHERE {placeholder}"):
+            receipt.notes.append(f"No location on {unplaced.describe_lines()}: (0, 0), or only one coordinate.")
     db.execute(f"""INSERT INTO staged_{table.name} ({", ".join(columns)}, file, line)
                    SELECT {", ".join(columns.values())}, {file}, line FROM {checked} WHERE problem IS NULL""")
     db.unregister("cells")
@@ -145,8 +144,6 @@ def _problems(table: Table, kinds: dict[str, Kind]) -> Iterator[tuple[str, str]]
             yield f"{name} IS NOT NULL AND {name}_value IS NULL", f"{name} is not a date; write it as 2020-04-03 14:30"
         elif kind == "stance":
             yield f"{name}_value IS NULL", "stance is none of 1, 0, -1, pro, neutral, anti"
-    if "latitude" in kinds:
-        yield "(latitude IS NULL) != (longitude IS NULL)", "only one of latitude and longitude is given"
 
 
 def _refuse_impossible_places(db: DuckDBPyConnection, source: str, checked: str) -> None:
