@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from platformdirs import user_data_path
 
-from knownfor.errors import MissingDataError, WorkspaceError
+from knownfor.errors import MissingDataError, TooLargeError, WorkspaceError
 from knownfor.progress import Progress, silent
 from knownfor.workspace import database, summary
 from knownfor.workspace.runs import Request, Run, answering, find_run, list_runs
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from knownfor.ingest.receipt import Receipt
     from knownfor.ingest.sources import Source
     from knownfor.ingest.times import DateOrder
+    from knownfor.recommend.comparison import Slicing
 
 
 def data_folder() -> Path:
@@ -111,6 +112,58 @@ class Workspace:
         request = make_request("recommend", model, settings or {}, seed, k=saved_depth(k), topic=topic)
         curator = None if account is None else find_curator(self.dataset("listings"), str(account))
         return shortlist(self._result(self.fit(request)), k, curator)
+
+    def find_experts(
+        self,
+        topic: str | None = None,
+        near: str | None = None,
+        like: str | Sequence[str] = (),
+        k: int = 20,
+        seed: int = 0,
+        settings: Mapping[str, Any] | None = None,
+    ) -> "pd.DataFrame":
+        """Experts for someone who is not in the data: on a topic, near a town or "lat, lon", or like some accounts."""
+        from knownfor.fitting import make_request
+
+        options = {"k": k, "topic": topic, "newcomer": True, "near": near, "like": like}
+        return self._result(self.fit(make_request("recommend", None, settings or {}, seed, **options)))
+
+    def compare_recommenders(
+        self,
+        models: Sequence[str] | None = None,
+        metric: str = "ndcg@10",
+        by: "Slicing | None" = None,
+        sweep: Mapping[str, Sequence[Any]] | None = None,
+        seed: int = 0,
+        settings: Mapping[str, Any] | None = None,
+        **protocol: Any,
+    ) -> "pd.DataFrame":
+        """One row a model, on the same held-out listings, with intervals and a verdict on `metric`.
+
+        `by` adds rows for groups of curators: history, topic or region. `sweep` gives one setting, or `train_share`,
+        several values. The `protocol` may set `train_share`, `topic`, and `tune`, a budget of trials for each model.
+        """
+        from knownfor.recommend import comparison
+
+        comparison.check_metric(metric)
+        requests = comparison.requests(models, sweep, settings or {}, seed, protocol)
+        runs, declined = {}, []
+        for entry, request in requests.items():
+            try:
+                runs[entry] = self.fit(request)
+            except TooLargeError as error:
+                if len(declined) == len(requests) - 1:
+                    raise
+                declined.append(f"{entry[0]} is left out. {error}")
+        table = comparison.table(runs, metric, by)
+        table.attrs["notes"] += declined
+        return table
+
+    def evidence(self, view: str) -> "pd.DataFrame":
+        """Whether context matters here: distance-by-city, distance-by-topic, shared-topics, ties or follows."""
+        from knownfor.recommend.evidence import evidence
+
+        return evidence(self.dataset("listings", "follows"), view)
 
     def hashtags(self, pairs: bool = False, **post_filter: Any) -> "pd.DataFrame":
         """Hashtags by their number of authors or, with `pairs`, likely opposing seeds. The filter is `biaswatch`'s."""

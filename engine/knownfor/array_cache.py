@@ -14,7 +14,7 @@ from scipy import sparse
 from knownfor.files import code_digest, replacing
 
 Arrays = dict[str, np.ndarray]
-_KEPT_FOLDERS = 4
+_KEPT_FOLDERS = 8
 
 
 @dataclass(frozen=True)

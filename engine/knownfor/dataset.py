@@ -1,5 +1,6 @@
 """What models see: a workspace's data as immutable arrays, with accounts numbered in the order of their ids."""
 
+import hashlib
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
@@ -119,9 +120,29 @@ class Listings:
     @cached_property
     def member_topics(self) -> sparse.csr_array:
         """How many listings give each account each topic."""
+        return self._topic_counts(self.member)
+
+    @cached_property
+    def curator_topics(self) -> sparse.csr_array:
+        """How many listings each account has made on each topic."""
+        return self._topic_counts(self.curator)
+
+    def _topic_counts(self, account: np.ndarray) -> sparse.csr_array:
         shape = (self.accounts, len(self.wordings))
-        counts = sparse.csr_array((np.ones(len(self), np.float32), (self.member, self.wording)), shape=shape)
-        return counts @ self.wording_topics
+        counts = sparse.csr_array((np.ones(len(self), np.float32), (account, self.wording)), shape=shape)
+        return (counts @ self.wording_topics).sorted_indices()
+
+    def by_topic(self) -> tuple[np.ndarray, np.ndarray]:
+        """For each topic of each listing: the listing's position, and the topic's."""
+        entries = self.wording_topics[self.wording]
+        return row_numbers(entries), entries.indices
+
+    @cached_property
+    def digest(self) -> str:
+        """Names these listings among those of one dataset."""
+        return hashlib.sha256(
+            b"".join(array.tobytes() for array in (self.curator, self.member, self.wording))
+        ).hexdigest()
 
     @cached_property
     def topic_sizes(self) -> pd.Series:

@@ -12,6 +12,10 @@ class InputError(KnownforError):
     """A file, name or setting cannot be used as given."""
 
 
+class TooLargeError(InputError):
+    """A fit would not fit in memory, and was declined before it started."""
+
+
 class MissingDataError(KnownforError):
     """The workspace lacks the data that an analysis needs."""
 

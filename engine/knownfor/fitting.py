@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from threadpoolctl import threadpool_limits
+
 from knownfor.errors import InputError
 from knownfor.progress import Progress, portion
 from knownfor.registry import TASKS
@@ -30,10 +32,11 @@ def execute(workspace: Path, request: Request, progress: Progress) -> Run:
     started = time.perf_counter()
     task = TASKS[request.task]
     model = task.preset(request.model).model.changed(request.settings)
+    options = task.options.checked(request.options)
     progress(0, "Loading the data")
     data = load_dataset(workspace, task.parts)
-    result = task.answer(
-        data, model, task.options.checked(request.options), request.seed, portion(progress, 0.03, 0.98)
-    )
+    # Kernels bring their own threads, and one BLAS thread rounds the same way on every machine.
+    with threadpool_limits(1, "blas"):
+        result = task.answer(data, model, options, request.seed, portion(progress, 0.03, 0.98))
     progress(0.98, "Saving the run")
     return save_run(workspace, request, data.fingerprint, time.perf_counter() - started, result.tables, result.notes)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import pandas as pd
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -16,6 +16,9 @@ class Settings(BaseModel):
     """Frozen, validated values. Forms, `--set`, the docs' tables and saved runs all derive from the fields."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True)
+
+    search_space: ClassVar[dict[str, tuple[Any, ...]]] = {}
+    """For a model: the values that tuning may try."""
 
     @classmethod
     def checked(cls, values: Mapping[str, Any]) -> Self:

@@ -10,9 +10,9 @@ from typing import Annotated, Literal
 import typer
 from typer import Argument, Option
 
-from knownfor.cli import biaswatch
-from knownfor.cli.options import Changes, Folder, Model, Out, Seed, Topic, opened, settings
-from knownfor.cli.output import SHOWN_ROWS, deliver, print_rows, printable, remark
+from knownfor.cli import biaswatch, recommend
+from knownfor.cli.options import Folder, Out, Topic, opened
+from knownfor.cli.output import deliver, print_rows, printable, remark
 from knownfor.errors import KnownforError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -102,27 +102,13 @@ def locality(
     deliver(table, out, ["account_id", "handle", "curators", "entropy", "spread_miles", "city"])
 
 
-@app.command()
-def recommend(
-    workspace: Folder = None,
-    k: Annotated[int, Option("-k", metavar="N", help="Experts for each curator.")] = 10,
-    account: Annotated[str | None, Option(metavar="A", help="Only this curator, by id or handle.")] = None,
-    topic: Topic = None,
-    model: Model = None,
-    seed: Seed = 0,
-    changes: Changes = None,
-    out: Out = None,
-) -> None:
-    """Propose experts for each curator to add, with reasons."""
-    with opened(workspace) as study:
-        table = study.recommend(k, account, topic, model, seed, settings(changes))
-    columns = ["account_id", "rank", "expert_id", "expert_handle", "score", "reason"]
-    deliver(table, out, columns, most=k if account else SHOWN_ROWS)
-
-
+app.command()(recommend.recommend)
+app.command()(recommend.find)
+app.command()(recommend.evidence)
 app.command()(biaswatch.hashtags)
 app.command()(biaswatch.biaswatch)
 compare = typer.Typer(help="Measure every model of a task on your data.", rich_markup_mode=None)
+compare.command("recommend")(recommend.compare)
 compare.command("biaswatch")(biaswatch.compare)
 app.add_typer(compare, name="compare")
 

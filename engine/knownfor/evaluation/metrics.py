@@ -9,6 +9,16 @@ def precision(hits: np.ndarray) -> np.ndarray:
     return hits.mean(axis=1)
 
 
+def recall(hits: np.ndarray, relevant: np.ndarray) -> np.ndarray:
+    """`relevant` is each account's number of relevant items."""
+    return hits.sum(axis=1) / relevant
+
+
+def ndcg(hits: np.ndarray, relevant: np.ndarray) -> np.ndarray:
+    discount = 1 / np.log2(np.arange(hits.shape[1]) + 2)
+    return hits @ discount / discount.cumsum()[np.minimum(relevant, hits.shape[1]) - 1]
+
+
 def average_precision(hits: np.ndarray, relevant: np.ndarray) -> np.ndarray:
     """Divided by the smaller of the depth and the account's number of `relevant` items, so that 1 can be reached."""
     at_each_rank = hits.cumsum(axis=1) / np.arange(1, hits.shape[1] + 1)

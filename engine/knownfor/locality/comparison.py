@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-import numpy as np
 import pandas as pd
 
 from knownfor.errors import MissingDataError
+from knownfor.evaluation.curves import cumulative_shares
 from knownfor.locality.atlas import Atlas, summarise
 
 
@@ -29,15 +29,6 @@ def city_topic_table(experts: pd.DataFrame, cities: Sequence[str]) -> pd.DataFra
     return summarise(experts[experts.city.isin(cities)], ["city", "topic"]).reset_index()
 
 
-def spread_cdfs(experts: pd.DataFrame, by: str, groups: Sequence[str], points: int = 200) -> pd.DataFrame:
-    """For each group, the `share` of its `experts` whose spread is at most `spread_miles`, at up to `points` steps."""
-    curves = [pd.DataFrame(columns=["group", "experts", "spread_miles", "share"])]
-    for group in groups:
-        spreads = np.sort(experts.spread_miles[experts[by] == group].dropna())
-        if len(spreads):
-            steps = np.unique(np.quantile(spreads, np.linspace(0, 1, points), method="inverted_cdf"))
-            share = np.searchsorted(spreads, steps, side="right") / len(spreads)
-            curves.append(
-                pd.DataFrame({"group": group, "experts": len(spreads), "spread_miles": steps, "share": share})
-            )
-    return pd.concat(curves[1:] or curves, ignore_index=True)
+def spread_cdfs(experts: pd.DataFrame, by: str, groups: Sequence[str]) -> pd.DataFrame:
+    spreads = {group: experts.spread_miles[experts[by] == group].dropna().to_numpy() for group in groups}
+    return cumulative_shares(spreads, "spread_miles", "experts")

@@ -1,9 +1,9 @@
 """How kernels are compiled, cached and spread over the cores."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Iterator
+import os
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
@@ -49,20 +49,24 @@ def thread_count() -> int:
     return int(numba.config.NUMBA_NUM_THREADS)
 
 
-@contextmanager
-def workers() -> Iterator[Callable[[Callable[[Any], Any], Iterable[Any]], list[Any]]]:
-    """A `map` over all cores. Plain threads, since numba's own can abort a server that calls them from two sessions."""
-    pool = ThreadPoolExecutor(thread_count())
-    try:
-        yield lambda function, items: list(pool.map(function, items))
-    finally:
-        pool.shutdown(cancel_futures=True)
+@cache
+def _pool(threads: int, process: int) -> ThreadPoolExecutor:
+    """One for each process, since threads do not survive a fork."""
+    return ThreadPoolExecutor(threads)
 
 
-def in_slices(function: Callable[[int, int], Item], size: int, smallest: int = 256) -> list[Item]:
-    """Calls `function(start, stop)` on consecutive parts of `range(size)`, on all cores."""
-    parts = max(1, min(8 * thread_count(), size // smallest))
-    if parts == 1:
-        return [function(0, size)]
-    with workers() as each:
-        return each(lambda bounds: function(*bounds), pairwise(size * part // parts for part in range(parts + 1)))
+def in_parallel(function: Callable[[Any], Item], items: Sequence[Any]) -> list[Item]:
+    """A `map` over all cores, which must not be nested. Plain threads, as numba's own can abort a busy server."""
+    if len(items) == 1:
+        return [function(items[0])]
+    return list(_pool(thread_count(), os.getpid()).map(function, items))
+
+
+def in_slices(function: Callable[[int, int], Item], size: int, smallest: int = 256, parts: int = 0) -> list[Item]:
+    """Calls `function(start, stop)` on consecutive parts of `range(size)`, on all cores.
+
+    Where the cuts could change the rounding, `parts` fixes their number whatever the machine.
+    """
+    parts = max(1, min(parts or 8 * thread_count(), size // smallest))
+    bounds = list(pairwise(size * part // parts for part in range(parts + 1)))
+    return in_parallel(lambda part: function(*part), bounds)

@@ -1,13 +1,12 @@
 """Solves the linear systems of smoothing over a graph, by conjugate gradients."""
 
 from functools import partial
-from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, cg
 
-from knownfor.numeric.compiling import kernel, thread_count, workers
+from knownfor.numeric.compiling import in_slices, kernel, thread_count
 from knownfor.numeric.sparse_rows import Rows, as_rows
 
 _TIES_PER_THREAD = 200_000
@@ -19,23 +18,20 @@ def diffuse(
     """The x with (diag(`diagonal`) - `graph`) x = `source`, where that matrix is symmetric and positive definite."""
     size, rows = len(source), as_rows(graph)
     parts = int(np.clip(graph.nnz // _TIES_PER_THREAD, 1, thread_count()))
-    bounds = list(pairwise(size * part // parts for part in range(parts + 1)))
-    with workers() as each:
 
-        def times(x: np.ndarray) -> np.ndarray:
-            product = np.empty(size)
-            part = partial(_multiply, rows, diagonal, x, product)
-            each(part, bounds) if parts > 1 else part(bounds[0])
-            return product
+    def times(x: np.ndarray) -> np.ndarray:
+        product = np.empty(size)
+        in_slices(partial(_multiply, rows, diagonal, x, product), size, parts=parts)
+        return product
 
-        system = LinearOperator((size, size), times, dtype=float)
-        jacobi = LinearOperator((size, size), lambda residual: residual / diagonal, dtype=float)
-        return cg(system, source, x0=start, rtol=1e-5, M=jacobi)[0]
+    system = LinearOperator((size, size), times, dtype=float)
+    jacobi = LinearOperator((size, size), lambda residual: residual / diagonal, dtype=float)
+    return cg(system, source, x0=start, rtol=1e-5, M=jacobi)[0]
 
 
 @kernel
-def _multiply(rows: Rows, diagonal: np.ndarray, x: np.ndarray, product: np.ndarray, bounds: tuple[int, int]) -> None:
-    for row in range(bounds[0], bounds[1]):
+def _multiply(rows: Rows, diagonal: np.ndarray, x: np.ndarray, product: np.ndarray, start: int, stop: int) -> None:
+    for row in range(start, stop):
         pull = 0.0
         for at in range(np.uint64(rows.starts[row]), np.uint64(rows.starts[row + 1])):
             pull += rows.values[at] * x[np.uint32(rows.columns[at])]

@@ -23,6 +23,12 @@ class Bilinear:
     bias: np.ndarray
     group: np.ndarray
 
+    @classmethod
+    def plain(cls, queries: np.ndarray, items: np.ndarray, bias: np.ndarray) -> "Bilinear":
+        """Without sparse features or groups."""
+        count, features = len(queries), sparse.csr_array((len(items), 0))
+        return cls(queries, items, np.empty((count, 0)), features, bias[None], np.zeros(count, np.int32))
+
 
 def top_k(
     score: Bilinear, k: int, excluded: sparse.csr_array, fixed: sparse.csr_array | None = None
@@ -32,10 +38,7 @@ def top_k(
     `excluded` items are never scored. `fixed` adds candidates whose score is already known; they may lie beyond the
     last item, and any that does not must also be excluded.
     """
-    count = len(score.group)
-    best, scores = np.full((count, k), -1, np.int32), np.full((count, k), -np.inf, np.float32)
-    if fixed is not None:
-        _offer_all(as_rows(fixed), best, scores)
+    best, scores = _empty(len(score.group), k) if fixed is None else top_k_of(fixed, k)
 
     # The queries of a block share a group, and so a row of the bias.
     order = np.argsort(score.group, kind="stable").astype(np.int32)
@@ -59,6 +62,24 @@ def top_k(
     return best, scores
 
 
+def top_k_of(candidates: sparse.csr_array, k: int) -> tuple[np.ndarray, np.ndarray]:
+    """The best of each row's stored entries, in the form that `top_k` gives."""
+    best, scores = _empty(candidates.shape[0], k)
+    _offer_all(as_rows(candidates), best, scores)
+    return best, scores
+
+
+def top_k_dense(values: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
+    """The best of each row's finite values."""
+    best, scores = _empty(len(values), k)
+    _offer_dense(np.ascontiguousarray(values, np.float32), best, scores)
+    return best, scores
+
+
+def _empty(rows: int, k: int) -> tuple[np.ndarray, np.ndarray]:
+    return np.full((rows, k), -1, np.int32), np.full((rows, k), -np.inf, np.float32)
+
+
 @inlined
 def offer(best: np.ndarray, scores: np.ndarray, row: int, item: int, score: float | np.float32) -> None:
     """Put `item` in its place in a row that is kept in order, if it beats the last. The earlier offer wins a tie."""
@@ -75,6 +96,16 @@ def _offer_all(candidates: Rows, best: np.ndarray, scores: np.ndarray) -> None:
     for row in range(len(best)):
         for at in range(candidates.starts[row], candidates.starts[row + 1]):
             offer(best, scores, row, candidates.columns[at], candidates.values[at])
+
+
+@kernel
+def _offer_dense(values: np.ndarray, best: np.ndarray, scores: np.ndarray) -> None:
+    for row in range(len(values)):
+        bar = scores[row, -1]
+        for item in range(values.shape[1]):
+            if values[row, item] > bar:
+                offer(best, scores, row, item, values[row, item])
+                bar = scores[row, -1]
 
 
 @kernel

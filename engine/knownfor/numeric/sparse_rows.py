@@ -1,11 +1,13 @@
 """Sparse matrices in the one form that kernels take, and small operations on their rows."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from knownfor.numeric.compiling import in_slices, inlined, kernel
+from knownfor.numeric.vectors import LANES, broadcast, load, store
 
 
 class Rows(NamedTuple):
@@ -62,6 +64,12 @@ def overlaps(matrix: sparse.sparray, left: np.ndarray, right: np.ndarray) -> np.
     )
 
 
+def row_cosines(matrix: sparse.csr_array, left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """Between rows of ones, none of them empty."""
+    sizes = np.diff(matrix.indptr).astype(float)
+    return overlaps(matrix, left, right) / np.sqrt(sizes[left] * sizes[right])
+
+
 def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
     """Each row scaled to length 1, or left empty."""
     values = matrix.data.astype(np.float32)
@@ -79,10 +87,85 @@ def scale_columns(matrix: sparse.csr_array, factors: np.ndarray) -> sparse.csr_a
 
 def largest_in_rows(matrix: sparse.csr_array, count: int) -> sparse.csr_array:
     """Each row's `count` largest entries; the earlier column wins a tie."""
-    entries = matrix.sorted_indices().tocoo()
-    order = np.lexsort((-entries.data, entries.row))
-    keep = order[np.arange(len(order)) - matrix.indptr[entries.row] < count]
-    return sparse.csr_array((entries.data[keep], (entries.row[keep], entries.col[keep])), shape=matrix.shape)
+    rows = as_rows(matrix)
+    kept = sparse.csr_array((_keep_largest(rows, count), rows.columns.copy(), rows.starts.copy()), shape=matrix.shape)
+    kept.eliminate_zeros()
+    return kept
+
+
+def scale_rows(matrix: sparse.csr_array, factors: np.ndarray) -> sparse.csr_array:
+    values = matrix.data * np.repeat(factors.astype(np.float32), np.diff(matrix.indptr))
+    return sparse.csr_array((values, matrix.indices.copy(), matrix.indptr.copy()), shape=matrix.shape)
+
+
+def shares(matrix: sparse.csr_array) -> sparse.csr_array:
+    """Each row scaled to sum to 1, or left empty."""
+    return scale_rows(matrix, 1 / np.maximum(matrix.sum(axis=1), 1e-30))
+
+
+def row_products(
+    left: Rows, right: Rows, width: int, left_row: np.ndarray, right_row: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each pair of rows' dot product, and the column that adds most to it or -1. Fastest with `left_row` in order."""
+    left_row, right_row = left_row.astype(np.int32), right_row.astype(np.int32)
+    parts = in_slices(
+        lambda a, b: _row_products(left, right, width, left_row[a:b], right_row[a:b]), len(left_row), 20_000
+    )
+    products, columns = zip(*parts, strict=True)
+    return np.concatenate(products), np.concatenate(columns)
+
+
+def sparse_times(weights: Rows, rows: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
+    """`weights @ rows`, for padded rows."""
+    size = len(weights.starts) - 1
+    out = np.empty((size, rows.shape[1]), np.float32) if out is None else out
+    in_slices(partial(_sparse_times, weights, rows, out), size, parts=len(weights.columns) // 50_000 + 1)
+    return out
+
+
+@kernel
+def _sparse_times(weights: Rows, rows: np.ndarray, out: np.ndarray, start: int, stop: int) -> None:
+    for row in range(start, stop):
+        for column in range(0, rows.shape[1], LANES):
+            running = broadcast(0)
+            for at in range(np.uint64(weights.starts[row]), np.uint64(weights.starts[row + 1])):
+                running = running + load(rows, np.uint32(weights.columns[at]), column) * weights.values[at]
+            store(out, row, column, running)
+
+
+@kernel
+def _keep_largest(rows: Rows, count: int) -> np.ndarray:
+    values = rows.values.copy()
+    for row in range(len(rows.starts) - 1):
+        own = values[rows.starts[row] : rows.starts[row + 1]]
+        if len(own) > count:
+            for at in np.argsort(-own, kind="mergesort")[count:]:
+                own[at] = 0
+    return values
+
+
+@kernel
+def _row_products(
+    left: Rows, right: Rows, width: int, left_row: np.ndarray, right_row: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    products, leading = np.zeros(len(left_row), np.float32), np.full(len(left_row), -1, np.int32)
+    spread, current = np.zeros(width, np.float32), -1
+    for pair in range(len(left_row)):
+        if left_row[pair] != current:
+            if current >= 0:
+                for at in range(left.starts[current], left.starts[current + 1]):
+                    spread[left.columns[at]] = 0
+            current = left_row[pair]
+            for at in range(left.starts[current], left.starts[current + 1]):
+                spread[left.columns[at]] = left.values[at]
+        total, most = np.float32(0), np.float32(0)
+        for at in range(np.uint64(right.starts[right_row[pair]]), np.uint64(right.starts[right_row[pair] + 1])):
+            term = spread[np.uint32(right.columns[at])] * right.values[at]
+            total += term
+            if term > most:
+                most, leading[pair] = term, right.columns[at]
+        products[pair] = total
+    return products, leading
 
 
 @kernel

@@ -14,7 +14,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 
-from knownfor.numeric.compiling import inlined
+from knownfor.numeric.compiling import inlined, kernel
 
 LANES = 16
 _INT32 = ir.IntType(32)
@@ -154,7 +154,7 @@ def lowest_bit(typing: Any, bits: Any) -> Any:
 
 
 @inlined
-def dot(left: np.ndarray, left_row: int, right: np.ndarray, right_row: int) -> float:
+def dot(left: np.ndarray, left_row: int, right: np.ndarray, right_row: int) -> np.float32:
     sums = broadcast(0)
     for column in range(0, left.shape[1], LANES):
         sums = sums + load(left, left_row, column) * load(right, right_row, column)
@@ -169,3 +169,12 @@ def sigmoid(vector: Any) -> Any:
     for _ in range(6):
         power = power * power
     return 1 / (1 + power)
+
+
+@kernel
+def pair_dots(left: np.ndarray, left_row: np.ndarray, right: np.ndarray, right_row: np.ndarray) -> np.ndarray:
+    """`left[left_row[i]] . right[right_row[i]]` for each i."""
+    products = np.empty(len(left_row), np.float32)
+    for pair in range(len(left_row)):
+        products[pair] = dot(left, left_row[pair], right, right_row[pair])
+    return products

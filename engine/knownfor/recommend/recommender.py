@@ -9,7 +9,7 @@ from scipy import sparse
 from knownfor.dataset import Dataset
 from knownfor.progress import Progress
 
-PARTS = ("popularity", "taste", "region", "topics", "follows")
+PARTS = ("popularity", "taste", "region", "topics", "follows", "text")
 """The signals that a score can be made of."""
 
 
@@ -18,11 +18,16 @@ class Recommender(Protocol):
     def notes(self) -> list[str]:
         """Signals that were switched off for want of data."""
 
-    def rank(self, curators: np.ndarray, k: int, excluded: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
-        """Experts and scores, a row for each curator, padded with -1. `excluded` has a row for each too."""
+    def rank(
+        self, curators: np.ndarray, k: int, excluded: sparse.csr_array, allowed: np.ndarray | None = None
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Experts and scores, a row for each curator, padded with -1.
+
+        `excluded` has a row for each too. `allowed` marks the accounts that may be proposed at all.
+        """
 
     def explain(self, curators: np.ndarray, experts: np.ndarray) -> pd.DataFrame:
-        """For each pair, a column `from_<part>` for each signal in use, adding up to the score, and their evidence."""
+        """For each ranked pair, a column `from_<part>` for each signal, adding up to the score, and evidence."""
 
 
 class RecommendModel(Protocol):

@@ -1,19 +1,24 @@
-"""The recommend task: any recommender's answer for every curator, as a table with reasons."""
+"""The recommend task: any recommender's answer for every curator, or for a newcomer, as a table with reasons."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from pydantic import Field
+from pydantic import Field, field_validator
 from scipy import sparse
 
-from knownfor.dataset import Dataset
+from knownfor.dataset import Dataset, Listings
 from knownfor.errors import InputError, MissingDataError
+from knownfor.geo.cities import find_place
 from knownfor.geo.distance import miles_between, unit_vectors
 from knownfor.model import Result, Settings
 from knownfor.progress import Progress, portion
+from knownfor.recommend.blend import Blend
+from knownfor.recommend.blend.queries import Queries
 from knownfor.recommend.reasons import reasons
-from knownfor.recommend.recommender import RecommendModel
+from knownfor.recommend.recommender import Recommender, RecommendModel
+from knownfor.recommend.taper import Taper
 
 USUAL_DEPTH = 20
 
@@ -21,7 +26,17 @@ USUAL_DEPTH = 20
 class Options(Settings):
     k: int = Field(USUAL_DEPTH, ge=1, le=1000)
     topic: str | None = None
-    """Learn from this topic's listings alone, and propose only its experts."""
+    """Propose only this topic's experts."""
+    newcomer: bool = False
+    """Answer for someone who is not in the data, known by the topic, `near` and `like` alone."""
+    near: str | None = None
+    like: list[str] = []  # noqa: RUF012
+
+    @field_validator("like", mode="before")
+    @classmethod
+    def _accounts(cls, given: Any) -> list[str]:
+        names = given.split(",") if isinstance(given, str) else given or []
+        return sorted({str(name).strip() for name in names} - {""})
 
 
 def saved_depth(k: int) -> int:
@@ -34,7 +49,9 @@ def find_curator(data: Dataset, name: str) -> str:
     data.need_listings()
     account = data.accounts.find(name)
     if account not in data.listings.curators:
-        raise InputError(f"{name} has no lists, so there is nothing to learn their taste from. Choose a curator.")
+        raise InputError(
+            f"{name} has no lists to learn a taste from. Choose a curator, or find experts who are like {name}."
+        )
     return str(data.accounts.ids[account])
 
 
@@ -45,42 +62,92 @@ def shortlist(table: pd.DataFrame, k: int, curator_id: str | None = None) -> pd.
     return table[keep].reset_index(drop=True)
 
 
+def fit_and_rank(
+    data: Dataset, model: RecommendModel, topic: str | None, curators: np.ndarray, k: int, seed: int, progress: Progress
+) -> tuple[Recommender, np.ndarray, np.ndarray]:
+    """The fitted model, and its experts and scores for `curators`: never themselves, or anyone they list on any topic."""
+    listings = data.listings.on_topic(topic)
+    barred = data.listings.pairs + sparse.eye_array(len(data.accounts), dtype=np.float32, format="csr")
+    recommender: Recommender
+    if isinstance(model, Taper) and topic is not None:  # It alone learns one topic from the others.
+        recommender = model.fit(data, seed, portion(progress, 0, 0.8)).on_topic(data.listings.find_topic(topic))
+    else:
+        recommender = model.fit(replace(data, listings=listings), seed, portion(progress, 0, 0.8))
+    progress(0.8, "Ranking experts")
+    allowed = None if topic is None else listings.curator_counts > 0
+    return recommender, *recommender.rank(curators, k, barred[curators], allowed)
+
+
 def answer(data: Dataset, model: RecommendModel, options: Options, seed: int, progress: Progress) -> Result:
     data.need_listings()
-    training = replace(data, listings=data.listings.on_topic(options.topic))
-    recommender = model.fit(training, seed, portion(progress, 0, 0.85))
-
-    progress(0.85, "Ranking experts")
+    listings, accounts = data.listings.on_topic(options.topic), data.accounts
+    if options.newcomer:
+        return _answer_newcomer(replace(data, listings=listings), model, options, seed, progress)
     curators = data.listings.curators
-    barred = data.listings.pairs + sparse.eye_array(len(data.accounts), dtype=np.float32, format="csr")
-    if options.topic is not None:  # Being followed is no sign of knowing the topic.
-        barred = barred + data.follows @ sparse.diags_array((training.listings.curator_counts == 0).astype(np.float32))
-    experts, scores = recommender.rank(curators, options.k, barred.tocsr()[curators])
-    row, place = np.nonzero(experts >= 0)
-    if not len(row):
-        raise MissingDataError(
-            "There is nobody left to recommend: every curator lists every expert. Import more lists."
-        )
-    curator, expert = curators[row], experts[row, place]
+    recommender, experts, scores = fit_and_rank(
+        data, model, options.topic, curators, options.k, seed, portion(progress, 0, 0.92)
+    )
 
     progress(0.92, "Working out the reasons")
-    accounts = data.accounts
-    vectors = unit_vectors(accounts.latitude, accounts.longitude)
-    evidence = recommender.explain(curator, expert)
-    evidence.insert(0, "curators", training.listings.curator_counts[expert])
-    evidence.insert(1, "miles_apart", miles_between(vectors[curator], vectors[expert]).round(1))
-    table = pd.DataFrame(
-        {
-            "account_id": accounts.ids.take(curator),
-            "rank": place + 1,
-            "expert_id": accounts.ids.take(expert),
-            "score": scores[row, place],
-            "handle": accounts.handles.take(curator),
-            "expert_handle": accounts.handles.take(expert),
-            "reason": reasons(evidence),
-        }
-    )
+    row, place = _filled(experts)
+    curator = curators[row]
+    homes = unit_vectors(accounts.latitude[curator], accounts.longitude[curator])
+    table = _table(data, listings, homes, experts, scores, recommender.explain(curator, experts[row, place]))
+    table.insert(0, "account_id", accounts.ids.take(curator))
+    table.insert(4, "handle", accounts.handles.take(curator))
     notes = list(recommender.notes)
     if short := int((experts[:, 0] < 0).sum()):
         notes.append(f"{short:,} of {len(curators):,} curators already list every expert, and get no recommendation.")
-    return Result({"recommendations": table.join(evidence)}, notes)
+    return Result({"recommendations": table}, notes)
+
+
+def _answer_newcomer(data: Dataset, model: RecommendModel, options: Options, seed: int, progress: Progress) -> Result:
+    if not isinstance(model, Blend):
+        raise InputError("Only the model blend can serve someone who is not in the data. Choose that one.")
+    place, latitude, longitude = find_place(options.near) if options.near else ("", np.nan, np.nan)
+    if options.near and not data.accounts.located.any():
+        raise MissingDataError(
+            "Finding experts near a place needs located accounts. Import their latitude and longitude."
+        )
+    examples = np.array([data.accounts.find(name) for name in options.like], int)
+    fitted, queries = model.fit(data, seed, progress), Queries.of_newcomer(data, examples, latitude, longitude)
+    allowed = None if options.topic is None else data.listings.curator_counts > 0
+    experts, scores, parts = fitted.serve(queries, options.k, queries.members, allowed)
+    row, rank = _filled(experts)
+    table = _table(
+        data,
+        data.listings,
+        queries.places,
+        experts,
+        scores,
+        parts.join(fitted.evidence(queries, row, experts[row, rank])),
+    )
+    return Result({"recommendations": table}, [f"Near {place}."] * bool(place) + fitted.notes)
+
+
+def _filled(experts: np.ndarray) -> tuple[np.ndarray, ...]:
+    if not (experts >= 0).any():
+        raise MissingDataError("There is nobody left to recommend: every expert is listed already. Import more lists.")
+    return np.nonzero(experts >= 0)
+
+
+def _table(
+    data: Dataset,
+    listings: Listings,
+    homes: np.ndarray,
+    experts: np.ndarray,
+    scores: np.ndarray,
+    evidence: pd.DataFrame,
+) -> pd.DataFrame:
+    accounts, filled = data.accounts, experts >= 0
+    expert = experts[filled]
+    miles = miles_between(homes, unit_vectors(accounts.latitude, accounts.longitude)[expert])
+    evidence = pd.DataFrame({"curators": listings.curator_counts[expert], "miles_apart": miles.round(1)}).join(evidence)
+    table = {
+        "rank": np.nonzero(filled)[1] + 1,
+        "expert_id": accounts.ids.take(expert),
+        "score": scores[filled],
+        "expert_handle": accounts.handles.take(expert),
+        "reason": reasons(evidence),
+    }
+    return pd.DataFrame(table).join(evidence)

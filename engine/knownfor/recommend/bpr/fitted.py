@@ -31,7 +31,9 @@ class FittedBpr:
     def notes(self) -> list[str]:
         return self.signals.notes
 
-    def rank(self, curators: np.ndarray, k: int, excluded: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
+    def rank(
+        self, curators: np.ndarray, k: int, excluded: sparse.csr_array, allowed: np.ndarray | None = None
+    ) -> tuple[np.ndarray, np.ndarray]:
         members, regions = self.signals.members, self.signals.regions
         rows, bias = self._curator_row[curators], self.parameters.bias
         score = Bilinear(
@@ -44,7 +46,7 @@ class FittedBpr:
         )
         # Columns go on past the members to the unlisted, most followed first, which settles their ties.
         followers = np.bincount(self.data.follows.indices, minlength=len(self.data.accounts))
-        unlisted = np.flatnonzero(self._member_row < 0)
+        unlisted = np.flatnonzero((self._member_row < 0) & (True if allowed is None else allowed))
         catalogue = np.concatenate([members, unlisted[np.argsort(-followers[unlisted], kind="stable")]])
         excluded, fixed = excluded[:, catalogue], None
         if self.signals.followed is not None:
@@ -60,6 +62,8 @@ class FittedBpr:
         parts, best_topic = self._parts(curators, experts)
         table = pd.DataFrame({f"from_{name}": values for name, values in parts.items()})
         table["similar_to"] = self.data.accounts.labels.array.take(self._most_alike(curators, experts), allow_fill=True)
+        if self.signals.followed is not None:
+            table["followed"] = values_at(self.data.follows, curators, experts) > 0
         if self.signals.topics is not None:
             table["topic"] = self.data.listings.topics[self.signals.topics].array.take(best_topic, allow_fill=True)
         if self.signals.regions is not None:

@@ -216,14 +216,3 @@ def ascend(
                 _add_topics(affinity, topics, i, h, -push / scale)
             if follows:
                 personal[i, FOLLOW_WEIGHT] = personal[i, FOLLOW_WEIGHT] * keep + push * follow_gaps[at]
-
-
-@kernel
-def weighted_sums(weights: Rows, rows: np.ndarray, sums: np.ndarray, start: int, stop: int) -> None:
-    """`sums[start:stop] = weights[start:stop] @ rows`."""
-    for row in range(start, stop):
-        for column in range(0, rows.shape[1], LANES):
-            running = broadcast(0)
-            for at in range(weights.starts[row], weights.starts[row + 1]):
-                running = running + load(rows, weights.columns[at], column) * weights.values[at]
-            store(sums, row, column, running)

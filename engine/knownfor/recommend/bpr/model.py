@@ -1,5 +1,7 @@
 """The model's settings."""
 
+from typing import ClassVar
+
 import numpy as np
 from pydantic import Field
 
@@ -46,6 +48,8 @@ class Bpr(Settings):
     """Strength of that pull (beta 2)."""
     follow_bias: bool = False
     """Learn how much each curator favours the accounts they follow."""
+
+    search_space: ClassVar = {"factors": (20, 64, 128), "regularization": (0.01, 0.02, 0.04), "negatives": (6, 20)}
 
     def fit(self, data: Dataset, seed: int, progress: Progress) -> FittedBpr:
         # Separate streams, so that switching a signal on changes nothing else about a fit.

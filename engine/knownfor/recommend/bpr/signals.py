@@ -8,7 +8,7 @@ from scipy import sparse
 
 from knownfor.dataset import Dataset
 from knownfor.geo.regions import cluster_regions
-from knownfor.numeric.sparse_rows import largest_in_rows, overlaps, unit_rows
+from knownfor.numeric.sparse_rows import largest_in_rows, row_cosines, unit_rows
 
 if TYPE_CHECKING:
     from knownfor.recommend.bpr.model import Bpr
@@ -80,8 +80,8 @@ def _topics(data: Dataset, most: int, per_member: int) -> tuple[np.ndarray, spar
 
 def _ties(follows: sparse.csr_array, listed: sparse.csr_array) -> sparse.csr_array | None:
     """W + W', where W holds the cosine between the two ends' rows of `listed` on each follow."""
-    edges, sizes = follows.tocoo(), np.diff(listed.indptr).astype(float)
-    cosines = overlaps(listed, edges.row, edges.col) / np.sqrt(sizes[edges.row] * sizes[edges.col])
+    edges = follows.tocoo()
+    cosines = row_cosines(listed, edges.row, edges.col)
     weights = sparse.csr_array((cosines.astype(np.float32), (edges.row, edges.col)), shape=follows.shape)
     weights.eliminate_zeros()
     return (weights + weights.T).tocsr() if weights.nnz else None

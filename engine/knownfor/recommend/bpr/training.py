@@ -8,13 +8,13 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
-import psutil
 from scipy import sparse
 
 from knownfor.dataset import row_numbers
 from knownfor.errors import InputError
-from knownfor.numeric.compiling import in_slices, workers
-from knownfor.numeric.sparse_rows import as_rows, values_at
+from knownfor.numeric.compiling import in_parallel
+from knownfor.numeric.memory import need_memory
+from knownfor.numeric.sparse_rows import as_rows, sparse_times, values_at
 from knownfor.numeric.vectors import LANES, padded_zeros
 from knownfor.progress import Progress
 from knownfor.recommend.bpr import kernels
@@ -41,9 +41,7 @@ class Ties:
         self.pull = padded_zeros(len(self.tension), vectors.shape[1])
 
     def refresh(self) -> None:
-        in_slices(
-            partial(kernels.weighted_sums, self.weights, self.vectors, self.pull), len(self.pull), smallest=20_000
-        )
+        sparse_times(self.weights, self.vectors, out=self.pull)
 
 
 def initial_parameters(signals: Signals, factors: int, rng: np.random.Generator) -> Parameters:
@@ -51,11 +49,7 @@ def initial_parameters(signals: Signals, factors: int, rng: np.random.Generator)
     regions = 0 if signals.regions is None else int(signals.regions.max()) + 1
     topics = 0 if signals.topics is None else len(signals.topics)
     needed = 4 * (curators * (2 * factors + topics) + members * 2 * (factors + regions))
-    if needed > psutil.virtual_memory().available:
-        raise InputError(
-            f"This fit needs about {needed / 2**30:.0f} GB, more memory than is free. Lower factors, "
-            "max_topics or regions."
-        )
+    need_memory(needed, "Lower factors, max_topics or regions.")
     parameters = Parameters(
         taste=padded_zeros(curators, factors),
         traits=padded_zeros(members, factors),
@@ -93,25 +87,24 @@ def train(signals: Signals, settings: "Bpr", rng: np.random.Generator, progress:
     blocks = _block_count(len(listings), members)
     train_block = partial(kernels.train_block, parameters, context, relations)
 
-    with workers() as each:
-        for iteration in range(settings.iterations):
-            curator_ties.refresh()
-            member_ties.refresh()
-            step = settings.learning_rate * settings.decay**iteration
-            shuffled_members = rng.permutation(members).astype(np.uint32)
-            member_block = np.empty(members, np.int32)
-            member_block[shuffled_members] = np.arange(members) % blocks
-            candidates = [np.sort(shuffled_members[block::blocks]) for block in range(blocks)]
-            curator_block = rng.integers(blocks, size=curators, dtype=np.int32)
-            grouped, starts = kernels.sort_into_blocks(listings, curator_block, member_block, blocks)
-            for shift in range(blocks):
-                calls = []
-                for row, key in enumerate(rng.integers(2**62, size=blocks)):
-                    column = (row + shift) % blocks
-                    share = grouped[starts[row * blocks + column] : starts[row * blocks + column + 1]]
-                    calls.append((share, candidates[column], settings.negatives, step, settings.regularization, key))
-                each(lambda call: train_block(*call), calls)
-            progress((iteration + 1) / settings.iterations, "Learning")
+    for iteration in range(settings.iterations):
+        curator_ties.refresh()
+        member_ties.refresh()
+        step = settings.learning_rate * settings.decay**iteration
+        shuffled_members = rng.permutation(members).astype(np.uint32)
+        member_block = np.empty(members, np.int32)
+        member_block[shuffled_members] = np.arange(members) % blocks
+        candidates = [np.sort(shuffled_members[block::blocks]) for block in range(blocks)]
+        curator_block = rng.integers(blocks, size=curators, dtype=np.int32)
+        grouped, starts = kernels.sort_into_blocks(listings, curator_block, member_block, blocks)
+        for shift in range(blocks):
+            calls = []
+            for row, key in enumerate(rng.integers(2**62, size=blocks)):
+                column = (row + shift) % blocks
+                share = grouped[starts[row * blocks + column] : starts[row * blocks + column + 1]]
+                calls.append((share, candidates[column], settings.negatives, step, settings.regularization, key))
+            in_parallel(lambda call: train_block(*call), calls)
+        progress((iteration + 1) / settings.iterations, "Learning")
 
     if not all(np.isfinite(values).all() for values in parameters):
         raise InputError("The fit diverged. Lower learning_rate, or raise regularization.")

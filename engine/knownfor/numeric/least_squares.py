@@ -1,0 +1,95 @@
+"""Alternating least squares for implicit feedback (Hu, Koren and Volinsky, 2008), by conjugate gradients."""
+
+from functools import partial
+
+import numpy as np
+from scipy import sparse
+
+from knownfor.numeric.compiling import in_slices, inlined, kernel
+from knownfor.numeric.sparse_rows import Rows, as_rows
+from knownfor.numeric.vectors import LANES, dot, load, padded_zeros, prefetch, store
+from knownfor.progress import Progress
+
+_STEPS = 2
+
+
+def factorise(
+    matrix: sparse.csr_array,
+    factors: int,
+    confidence: float,
+    penalty: float,
+    iterations: int,
+    seed: int,
+    progress: Progress,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Rows' and columns' vectors. A stored cell has target 1 and weight 1 + `confidence`; any other, 0 and 1."""
+    rows, columns = padded_zeros(matrix.shape[0], factors), padded_zeros(matrix.shape[1], factors)
+    columns[:, :factors] = 0.1 * np.random.default_rng(seed).standard_normal((len(columns), factors), np.float32)
+    by_row, by_column = as_rows(matrix), as_rows(matrix.T)
+    for iteration in range(iterations):
+        progress(iteration / iterations, "Learning tastes")
+        solve_rows(by_row, rows, columns, confidence, penalty)
+        solve_rows(by_column, columns, rows, confidence, penalty)
+    return rows, columns
+
+
+def solve_rows(
+    cells: Rows, rows: np.ndarray, fixed: np.ndarray, confidence: float, penalty: float, steps: int = _STEPS
+) -> None:
+    """Improves `rows` in place, working in the basis in which the empty cells' part of every system is the identity.
+
+    A step then costs a pass over the row's own cells and no matrix product, and few steps are needed.
+    """
+    gram = sum(in_slices(lambda a, b: fixed[a:b].T @ fixed[a:b], len(fixed), smallest=4000, parts=4))
+    root = np.linalg.cholesky(gram.astype(float) + penalty * np.eye(fixed.shape[1]))
+    root, inverse = root.astype(np.float32), np.linalg.inv(root).astype(np.float32)
+    whitened = padded_zeros(*fixed.shape)
+    in_slices(lambda a, b: np.matmul(fixed[a:b], inverse.T, out=whitened[a:b]), len(fixed), smallest=4000, parts=4)
+    improve = partial(_improve, cells, whitened, np.float32(confidence), steps)
+
+    def part(start: int, stop: int) -> None:
+        own = rows[start:stop] @ root
+        improve(own, padded_zeros(3, rows.shape[1]), start)
+        np.matmul(own, inverse, out=rows[start:stop])
+
+    in_slices(part, len(rows), smallest=500, parts=16)
+
+
+@inlined
+def _add_scaled(
+    target: np.ndarray, row: int, scale: np.float32, source: np.ndarray, source_row: int, keep: float = 1
+) -> None:
+    for column in range(0, target.shape[1], LANES):
+        store(target, row, column, load(target, row, column) * keep + load(source, source_row, column) * scale)
+
+
+@kernel
+def _improve(
+    cells: Rows, fixed: np.ndarray, confidence: np.float32, steps: int, rows: np.ndarray, work: np.ndarray, offset: int
+) -> None:
+    residual, direction, product = 0, 1, 2
+    for row in range(len(rows)):
+        first, last = cells.starts[offset + row], cells.starts[offset + row + 1]
+        _add_scaled(work, residual, np.float32(-1), rows, row, 0)
+        for at in range(first, last):
+            for column in range(0, fixed.shape[1], LANES):
+                prefetch(fixed, cells.columns[min(at + 4, len(cells.columns) - 1)], column)
+            other = cells.columns[at]
+            _add_scaled(
+                work, residual, np.float32(1) + confidence - confidence * dot(fixed, other, rows, row), fixed, other
+            )
+        size, carried = dot(work, residual, work, residual), np.float32(0)
+        for _ in range(steps):
+            if size < 1e-12:
+                break
+            _add_scaled(work, direction, np.float32(1), work, residual, carried)
+            _add_scaled(work, product, np.float32(1), work, direction, 0)
+            for at in range(first, last):
+                _add_scaled(
+                    work, product, confidence * dot(fixed, cells.columns[at], work, direction), fixed, cells.columns[at]
+                )
+            length = size / dot(work, direction, work, product)
+            _add_scaled(rows, row, length, work, direction)
+            _add_scaled(work, residual, -length, work, product)
+            before, size = size, dot(work, residual, work, residual)
+            carried = size / before

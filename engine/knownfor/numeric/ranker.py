@@ -1,0 +1,99 @@
+"""A small network that learns to rank candidates, and whose scores can be split exactly among its inputs."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from knownfor.array_cache import Arrays
+from knownfor.progress import Progress
+
+_HIDDEN = 64
+_ROWS_A_STEP = 2000
+_MOST_STEPS = 2500
+_PASSES = 12
+_STEP_SIZE = 0.006
+_DECAY = 0.05
+
+
+@dataclass(frozen=True)
+class Ranker:
+    """score = x . direct + relu(x into + offset) . out, where x is the features, centred and scaled."""
+
+    centre: np.ndarray
+    scale: np.ndarray
+    direct: np.ndarray
+    into: np.ndarray
+    offset: np.ndarray
+    out: np.ndarray
+
+    def packed(self) -> Arrays:
+        return dict(vars(self))
+
+    def scores(self, features: np.ndarray) -> np.ndarray:
+        x = (features - self.centre) / self.scale
+        return x @ self.direct + np.maximum(x @ self.into + self.offset, 0) @ self.out
+
+    def contributions(self, features: np.ndarray, reference: np.ndarray) -> np.ndarray:
+        """Each feature's share of scores(features) - scores(reference): its gradient integrated along the line between."""
+        here, there = (((rows - self.centre) / self.scale) @ self.into + self.offset for rows in (features, reference))
+        rise, run = np.maximum(here, 0) - np.maximum(there, 0), here - there
+        active = np.divide(rise, run, out=(here > 0).astype(np.float32), where=np.abs(run) > 1e-6)
+        return (features - reference) / self.scale * (self.direct + (active * self.out) @ self.into.T)
+
+
+def train_ranker(
+    features: np.ndarray,
+    group: np.ndarray,
+    target: np.ndarray,
+    boost: np.ndarray,
+    start: np.ndarray,
+    seed: int,
+    progress: Progress,
+) -> Ranker:
+    """Minimises cross-entropy between `target` and the softmax of score + `boost` within each group of rows.
+
+    It begins as the linear ranker `start`, and moves from it only as far as there are examples to learn from.
+    """
+    rng, width = np.random.default_rng(seed), features.shape[1]
+    centre = features.mean(axis=0, dtype=float).astype(np.float32) if len(features) else np.zeros(width, np.float32)
+    scale = (
+        (features.std(axis=0, dtype=float) + 0.02).astype(np.float32) if len(features) else np.ones(width, np.float32)
+    )
+    # A feature that never varied was never tested, so it keeps its starting weight and no more.
+    into = rng.normal(0, width**-0.5, (width, _HIDDEN)) * (scale > 0.0201)[:, None]
+    weights = [array.astype(np.float32) for array in (start * scale, into, np.zeros(_HIDDEN), np.zeros(_HIDDEN))]
+    if not len(features):
+        return Ranker(centre, scale, *weights)
+
+    x, starts = (features - centre) / scale, np.append(np.flatnonzero(np.diff(group, prepend=-1)), len(group))
+    batches = np.unique(np.append(np.searchsorted(starts, np.arange(0, len(x), _ROWS_A_STEP)), len(starts) - 1))
+    steps = min(_PASSES * (len(batches) - 1), _MOST_STEPS)
+    order = np.concatenate([rng.permutation(len(batches) - 1) for _ in range(_PASSES)])[:steps]
+    momentum, energy = [np.zeros_like(w) for w in weights], [np.zeros_like(w) for w in weights]
+    for step, batch in enumerate(order, start=1):
+        if step % 100 == 0:
+            progress(step / steps, "Learning how much each signal counts")
+        bounds = starts[batches[batch] : batches[batch + 1] + 1]
+        rows = slice(bounds[0], bounds[-1])
+        gradients = _gradients(weights, x[rows], bounds - bounds[0], target[rows], boost[rows])
+        size = _STEP_SIZE * min(step / 20, 1) * (1 - step / (steps + 1))
+        for number, (weight, gradient, mean, square) in enumerate(
+            zip(weights, gradients, momentum, energy, strict=True)
+        ):
+            mean += 0.1 * (gradient - mean)
+            square += 0.01 * (gradient**2 - square)
+            weight -= size * mean / (1 - 0.9**step) / (np.sqrt(square / (1 - 0.99**step)) + 1e-4)
+            weight *= 1 - size * _DECAY * (number > 0)
+    return Ranker(centre, scale, *weights)
+
+
+def _gradients(
+    weights: list[np.ndarray], x: np.ndarray, bounds: np.ndarray, target: np.ndarray, boost: np.ndarray
+) -> list[np.ndarray]:
+    direct, into, offset, out = weights
+    hidden = np.maximum(x @ into + offset, 0)
+    scores, starts, sizes = x @ direct + hidden @ out + boost, bounds[:-1], np.diff(bounds)
+    odds = np.exp(scores - np.repeat(np.maximum.reduceat(scores, starts), sizes))
+    error = odds * np.repeat(np.add.reduceat(target, starts) / np.add.reduceat(odds, starts), sizes) - target
+    back = (hidden > 0) * error[:, None]
+    return [error @ x, (x.T @ back) * out, back.sum(axis=0) * out, error @ hidden]

@@ -1,0 +1,337 @@
+"""Candidates for a query, and what each signal says about them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+from scipy.spatial import KDTree
+
+from knownfor.dataset import Listings
+from knownfor.geo.distance import EARTH_RADIUS_MILES
+from knownfor.numeric.compiling import kernel
+from knownfor.numeric.least_squares import solve_rows
+from knownfor.numeric.neighbours import nearest_neighbours
+from knownfor.numeric.ranking import Bilinear, top_k
+from knownfor.numeric.sparse_rows import (
+    Rows,
+    as_rows,
+    largest_in_rows,
+    row_products,
+    scale_columns,
+    scale_rows,
+    shares,
+    unit_rows,
+)
+from knownfor.numeric.vectors import padded_zeros, pair_dots
+from knownfor.numeric.walks import Walks, top_products
+from knownfor.recommend.blend.queries import Queries
+from knownfor.recommend.blend.surroundings import MOST_STEPS, Surroundings, inverse_root
+from knownfor.recommend.ials import Ials
+
+WALKS = {
+    "listed with their members": "taste",
+    "listed by curators like them": "taste",
+    "listed by their members": "taste",
+    "listed either way": "taste",
+    "follows either way": "follows",
+    "listed by their friends": "follows",
+    "followed by their members": "follows",
+    "follows their members": "follows",
+    "friend of their members": "follows",
+    "tied to their members": "follows",
+    "tied to their circle": "follows",
+    "listed on their topics": "topics",
+    "listed by curators nearby": "region",
+    "lives nearby": "region",
+    "writes like a member": "text",
+    "writes like them": "text",
+}
+"""Each walk, and the signal that it belongs to."""
+OTHERS = {
+    "curators": "popularity",
+    "unlisted": "popularity",
+    "listings a curator": "popularity",
+    "followers": "popularity",
+    "followees": "popularity",
+    "own members": "popularity",
+    "topic likeness": "topics",
+    "topic overlap": "topics",
+    "text likeness": "text",
+    "own text likeness": "text",
+    "has text": "text",
+    "located": "region",
+    "nearness": "region",
+    "nearness of audience": "region",
+    "nearness to a member": "region",
+    "members around": "region",
+    "their members": "taste",
+    "their follows": "follows",
+}
+TASTES = (Ials(factors=16, confidence=5, regularization=10, iterations=6), Ials(factors=128, iterations=6))
+"""A broad view of taste and a fine one. The ranker decides which the data supports."""
+FEATURES = [
+    *((f"{name}{form}", part) for form in ("", ", against the best") for name, part in WALKS.items()),
+    *((f"taste {number}{form}", "taste") for number in range(len(TASTES)) for form in ("", ", against the best")),
+    *OTHERS.items(),
+]
+NEARBY_CURATORS = 40
+_NEIGHBOURS = 60
+_POPULAR = 20
+_PROFILE_TERMS = 200
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """Pairs in order of query."""
+
+    query: np.ndarray
+    account: np.ndarray
+    features: np.ndarray
+
+    def select(self, keep: np.ndarray) -> "Candidates":
+        return Candidates(self.query[keep], self.account[keep], self.features[keep])
+
+
+@dataclass(frozen=True)
+class Signals:
+    """Everything that proposes or describes a candidate, given one set of listings."""
+
+    listings: Listings
+    around: Surroundings
+    traits: list[np.ndarray]
+    """The members' vectors under each of `TASTES`."""
+
+    @cached_property
+    def audiences(self) -> sparse.csr_array:
+        return self.listings.pairs.T.tocsr()
+
+    @cached_property
+    def listed_with(self) -> sparse.csr_array:
+        """Members' nearest by shared curators, trusting small audiences less."""
+        counts = self.listings.curator_counts
+        audiences = unit_rows(scale_columns(self.audiences, inverse_root(np.diff(self.listings.pairs.indptr)) ** 0.5))
+        return nearest_neighbours(scale_rows(audiences, np.sqrt(counts / (counts + 2))), _NEIGHBOURS)
+
+    def nearby_curators(self, queries: Queries) -> sparse.csr_array:
+        return _nearest(self._trees[0], queries, NEARBY_CURATORS)
+
+    def candidates(self, queries: Queries, barred: sparse.csr_array, depth: int) -> Candidates:
+        """The union of each signal's `depth` best, and of each view of taste's three times as many."""
+        members, listings = self.listings.members, self.listings
+        tastes = [self._fold_in(queries, model, traits) for model, traits in zip(TASTES, self.traits, strict=True)]
+        popularity, proposed = np.log1p(listings.curator_counts[members]), []
+        scores = [
+            Bilinear.plain(taste, traits, 1e-6 * popularity) for taste, traits in zip(tastes, self.traits, strict=True)
+        ]
+        scores.append(Bilinear.plain(np.empty((len(queries), 0)), np.empty((len(members), 0)), popularity))
+        for score, count in zip(scores, (depth, 3 * depth, _POPULAR), strict=True):
+            proposed.append(np.append(members, -1)[top_k(score, count, barred[:, members])[0]])
+        proposals = np.hstack(proposed)
+        row, place = np.nonzero(proposals >= 0)
+        extra = sparse.csr_array((np.ones(len(row), np.float32), (row, proposals[row, place])), shape=barred.shape)
+        reached = self._walks.reach(self._first_steps(queries), depth, barred, extra)
+
+        query, account = reached.query, reached.item
+        features = np.empty((len(query), len(FEATURES)), np.float32)
+        _compress(query, reached.totals, features)
+        member_row, column = self._member_row[account], 2 * len(WALKS)
+        for taste, traits in zip(tastes, self.traits, strict=True):
+            products = pair_dots(taste, query.astype(np.int64), traits, member_row.clip(min=0)) * (member_row >= 0)
+            best = np.full(len(queries), 0.01, np.float32)
+            np.maximum.at(best, query, products)
+            features[:, column], features[:, column + 1] = products, products / best[query]
+            column += 2
+        others = self._others(queries, query, account)
+        features[:, column:] = np.array([others[name] for name in OTHERS], np.float32).T
+        return Candidates(query, account, features)
+
+    @cached_property
+    def _member_row(self) -> np.ndarray:
+        return np.where(self.listings.curator_counts > 0, np.cumsum(self.listings.curator_counts > 0) - 1, -1)
+
+    def _fold_in(self, queries: Queries, model: Ials, traits: np.ndarray) -> np.ndarray:
+        tastes = padded_zeros(len(queries), model.factors)
+        solve_rows(
+            as_rows(queries.members[:, self.listings.members]),
+            tastes,
+            traits,
+            model.confidence,
+            model.regularization,
+            steps=8,
+        )
+        return tastes
+
+    @cached_property
+    def _trees(self) -> list[tuple[KDTree, np.ndarray]]:
+        located = self.around.data.accounts.located
+        return [
+            (KDTree(self.around.places[own[located[own]]]), own[located[own]])
+            for own in (self.listings.curators, self.listings.members)
+        ]
+
+    @cached_property
+    def _walks(self) -> Walks:
+        listings, around = self.listings, self.around
+        pairs = largest_in_rows(listings.pairs, MOST_STEPS)
+        modest = scale_rows(pairs, inverse_root(np.diff(pairs.indptr)))
+        itself = sparse.eye_array(listings.accounts, dtype=np.float32, format="csr")
+        on_topic = largest_in_rows(shares(listings.member_topics.T.tocsr()), MOST_STEPS)
+        steps = [
+            self.listed_with,
+            modest,
+            modest,
+            itself,
+            itself,
+            modest,
+            *around.follow_steps,
+            around.ties,
+            around.ties,
+        ]
+        return Walks([*steps, on_topic, pairs, itself, around.writes_alike, around.writes_alike])
+
+    @cached_property
+    def _curators_by_member(self) -> sparse.csr_array:
+        rarity = inverse_root(self.listings.curator_counts) ** 0.5
+        return largest_in_rows(unit_rows(scale_columns(self.listings.pairs, rarity)).T.tocsr(), MOST_STEPS)
+
+    def _first_steps(self, queries: Queries) -> list[sparse.csr_array]:
+        members, identity, around = queries.members, queries.identity, self.around
+        rare_members = unit_rows(scale_columns(members, inverse_root(self.listings.curator_counts) ** 0.5))
+        alike = top_products(rare_members, self._curators_by_member, _NEIGHBOURS, identity)
+        followed, followers = identity @ around.data.follows, identity @ around.followers
+        circle = top_products(members + followed, around.ties, _NEIGHBOURS, identity)
+        return [
+            members,
+            alike,
+            members,
+            identity @ self.audiences,
+            2 * followed + followers,
+            identity @ around.ties,
+            members,
+            members,
+            members,
+            members,
+            circle,
+            largest_in_rows(shares(queries.topics), 30),
+            self.nearby_curators(queries),
+            _nearest(self._trees[1], queries, NEARBY_CURATORS),
+            members,
+            identity,
+        ]
+
+    @cached_property
+    def topic_vectors(self) -> tuple[Rows, Rows, np.ndarray]:
+        """Members' topics as unit vectors and as shares, and each topic's rarity."""
+        counts = largest_in_rows(self.listings.member_topics, 50)
+        rarity = np.log(1 + len(self.listings.members) / (1 + np.bincount(counts.indices, minlength=counts.shape[1])))
+        return as_rows(unit_rows(scale_columns(counts.log1p(), rarity))), as_rows(shares(counts)), rarity
+
+    def topic_likeness(self, queries: Queries, query: np.ndarray, account: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The cosine between the pair's topics, and the topic that adds most to it."""
+        vectors, _, rarity = self.topic_vectors
+        return row_products(
+            as_rows(unit_rows(scale_columns(queries.topics.log1p(), rarity))), vectors, len(rarity), query, account
+        )
+
+    @cached_property
+    def _about_accounts(self) -> dict[str, np.ndarray]:
+        listings, around = self.listings, self.around
+        counts = listings.curator_counts
+        return {
+            "curators": np.log1p(counts),
+            "unlisted": counts == 0,
+            "listings a curator": np.log((np.bincount(listings.member, minlength=len(counts)) + 1) / (counts + 1)),
+            "followers": np.log1p(np.diff(around.followers.indptr)),
+            "followees": np.log1p(np.diff(around.data.follows.indptr)),
+            "own members": np.log1p(np.diff(listings.pairs.indptr)),
+            "has text": np.diff(around.words.indptr) > 0,
+            "located": around.data.accounts.located,
+        }
+
+    @cached_property
+    def _audience_centres(self) -> np.ndarray:
+        sums = self.audiences @ np.nan_to_num(self.around.places)
+        lengths = np.linalg.norm(sums, axis=1, keepdims=True)
+        return sums / np.where(lengths > 0, lengths, np.nan)
+
+    def _others(self, queries: Queries, query: np.ndarray, account: np.ndarray) -> dict[str, np.ndarray]:
+        around, (_, topic_shares, rarity) = self.around, self.topic_vectors
+        words, width = as_rows(around.words), around.words.shape[1]
+        profile = unit_rows(largest_in_rows(queries.members @ around.words, _PROFILE_TERMS))
+        located_members = as_rows(scale_columns(queries.members, around.data.accounts.located))
+        near = _nearness(query, account, queries.places, located_members, around.places, self._audience_centres)
+        return {name: values.astype(np.float32)[account] for name, values in self._about_accounts.items()} | {
+            "topic likeness": self.topic_likeness(queries, query, account)[0],
+            "topic overlap": row_products(as_rows(queries.topics.sign()), topic_shares, len(rarity), query, account)[0],
+            "text likeness": np.sqrt(row_products(as_rows(profile), words, width, query, account)[0]),
+            "own text likeness": np.sqrt(
+                row_products(as_rows(queries.identity @ around.words), words, width, query, account)[0]
+            ),
+            "nearness": near[0],
+            "nearness of audience": near[1],
+            "nearness to a member": near[2],
+            "members around": near[3],
+            "their members": np.log1p(np.diff(queries.members.indptr))[query],
+            "their follows": np.log1p(queries.identity @ np.diff(around.data.follows.indptr))[query],
+        }
+
+
+def _nearest(places: tuple[KDTree, np.ndarray], queries: Queries, count: int) -> sparse.csr_array:
+    """Each located query's nearest accounts, weighing less with distance, without its own."""
+    (tree, accounts), rows = places, np.flatnonzero(~np.isnan(queries.places[:, 0]))
+    count = min(count, len(accounts))
+    if not count or not len(rows):
+        return sparse.csr_array(queries.members.shape, dtype=np.float32)
+    chords, found = tree.query(queries.places[rows], np.arange(1, count + 1))
+    weights = (1 / np.sqrt(1 + chords.ravel() * EARTH_RADIUS_MILES / 10)).astype(np.float32)
+    nearest = sparse.csr_array(
+        (weights, (np.repeat(rows, count), accounts[found.ravel()])), shape=queries.members.shape
+    )
+    return nearest - nearest.multiply(queries.identity)
+
+
+@kernel
+def _compress(query: np.ndarray, totals: np.ndarray, features: np.ndarray) -> None:
+    """Each walk's total on a gentle scale, and against the query's best, which makes large and small curators alike."""
+    walks, first = totals.shape[1], 0
+    best = np.empty(walks, np.float32)
+    while first < len(query):
+        last = first
+        best[:] = 1e-20
+        while last < len(query) and query[last] == query[first]:
+            for walk in range(walks):
+                best[walk] = max(best[walk], totals[last, walk])
+            last += 1
+        for row in range(first, last):
+            for walk in range(walks):
+                features[row, walk] = np.sqrt(np.sqrt(totals[row, walk]))
+                features[row, walks + walk] = totals[row, walk] / best[walk]
+        first = last
+
+
+@kernel
+def _nearness(
+    query: np.ndarray, account: np.ndarray, homes: np.ndarray, members: Rows, places: np.ndarray, centres: np.ndarray
+) -> np.ndarray:
+    """Four rows, each 0 where unknown: from 1 at the spot to 0 at the far side of the world, on a log scale."""
+    near, squared_miles = np.zeros((4, len(query)), np.float32), EARTH_RADIUS_MILES**2
+    for pair in range(len(query)):
+        row, there = query[pair], account[pair]
+        own = audience = 0.0
+        for axis in range(3):
+            own += (homes[row, axis] - places[there, axis]) ** 2
+            audience += (homes[row, axis] - centres[there, axis]) ** 2
+        least, close = np.inf, 0.0
+        first, last = members.starts[row], min(members.starts[row + 1], members.starts[row] + 200)
+        if not np.isnan(places[there, 0]):
+            x, y, z = places[there, 0], places[there, 1], places[there, 2]
+            for at in range(first, last):
+                member = members.columns[at]
+                square = (places[member, 0] - x) ** 2 + (places[member, 1] - y) ** 2 + (places[member, 2] - z) ** 2
+                least, close = min(least, square), close + 1 / (1 + square * squared_miles)
+            near[3, pair] = np.sqrt(close / max(last - first, 1))
+        for which, square in enumerate((own, audience, least)):
+            if square < np.inf:
+                near[which, pair] = 1 - np.log(1 + 25 * square * squared_miles) / np.log(1 + 100 * squared_miles)
+    return near

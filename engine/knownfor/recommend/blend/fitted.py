@@ -1,0 +1,119 @@
+"""Ranking with the blend. A score says how far a candidate stands above the query's average one, in log-odds."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from knownfor.dataset import Dataset, indicator
+from knownfor.geo.cities import city_names
+from knownfor.geo.distance import coordinates
+from knownfor.numeric.compiling import in_slices
+from knownfor.numeric.ranker import Ranker
+from knownfor.numeric.ranking import top_k_of
+from knownfor.numeric.sparse_rows import as_rows, row_products, values_at
+from knownfor.recommend.blend.features import FEATURES, Signals
+from knownfor.recommend.blend.queries import Queries
+from knownfor.recommend.recommender import PARTS
+
+QUERIES_A_BLOCK = 1000
+_PART_OF_FEATURE = np.array([[part == name for name in PARTS] for _, part in FEATURES], np.float32)
+
+
+@dataclass(frozen=True)
+class FittedBlend:
+    data: Dataset
+    signals: Signals
+    ranker: Ranker
+    depth: int
+    _parts: list[pd.DataFrame] = field(default_factory=list, repr=False)
+    """Of the last ranking. A score depends on the other candidates, so its parts are taken while they are at hand."""
+
+    @property
+    def lacking(self) -> dict[str, str]:
+        causes = {
+            "region": "" if self.data.accounts.located.any() else "Places are switched off: no account is located.",
+            "topics": "" if self.data.listings.member_topics.nnz else "Topics are switched off: the lists have none.",
+            "follows": "" if self.data.follows.nnz else "Follows are switched off: there are none.",
+            "text": "" if self.signals.around.words.nnz else "Text is switched off: there are too few posts.",
+        }
+        return {part: cause for part, cause in causes.items() if cause}
+
+    @property
+    def notes(self) -> list[str]:
+        return list(self.lacking.values())
+
+    def rank(
+        self, curators: np.ndarray, k: int, excluded: sparse.csr_array, allowed: np.ndarray | None = None
+    ) -> tuple[np.ndarray, np.ndarray]:
+        self._parts.clear()
+        best, scores = [], []
+        for start in range(0, len(curators), QUERIES_A_BLOCK):
+            block = slice(start, start + QUERIES_A_BLOCK)
+            experts, values, parts = self.serve(
+                Queries.of_curators(self.data, curators[block]), k, excluded[block], allowed
+            )
+            row, place = np.nonzero(experts >= 0)
+            self._parts.append(parts.set_axis(pd.MultiIndex.from_arrays([curators[block][row], experts[row, place]])))
+            best.append(experts)
+            scores.append(values)
+        return np.vstack(best), np.vstack(scores)
+
+    def explain(self, curators: np.ndarray, experts: np.ndarray) -> pd.DataFrame:
+        parts = pd.concat(self._parts).reindex(pd.MultiIndex.from_arrays([curators, experts])).reset_index(drop=True)
+        distinct, query = np.unique(curators, return_inverse=True)
+        return parts.join(self.evidence(Queries.of_curators(self.data, distinct), query, experts))
+
+    def serve(
+        self, queries: Queries, k: int, excluded: sparse.csr_array, allowed: np.ndarray | None
+    ) -> tuple[np.ndarray, np.ndarray, pd.DataFrame]:
+        """Experts and scores as `rank` gives them, and the parts of each score, query by query."""
+        found = self.signals.candidates(queries, excluded, max(self.depth, k // 2))
+        if allowed is not None:
+            found = found.select(allowed[found.account])
+        pairs = np.arange(len(found.query))
+        belongs = indicator(found.query, pairs, (len(queries), len(pairs)))
+        average = (belongs @ found.features) / np.maximum(np.diff(belongs.indptr), 1).astype(np.float32)[:, None]
+        scores = np.concatenate(
+            in_slices(lambda a, b: self.ranker.scores(found.features[a:b]), len(pairs), 4000, parts=1000)
+        )
+        belongs.data = scores - self.ranker.scores(average)[found.query]
+        best, scores = top_k_of(belongs, k)
+        chosen = best[best >= 0]
+        parts = self.ranker.contributions(found.features[chosen], average[found.query[chosen]]) @ _PART_OF_FEATURE
+        table = pd.DataFrame(parts, columns=[f"from_{part}" for part in PARTS])
+        return np.append(found.account, -1)[best], scores, table.drop(columns=[f"from_{part}" for part in self.lacking])
+
+    def evidence(self, queries: Queries, query: np.ndarray, experts: np.ndarray) -> pd.DataFrame:
+        """The facts behind each signal, for the reasons."""
+        data, signals, around, size = self.data, self.signals, self.signals.around, len(self.data.accounts)
+
+        def through(first: sparse.csr_array, into_expert: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
+            return row_products(as_rows(first), as_rows(into_expert), size, query, experts)
+
+        def count(first: sparse.csr_array, into_expert: sparse.csr_array) -> np.ndarray:
+            return through(first.sign(), into_expert)[0].astype(np.int64)
+
+        def closest_member(likeness: sparse.csr_array) -> pd.api.extensions.ExtensionArray:
+            return data.accounts.labels.array.take(
+                through(queries.members, likeness.maximum(likeness.T))[1], allow_fill=True
+            )
+
+        table = pd.DataFrame({"similar_to": closest_member(signals.listed_with)})
+        if "topics" not in self.lacking:
+            table["topic"] = data.listings.topics.array.take(
+                signals.topic_likeness(queries, query, experts)[1], allow_fill=True
+            )
+        if "region" not in self.lacking:
+            table["region"] = city_names(*coordinates(queries.places)).take(query)
+            table["curators_in_region"] = count(signals.nearby_curators(queries), signals.audiences)
+        if "follows" not in self.lacking:
+            followed = queries.identity @ data.follows
+            table["followed"] = values_at(followed, query, experts) > 0
+            table["members_following"] = count(queries.members, around.followers)
+            table["members_followed"] = count(queries.members, data.follows)
+            table["friends_listing"] = count(followed, signals.audiences)
+        if "text" not in self.lacking:
+            table["writes_like"] = closest_member(around.writes_alike)
+        return table

@@ -1,0 +1,38 @@
+"""iALS: matrix factorisation by least squares over all cells (Hu, Koren and Volinsky, 2008)."""
+
+from typing import ClassVar
+
+from pydantic import Field
+
+from knownfor.dataset import Dataset
+from knownfor.model import Settings
+from knownfor.numeric.least_squares import factorise
+from knownfor.numeric.memory import need_memory
+from knownfor.progress import Progress
+from knownfor.recommend.scorers import FactorScorer
+
+
+class Ials(Settings):
+    factors: int = Field(64, ge=1, le=1024)
+    """Size of each taste vector."""
+    iterations: int = Field(10, ge=1, le=1000)
+    """Turns of solving for curators and then for members."""
+    confidence: float = Field(20, ge=0, le=10_000)
+    """How much more a listing weighs than its absence."""
+    regularization: float = Field(60, ge=0.001, le=1e6)
+    """Pull of the vectors towards zero."""
+
+    search_space: ClassVar = {
+        "factors": (32, 64, 128, 256),
+        "confidence": (3, 10, 20, 50),
+        "regularization": (10, 30, 60, 150),
+    }
+
+    def fit(self, data: Dataset, seed: int, progress: Progress) -> FactorScorer:
+        listings = data.listings
+        listed = listings.pairs[listings.curators][:, listings.members]
+        need_memory(12 * sum(listed.shape) * self.factors, "Lower factors.")
+        return FactorScorer(
+            listings,
+            *factorise(listed, self.factors, self.confidence, self.regularization, self.iterations, seed, progress),
+        )

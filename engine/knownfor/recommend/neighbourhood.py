@@ -1,0 +1,37 @@
+"""Collaborative filtering by nearest neighbours: among curators (dissertation 3.4.2), or among members."""
+
+from typing import ClassVar
+
+from pydantic import Field
+
+from knownfor.dataset import Dataset
+from knownfor.model import Settings
+from knownfor.numeric.neighbours import nearest_neighbours
+from knownfor.numeric.sparse_rows import shares, unit_rows
+from knownfor.progress import Progress
+from knownfor.recommend.scorers import BlockScorer
+
+
+class _Neighbours(Settings):
+    neighbours: int = Field(100, ge=1, le=2000)
+    """How many of the most similar, by cosine, are kept."""
+
+    search_space: ClassVar = {"neighbours": (10, 25, 50, 100, 200, 400)}
+
+
+class CuratorNeighbours(_Neighbours):
+    """The share of a curator's neighbours who list the expert, weighted by their likeness."""
+
+    def fit(self, data: Dataset, seed: int, progress: Progress) -> BlockScorer:
+        listed = data.listings.pairs[:, data.listings.members]
+        alike = shares(nearest_neighbours(unit_rows(listed), self.neighbours))
+        return BlockScorer(data.listings, "taste", lambda curators: (alike[curators] @ listed).toarray())
+
+
+class MemberNeighbours(_Neighbours):
+    """The expert's summed likeness to the curator's members, among each member's nearest."""
+
+    def fit(self, data: Dataset, seed: int, progress: Progress) -> BlockScorer:
+        listed = data.listings.pairs[:, data.listings.members]
+        alike = nearest_neighbours(unit_rows(listed.T.tocsr()), self.neighbours)
+        return BlockScorer(data.listings, "taste", lambda curators: (listed[curators] @ alike).toarray())
