@@ -1,58 +1,123 @@
-"""BPR training and top-10 ranking beside `implicit`, at the size of the dissertation's largest set of lists.
+"""The recommenders' kernels beside implicit and pyttb, at the sizes of the papers' data.
 
 pip install ".[peers]" && python benchmarks/recommend.py
 """
 
 import tempfile
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
+import pyttb
+from implicit.cpu.als import AlternatingLeastSquares
 from implicit.cpu.bpr import BayesianPersonalizedRanking
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 from timing import medians, print_machine
 
 from knownfor import Workspace
+from knownfor.dataset import Dataset
+from knownfor.evaluation.metrics import ndcg
+from knownfor.evaluation.splits import split_listings
+from knownfor.numeric.sparse_rows import values_at
 from knownfor.progress import silent
 from knownfor.recommend.bpr import Bpr
-from knownfor.registry import RECOMMEND
+from knownfor.recommend.ials import Ials
+from knownfor.recommend.scorers import FactorScorer
+from knownfor.recommend.taper import Taper
+from knownfor.recommend.taper.tensor import Tensor
+from knownfor.registry import RECOMMENDERS
 from knownfor.synthetic.world import generate
 
-FACTORS, PASSES = 20, 10
 
-
-def main() -> None:
-    print_machine()
+def world(accounts: int, listings: int) -> Dataset:
     with tempfile.TemporaryDirectory() as folder:
-        tables, workspace = generate(accounts=60_000, listings=280_000, posts=1), Workspace(folder)
+        tables, workspace = generate(accounts, listings, posts=1), Workspace(folder)
         workspace.import_data(tables["accounts"], tables["listings"], tables["follows"])
-        data = workspace.dataset("listings", "follows")
-    curators, members = data.listings.curators, data.listings.members
-    listed = sparse.csr_matrix(data.listings.pairs[curators][:, members])
-    print(f"{len(curators):,} curators, {len(members):,} members, {listed.nnz:,} pairs, {FACTORS} factors")
+        return workspace.dataset("listings", "follows")
 
-    ours = {
-        name: Bpr.checked(RECOMMEND.models[name].model.model_dump() | {"iterations": PASSES})
-        for name in ("mf", "gtef-s")
-    }
-    epochs = PASSES * ours["mf"].negatives  # One of implicit's epochs draws one triple a pair.
-    peer = BayesianPersonalizedRanking(factors=FACTORS, iterations=epochs, random_state=0)
+
+def as_matrix(data: Dataset) -> sparse.csr_matrix:
+    return sparse.csr_matrix(data.listings.pairs[data.listings.curators][:, data.listings.members])
+
+
+def report(work: str, seconds: dict[str, float]) -> None:
+    """The peer comes first."""
+    peer = next(iter(seconds.values()))
+    for name, taken in seconds.items():
+        print(f"{work:28} {name:9} {taken:8.4f} s {peer / taken:5.1f}x")
+
+
+def pairwise(data: Dataset) -> None:
+    """Whole fits with the default settings, and the same number of triples for the peer."""
+    listed, curators = as_matrix(data), data.listings.curators
+    ours = {name: Bpr.checked(RECOMMENDERS[name].model.model_dump()) for name in ("mf", "gtef-s")}
+    epochs = ours["mf"].iterations * ours["mf"].negatives  # One of implicit's epochs draws one triple a pair.
+    peer = BayesianPersonalizedRanking(factors=ours["mf"].factors, iterations=epochs, random_state=0)
     fitted = {name: model.fit(data, 0, silent) for name, model in ours.items()}  # Also compiles.
-
     fits = {name: partial(model.fit, data, 0, silent) for name, model in ours.items()}
-    seconds = medians({"implicit": partial(peer.fit, listed, show_progress=False), **fits})
-    for name, taken in seconds.items():
-        print(f"fit {name:9} {epochs * listed.nnz / taken / 1e6:6.1f}M triples/s {seconds['implicit'] / taken:5.1f}x")
+    print(f"{listed.shape[0]:,} curators, {listed.shape[1]:,} members, {listed.nnz:,} pairs")
+    report(
+        f"BPR, {epochs * listed.nnz / 1e6:.0f}M triples",
+        medians({"implicit": partial(peer.fit, listed, show_progress=False), **fits}),
+    )
 
-    excluded = data.listings.pairs[curators]
-    ranks = {name: partial(model.rank, curators, 10, excluded) for name, model in fitted.items()}
-    for rank in ranks.values():
-        rank()
-    seconds = medians({"implicit": partial(peer.recommend, np.arange(len(curators)), listed, N=10), **ranks})
-    for name, taken in seconds.items():
-        print(f"top 10 {name:9} {taken:6.2f} s {seconds['implicit'] / taken:5.1f}x")
+    ranks = {name: partial(model.rank, curators, 10, data.listings.pairs[curators]) for name, model in fitted.items()}
+    report(
+        "top 10 for all curators",
+        medians({"implicit": partial(peer.recommend, np.arange(len(curators)), listed, N=10), **ranks}, 5),
+    )
+
+
+def least_squares(data: Dataset) -> None:
+    """The same objective, rank and number of iterations, with the quality of both on held-out listings."""
+    kept, held = split_listings(data.listings, 0.8, np.random.default_rng(0))
+    training, ours = replace(data, listings=kept), Ials()
+    listed = as_matrix(training)
+
+    def peer() -> FactorScorer:
+        model = AlternatingLeastSquares(
+            ours.factors, ours.regularization, 1 + ours.confidence, iterations=ours.iterations, random_state=0
+        )
+        model.fit(listed, show_progress=False)
+        return FactorScorer(kept, model.user_factors, model.item_factors)
+
+    fits = {"implicit": peer, "ials": partial(ours.fit, training, 0, silent)}
+    for name, fit in fits.items():
+        best, _ = fit().rank(held.curators, 10, kept.pairs[held.curators])
+        hits = values_at(held.pairs, np.repeat(held.curators, 10), best.ravel()).reshape(best.shape) > 0
+        print(f"{name}: nDCG@10 {ndcg(hits, np.diff(held.pairs.indptr)[held.curators]).mean():.4f}")
+    report(f"iALS, {ours.factors} factors", medians(dict(fits), 5))
+
+
+def tensor_iteration(data: Dataset, iterations: int = 20) -> None:
+    """A full TAPER iteration, with all its context, beside one of plain CP on the same cells."""
+    model = Taper.checked(RECOMMENDERS["taper"].model.model_dump())
+    tensor = Tensor.of(data, most_topics=15)
+    problem, cells = model.problem(tensor, np.random.default_rng(0)), tensor.cells
+    peer = pyttb.sptensor(cells, np.ones((len(cells), 1)), tensor.shape)
+    steps: list[float] = []
+
+    def ours() -> None:
+        steps.clear()
+        problem.solve(model.factors, iterations, np.random.default_rng(0), lambda done, _: steps.append(done))
+
+    ours()
+    seconds = medians(
+        {
+            "pyttb": partial(pyttb.cp_als, peer, model.factors, stoptol=0, maxiters=iterations, printitn=0),
+            "taper": ours,
+        },
+        5,
+    )
+    print(f"tensor {tensor.shape}, {len(cells):,} cells")
+    report("one iteration", {"pyttb": seconds["pyttb"] / iterations, "taper": seconds["taper"] / len(steps)})
 
 
 if __name__ == "__main__":
-    with threadpool_limits(1, "blas"):  # As implicit advises: it brings its own threads.
-        main()
+    print_machine()
+    with threadpool_limits(1, "blas"):  # As implicit advises: both bring their own threads.
+        large = world(60_000, 280_000)
+        least_squares(large)
+        tensor_iteration(world(22_000, 130_000))
+        pairwise(large)

@@ -6,7 +6,7 @@ from typing import get_args
 import pandas as pd
 import pytest
 
-from knownfor.cli.biaswatch import View
+from knownfor.cli.biaswatch import _NARROWED_BY, View
 
 SEEDS = ("--pro", "#CarFreeCentre", "--anti", "letusdrive")
 
@@ -31,6 +31,9 @@ def test_import_prints_its_receipt_and_info_counts(command, write, workspace):
         (["export", "accounts"], ["account_id", "handle", "latitude", "longitude"]),
         (["hashtags"], ["hashtag", "authors", "posts"]),
         (["compare", "biaswatch", *SEEDS, "--models", "camps,uop"], ["model", "authors", "accounts", "accuracy"]),
+        (["find", "--topic", "food", "--near", "austin tx"], ["rank", "expert_id", "score"]),
+        (["compare", "recommend", "--models", "ials,ucf", "--sweep", "factors=4,8"], ["model", "value", "curators"]),
+        (["evidence", "ties"], ["group", "pairs"]),
         (["models"], ["task", "model"]),
         (["models", "uop"], ["task", "setting"]),
     ],
@@ -45,9 +48,8 @@ def test_results_are_printed_or_written_with_the_promised_columns(command, sampl
 @pytest.mark.parametrize("view", get_args(View))
 def test_every_view_of_a_dispute(command, sample, view):
     author = sample.biaswatch("carfreecentre", "letusdrive").nlargest(1, "posts").handle.iloc[0]
-    status, printed, _ = command(
-        "biaswatch", *SEEDS, "--show", view, "--by", "month", "--account", author, "-w", sample.folder
-    )
+    narrowed = ["--account", author] * (view in _NARROWED_BY["account"])
+    status, printed, _ = command("biaswatch", *SEEDS, "--show", view, "--by", "month", *narrowed, "-w", sample.folder)
     assert status == 0
     assert len(printed.splitlines()) > 2
 
@@ -69,6 +71,9 @@ def test_a_run_can_be_listed_repeated_and_exported(command, sample):
         (["locality", "--out", "result.txt"], ".csv, .parquet, .xlsx"),
         (["biaswatch", "--pro", "x"], "--anti"),
         (["biaswatch", *SEEDS, "--show", "neighbours"], "--account"),
+        (["biaswatch", *SEEDS, "--hashtag", "traffic"], "no effect"),
+        (["find", "--near", "Atlantis City"], "no town"),
+        (["compare", "recommend", "--sweep", "factor=1,2"], "None of these models"),
         (["rerun", "../x"], "no run"),
     ],
 )

@@ -2,8 +2,12 @@
 
 from typing import Any
 
+import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
+
+from knownfor_dashboard import palette
+from knownfor_dashboard.wording import chart_text
 
 
 def show(figure: go.Figure, key: str, description: str, height: int = 340, **arguments: Any) -> Any:
@@ -18,3 +22,53 @@ def show(figure: go.Figure, key: str, description: str, height: int = 340, **arg
     figure.update_yaxes(automargin=True)
     config = {"displaylogo": False, "modeBarButtons": [["toImage"]], "toImageButtonOptions": {"format": "svg"}}
     return st.plotly_chart(figure, key=key, config=config, alt=description, **arguments)
+
+
+def curves(table: pd.DataFrame, value: str, size: str, span: tuple[float, float], hover: str) -> go.Figure:
+    """Cumulative distributions as steps. Each group's `size` follows its name."""
+    figure = go.Figure()
+    for at, ((group, count), curve) in enumerate(table.groupby(["group", size], sort=False)):
+        figure.add_scatter(
+            x=[span[0], *curve[value].clip(lower=span[0]), span[1]],
+            y=[0, *curve.share, 1],
+            name=f"{chart_text(group)} ({count:,})",
+            mode="lines",
+            line={"shape": "hv", "width": 2, "color": palette.category(at)},
+            hovertemplate=hover,
+        )
+    return figure.update_layout(showlegend=True).update_yaxes(
+        title=f"Share of {size}", tickformat=".0%", range=[0, 1.02]
+    )
+
+
+def mile_curves(table: pd.DataFrame, value: str, size: str) -> go.Figure:
+    span = max(table[value].quantile(0.02), 0.5) / 1.5, max(table[value].max(), 10) * 1.2
+    figure = curves(table, value, size, span, "%{y:.0%} within %{x:,.0f} miles")
+    return figure.update_xaxes(type="log", tickvals=[1, 3, 10, 30, 100, 300, 1000, 3000, 10_000], tickformat=",")
+
+
+def intervals(table: pd.DataFrame, column: str) -> dict[str, Any]:
+    """Error bars from a results table's `_low` and `_high` columns."""
+    above, below = table[f"{column}_high"] - table[column], table[column] - table[f"{column}_low"]
+    return {"array": above, "arrayminus": below, "width": 0, "thickness": 1.5}
+
+
+def ranking(table: pd.DataFrame, column: str, number_format: str) -> go.Figure:
+    """A results table as dots with their intervals. Models that are level with the best share its colour."""
+    figure = go.Figure()
+    for name, colour, level in (
+        ("Best, or no real difference", palette.category(0), True),
+        ("Worse", palette.muted(), False),
+    ):
+        own = table[(table.gap_high >= 0) == level]
+        figure.add_scatter(
+            y=own.model,
+            x=own[column],
+            error_x=intervals(own, column),
+            name=name,
+            mode="markers",
+            marker={"size": 9, "color": colour},
+            hovertemplate=f"%{{y}}: %{{x:{number_format}}}<extra></extra>",
+        )
+    figure.update_yaxes(categoryorder="array", categoryarray=list(table.model)[::-1], showgrid=False)
+    return figure.update_xaxes(showgrid=True).update_layout(showlegend=len(table) > 1)

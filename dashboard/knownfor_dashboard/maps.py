@@ -192,10 +192,11 @@ def draw(
     named: pd.DataFrame | None = None,
     label_offset: int | None = -14,
     on_click: Callable[[dict[str, Any] | None], None] | None = None,
+    names_on_top: bool = True,
 ) -> None:
     """`on_click` gets the clicked record, or None when a selection is cleared."""
     names = [] if label_offset is None else [_city_labels(frame, named, label_offset)]
-    stack = [*_ground(frame), *layers, *names]
+    stack = [*_ground(frame), *([*layers, *names] if names_on_top else [*names, *layers])]
     for layer in stack:  # Drawn in order, so that arcs stay under the dots they lead to.
         layer.parameters = {"depthCompare": "always"}
     deck = _Deck(

@@ -75,7 +75,7 @@ class Accounts:
                 f"Several accounts are called {name}. Give one of their ids: {', '.join(self.ids[matches[:5]])}."
             )
         alike = self.labels[self.labels.str.lower().str.contains(bare[:3], regex=False)][:5000]
-        remedy = suggest(name, alike) or " `knownfor export accounts` lists the known ones."
+        remedy = suggest(name, alike) or " Check the spelling against your accounts file."
         raise InputError(f"No account has the id or handle {name}.{remedy}")
 
     def describe(
@@ -160,12 +160,12 @@ class Listings:
         return accounts, [", ".join(filter(None, texts[used.indptr[at] : used.indptr[at + 1]])) for at in accounts]
 
     def find_topic(self, name: str) -> str:
-        """The topic written exactly so or, failing that, in another letter case."""
+        """The topic with this name, in any letter case."""
         known = self.topic_sizes.index
         if not len(known):
             raise MissingDataError("These listings have no topics. Import them with a list_name or topic column.")
-        for matches in (known == name.strip(), known.str.casefold() == name.strip().removeprefix("#").casefold()):
-            if matches.any():
+        for spelling in (name.strip(), name.strip().removeprefix("#")):
+            if (matches := known.str.casefold() == spelling.casefold()).any():
                 return str(known[matches][0])
         remedy = suggest(name, known) or f" The largest topics are: {', '.join(known[:5])}."
         raise InputError(f"No list has the topic {name}.{remedy}")

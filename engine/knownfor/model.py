@@ -32,6 +32,7 @@ class Settings(BaseModel):
                 remedy = suggest(name, cls.model_fields) or f" This model's settings are: {known}."
                 raise InputError(f"There is no setting {name}.{remedy}") from None
             reason = fault["msg"].removeprefix("Value error, ").replace("Input should", "it should")
+            reason = "write a date as 2020-04-03" if fault["type"].startswith("date") else reason
             raise InputError(f"{name} cannot be {fault['input']}: {reason}." if name else f"{reason}.") from None
 
     def changed(self, changes: Mapping[str, Any]) -> Self:

@@ -115,7 +115,7 @@ def test_doubtful_seeds_run_with_a_warning(workspace):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ({"pro": "carfreecenter"}, r"No post has the hashtag #carfreecenter\. Did you mean #carfreecentre"),
+        ({"pro": "carfreecenter"}, r"posts has the hashtag #carfreecenter\. Did you mean #carfreecentre"),
         ({"pro": "LetUsDrive"}, "seed of both sides"),
         ({"pro": "#"}, "Each side needs a seed"),
         ({"drop": "letusdrive"}, "both a seed and dropped"),

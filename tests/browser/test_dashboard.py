@@ -75,7 +75,7 @@ def test_a_fit_survives_a_reload_can_be_cancelled_and_its_result_downloads(page)
 def test_from_a_peak_to_its_posts_and_from_a_partisan_to_their_evidence(page):
     page.goto("/biaswatch?by=Month")
     bar = page.locator(".st-key-mirrored .bars .point path").first
-    click_until(page, bar, None, "period=")
+    click_until(page, bar, None, "month=")
     expect(page.get_by_text("One month up close")).to_be_visible()
 
     page.get_by_role("tab", name="People").click()

@@ -17,7 +17,7 @@ question.markdown(
     "Which experts are local, and which are known everywhere? **Entropy** is how evenly an expert's curators fill "
     "the map; **spread** is how far away the typical one lives."
 )
-with controls.container(horizontal=True, horizontal_alignment="right"):
+with controls.container(horizontal=True, horizontal_alignment="right", vertical_alignment="bottom"):
     topic = widgets.choose_topic(data.listings, current.url_name("topic"))
     degrees = widgets.choice(
         "Grid", [0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 5.0], "grid", index=4, format_func="{:g}°".format, width=100

@@ -56,7 +56,7 @@ def draw_audience(
             get_line_color=rgba(palette.paper() if own_location else palette.ink()),
         ),
     ]
-    maps.draw(layers, frame, key, "Map of where the curators are", cells, label_offset=-19)
+    maps.draw(layers, frame, key, "Map of where the curators are", cells, label_offset=-19, names_on_top=False)
 
 
 def audience_scale(*cell_tables: pd.DataFrame) -> Scale:

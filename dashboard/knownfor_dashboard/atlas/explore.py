@@ -54,15 +54,19 @@ def show(atlas: Atlas) -> None:
         )
         cell_legend(measure, scale, cells)
         _coverage(atlas, measure.shown(cells), int(frame.outside(measure.shown(cells)).sum()) if focus is None else 0)
+    if cell is None and focus is not None:
+        experts = experts[experts.city == focus]
     with listing:
         with st.container(
             horizontal=True, vertical_alignment="center", horizontal_alignment="distribute", height=38, border=False
         ):
-            title = "All experts" if cell is None else f"In the cell at {cell['name']}"
+            title = (f"In {focus}" if focus else "All experts") if cell is None else f"In the cell at {cell['name']}"
             st.markdown(f"**{literal(title)}** ({len(experts):,})")
             if cell is not None:
                 st.button("Show all", type="tertiary", on_click=_pick_cell, args=(None,))
-        widgets.table(experts, EXPERT_COLUMNS, f"experts-{st.query_params.get('cell')}", _pick_expert, height=480)
+        widgets.table(
+            experts, EXPERT_COLUMNS, f"experts-{st.query_params.get('cell')}-{focus}", _pick_expert, height=480
+        )
         widgets.downloads("These experts", experts.drop(columns=["label", "cell"]), "locality")
 
     wanted = atlas.experts[atlas.experts.account_id == st.query_params.get("expert", "")]

@@ -41,9 +41,9 @@ def show(study: Study, atlas: Atlas) -> None:
         columns = {
             "topic": "Topic",
             "experts": widgets.number("Experts"),
-            "median_curators": widgets.number("Curators", meaning="Of the median expert"),
+            "median_curators": widgets.number("Curators each", meaning="Of the median expert"),
             "entropy": widgets.number("Entropy", 2, "The mean, in nats"),
-            "spread_miles": widgets.number("Spread, mi", meaning="The median"),
+            "spread_miles": widgets.number("Spread, mi", 1, meaning="The median"),
         }
         widgets.table(by_topic, columns, height="content")
         widgets.downloads("This table", by_topic, "topics")
@@ -107,18 +107,5 @@ def _curves(curves: pd.DataFrame, key: str) -> None:
     if curves.empty:
         st.info(f"A spread needs experts with a location of their own, and the chosen {key} have none.")
         return
-    figure = go.Figure()
-    nearest, farthest = max(curves.spread_miles.quantile(0.02), 0.5) / 1.5, max(curves.spread_miles.max(), 10) * 1.2
-    for at, ((group, experts), curve) in enumerate(curves.groupby(["group", "experts"], sort=False)):
-        figure.add_scatter(
-            x=[nearest, *curve.spread_miles.clip(lower=nearest), farthest],
-            y=[0, *curve.share, 1],
-            name=f"{chart_text(group)} ({experts:,})",
-            mode="lines",
-            line={"shape": "hv", "width": 2, "color": palette.category(at)},
-            hovertemplate="%{y:.0%} within %{x:,.0f} miles",
-        )
-    ticks = [1, 3, 10, 30, 100, 300, 1000, 3000, 10_000]
-    figure.update_xaxes(type="log", title="Spread in miles", tickvals=ticks, tickformat=",")
-    figure.update_yaxes(title="Share of experts", tickformat=".0%", range=[0, 1.02])
+    figure = charts.mile_curves(curves, "spread_miles", "experts").update_xaxes(title="Spread in miles")
     charts.show(figure, f"spread-{key}", f"Cumulative share of experts by spread, for {key}", height=380)

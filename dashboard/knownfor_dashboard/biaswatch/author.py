@@ -15,22 +15,7 @@ _MOST_POSTS = 500
 
 
 def show(dispute: Dispute) -> None:
-    people = dispute.people
-    prolific = people.nlargest(widgets.MOST_OPTIONS, "posts").index
-    wanted = people.index[people.account_id == st.query_params.get("author", "")]
-    labels = dispute.data.accounts.unique_labels(dispute.corpus.authors[wanted.append(prolific).unique()])
-    name = st.selectbox(
-        "Author",
-        labels,
-        accept_new_options=True,
-        width=320,
-        key=f"author-{labels[0]}",
-        help="Choose one, or type any handle or id.",
-    )
-    author = people.iloc[dispute.author(name or labels[0])]
-    if name != labels[0]:
-        widgets.remember_in_url("author", author.account_id)
-
+    author = _choose(dispute)
     anchor = "" if not author.anchor else f" An anchor of the {'pro' if author.anchor > 0 else 'anti'} side."
     standing = (
         "has no score: nothing ties them to either side"
@@ -74,6 +59,27 @@ def show(dispute: Dispute) -> None:
     }
     widgets.table(posts, columns, **tall_rows(len(posts)))
     _like_minded(dispute, author.account_id)
+
+
+def _choose(dispute: Dispute) -> pd.Series:
+    """The author in the URL, which clicks elsewhere on the page also set; at first, the most prolific."""
+    rows, name = list(dispute.people.nlargest(widgets.MOST_OPTIONS, "posts").index), st.query_params.get("author")
+    with widgets.explaining_errors():
+        rows.insert(0, dispute.author(name) if name else rows[0])
+    labels, key = (
+        dispute.data.accounts.unique_labels(dispute.corpus.authors[list(dict.fromkeys(rows))]),
+        f"author-{name}",
+    )
+    st.selectbox(
+        "Author",
+        labels,
+        accept_new_options=True,
+        width=320,
+        key=key,
+        help="Choose one, or type any handle or id.",
+        on_change=lambda: widgets.remember_in_url("author", st.session_state[key]),
+    )
+    return dispute.people.iloc[rows[0]]
 
 
 def _parts(author: pd.Series) -> None:

@@ -25,7 +25,7 @@ def open_author(author: pd.Series) -> None:
 
 def tall_rows(count: int) -> dict[str, Any]:
     """Table arguments under which a post's text wraps."""
-    return {"row_height": 68, "height": 37 + 68 * min(max(count, 1), 5)}
+    return {"row_height": 84, "height": 37 + 84 * min(max(count, 1), 5)}
 
 
 def posts_table(posts: pd.DataFrame, key: str, text_width: int) -> None:

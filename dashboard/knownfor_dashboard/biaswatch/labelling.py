@@ -3,6 +3,7 @@
 import streamlit as st
 
 from knownfor.biaswatch.dispute import Dispute
+from knownfor.biaswatch.trials import facing, label_topic
 from knownfor_dashboard import widgets
 from knownfor_dashboard.biaswatch.common import side_name
 from knownfor_dashboard.study import Study
@@ -17,8 +18,11 @@ def show(study: Study, dispute: Dispute) -> None:
         "Authors come in random order, without name or score. Labels are saved at once, and are used only to measure "
         "accuracy on the Trust tab. A hundred give it to within about six points.",
     )
-    usual = f"#{dispute.options.pro[0]} against #{dispute.options.anti[0]}"
-    topic = st.text_input("Save the labels under", usual, width=420).strip()
+    usual = label_topic(dispute, study.stances.topic.unique())
+    topic = (
+        st.text_input("Save the labels under", placeholder=usual, width=420, key="labels", bind="query-params").strip()
+        or usual
+    )
     done = study.stances.account_id[(study.stances.topic == topic) & study.stances.labelled]
     sample = dispute.blind_sample(_SAMPLE)
     waiting = sample.account_id[~sample.account_id.isin(done)]
@@ -30,7 +34,7 @@ def show(study: Study, dispute: Dispute) -> None:
     account_id = redo or waiting.iloc[0]
 
     def label(stance: int | None) -> None:
-        study.workspace.label(account_id, stance, topic)
+        study.workspace.label(account_id, stance and stance * (facing(dispute, topic) or 1), topic)
         st.session_state.update(relabel=None, last_labelled=(dispute.run.id, account_id))
 
     choices = {side_name(dispute, 1): 1, "Neutral": 0, side_name(dispute, -1): -1, "Cannot tell": None}

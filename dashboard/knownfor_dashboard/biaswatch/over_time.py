@@ -21,13 +21,14 @@ _DATES = {"day": "%d %b %Y", "week": "week of %d %b %Y", "month": "%B %Y"}
 def show(dispute: Dispute) -> None:
     with widgets.explaining_errors():
         timeline = _main_chart(dispute)
+        _period(dispute, timeline)
         left, right = st.columns([13, 7])
         with left:
             widgets.heading("When each theme rose and faded", "In order of their peaks, each against its own height.")
             _ridges(timeline)
         with right:
             people.distribution(dispute, height=max(24 * min(len(timeline.peaks), _ROWS), 260))
-        _period(dispute, timeline)
+        _top_themes(timeline)
         return
     people.distribution(dispute)
 
@@ -102,7 +103,7 @@ def _mirrored(dispute: Dispute, timeline: Timeline, hashtags: list[str]) -> None
 
     def clicked() -> None:
         for point in st.session_state["mirrored"].selection.points[:1]:
-            st.session_state["period"] = f"{pd.Timestamp(point['x']):%Y-%m-%d}"
+            st.session_state[timeline.by] = f"{pd.Timestamp(point['x']):%Y-%m-%d}"
             st.session_state["theme"] = [*peak_order, None][point["curve_number"]]
 
     charts.show(
@@ -153,7 +154,7 @@ def _period(dispute: Dispute, timeline: Timeline) -> None:
     widgets.heading(f"One {timeline.by} up close", "The busiest, until you choose another.")
     with st.container(horizontal=True):
         day = widgets.choice(
-            f"The {timeline.by} starting", days, "period", index=int(volumes.posts.argmax()), width=200
+            f"The {timeline.by} starting", days, timeline.by, index=int(volumes.posts.argmax()), width=200
         )
         theme = widgets.choice(
             "Theme", list(dispute.themes.hashtag), "theme", index=None, placeholder="All posts", width=260
@@ -172,8 +173,11 @@ def _period(dispute: Dispute, timeline: Timeline) -> None:
             "earlier_posts": widgets.number("Before", meaning="Posts in a typical period"),
             "posts": widgets.number("Now"),
         }
-        widgets.table(trends.assign(side=trends.side.map(THEME_SIDES)), columns | counts, height=380)
+        widgets.table(trends.assign(side=trends.side.map(THEME_SIDES)), columns | counts, height=400)
+        widgets.downloads("These posts", posts.drop(columns="label"), "posts")
 
+
+def _top_themes(timeline: Timeline) -> None:
     widgets.heading(f"The top themes of each {timeline.by}", "By number of authors, in brackets.")
     top = timeline.top_themes()
     named = ("#" + top.hashtag + " (" + top.authors.astype("str") + ")").groupby([top.period, top.side]).agg(", ".join)
@@ -186,4 +190,3 @@ def _period(dispute: Dispute, timeline: Timeline) -> None:
     with st.container(horizontal=True):
         widgets.downloads("Themes over time", timeline.theme_usage, "timeline")
         widgets.downloads("Volumes", timeline.volumes, "volumes")
-        widgets.downloads("These posts", posts.drop(columns="label"), "posts")

@@ -97,8 +97,8 @@ def _network(nodes: pd.DataFrame, edges: pd.DataFrame) -> None:
             x=x,
             y=y,
             mode="lines",
-            line={"width": 0.4, "color": palette.muted()},
-            opacity=0.35,
+            line={"width": 0.6, "color": palette.muted()},
+            opacity=min(0.9, 25 / np.sqrt(len(edges) + 1)),
             hoverinfo="skip",
             showlegend=False,
         )

@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from knownfor.biaswatch.corpus import Corpus, PostFilter
-from knownfor.biaswatch.seeds import hashtag_table, opposing_pairs
+from knownfor.biaswatch.seeds import hashtag_table, opposing_pairs, with_overlaps
 from knownfor.biaswatch.task import hashtag_names
 from knownfor_dashboard import widgets
 from knownfor_dashboard.study import Study
@@ -38,16 +38,19 @@ def assign(study: Study, **hashtags: list[str]) -> None:
 
 class SeedChoice:
     def __init__(self, study: Study, post_filter: PostFilter, corpus: Corpus) -> None:
-        self.study = study
+        self.study, self.corpus = study, corpus
         self.hashtags = study.remember(("hashtags", post_filter), lambda: hashtag_table(corpus))
         self.pairs = study.remember(("pairs", post_filter), lambda: opposing_pairs(corpus))
 
     def side(self, name: str) -> list[str]:
+        key = self.study.url_name(name)
+        # Not the widget's default, which the URL would leave out, and which changes with the filter.
+        if key not in st.session_state and key not in st.query_params:
+            st.session_state[key] = list(self.pairs[name][:1])
         chosen = st.multiselect(
             f"{name.capitalize()} seeds",
             self.hashtags.hashtag[: widgets.MOST_OPTIONS],
-            list(self.pairs[name][:1]),
-            key=self.study.url_name(name),
+            key=key,
             bind="query-params",
             accept_new_options=True,
             placeholder="Choose or type hashtags",
@@ -82,5 +85,9 @@ class SeedChoice:
                 kwargs={"pro": anti, "anti": pro},
             )
             columns = {"hashtag": "Hashtag", "authors": widgets.number("Authors"), "posts": widgets.number("Posts")}
-            widgets.table(self.hashtags.head(widgets.MOST_OPTIONS), columns, height=215)
+            for side in ("pro", "anti"):
+                columns[f"with_{side}"] = widgets.number(f"Also use {side} seeds")
+            widgets.table(
+                with_overlaps(self.corpus, self.hashtags.head(widgets.MOST_OPTIONS), pro, anti), columns, height=215
+            )
             return self.dropped()

@@ -7,6 +7,7 @@ import streamlit as st
 from knownfor.biaswatch import trials
 from knownfor.biaswatch.dispute import Dispute
 from knownfor.evaluation.paired import conclusion
+from knownfor.registry import BIASWATCH
 from knownfor.workspace.stances import stances_on
 from knownfor_dashboard import charts, fits, palette, widgets
 from knownfor_dashboard.study import Study
@@ -17,19 +18,19 @@ _VERDICTS = {
     "weakly divided": "The camps are only weakly divided",
     "no two camps": "These seeds show no two camps",
 }
-_NO_TOPIC = "(no topic)"
+_NO_TOPIC = "Imported, without a topic"
 
 
-def choose_stances(study: Study) -> pd.Series:
-    topics = list(study.stances.topic.unique())
-    if len(topics) < 2:
+def _choose_stances(study: Study, dispute: Dispute) -> pd.Series:
+    topics = sorted(study.stances.topic.unique(), key=lambda topic: not trials.facing(dispute, topic))
+    if not topics:
         return stances_on(study.stances, None)
-    chosen = widgets.choice("Known stances", topics, "stances", format_func=lambda topic: topic or _NO_TOPIC, width=320)
+    chosen = widgets.choice("Known stances", topics, "stances", format_func=lambda topic: topic or _NO_TOPIC, width=360)
     return stances_on(study.stances, chosen)
 
 
 def show(study: Study, dispute: Dispute) -> None:
-    known = choose_stances(study)
+    known = _choose_stances(study, dispute)
     left, right = st.columns(2, gap="large")
     with left, widgets.explaining_errors():
         _polarisation(dispute)
@@ -131,24 +132,7 @@ def _accuracy(study: Study, dispute: Dispute, known: pd.Series) -> None:
 
     left, right = st.columns([2, 3])
     with left:
-        spread = {
-            "array": shown.accuracy_high - shown.accuracy,
-            "arrayminus": shown.accuracy - shown.accuracy_low,
-            "width": 0,
-        }
-        dots = go.Scatter(
-            y=shown.model,
-            x=shown.accuracy,
-            error_x=spread,
-            mode="markers",
-            marker={"size": 9, "color": palette.category(0)},
-            hovertemplate="%{y}: %{x:.1%}<extra></extra>",
-        )
-        figure = (
-            go.Figure(dots)
-            .update_xaxes(title="Accuracy", tickformat=".0%", showgrid=True)
-            .update_yaxes(autorange="reversed")
-        )
+        figure = charts.ranking(shown, "accuracy", ".3f").update_xaxes(title="Accuracy", tickformat=".2f")
         figure.add_vline(shown.majority.iloc[0], line={"dash": "dot", "width": 1, "color": palette.muted()})
         charts.show(figure, "accuracy", "Each method's accuracy with its interval", 90 + 31 * len(shown))
         st.caption(
@@ -161,3 +145,6 @@ def _accuracy(study: Study, dispute: Dispute, known: pd.Series) -> None:
         if shown.three_class_recall.isna().all():
             st.caption("Three-class recall needs at least two authors who are known to be neutral.")
         widgets.downloads("All groups", table, "accuracy")
+    if runs:
+        meanings = " ".join(f"{name}: {preset.summary}." for name, preset in BIASWATCH.models.items())
+        st.caption(f"{meanings} After a plus: another way to expand the seeds.")

@@ -1,6 +1,7 @@
 """Variations on a dispute's run that test it: other estimators, and other seeds."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -16,10 +17,23 @@ from knownfor.workspace.runs import Request, Run
 SEEDS_PER_SIDE = 3
 
 
+def label_topic(dispute: Dispute, topics: Iterable[str]) -> str:
+    """The name for labels of this dispute: one of `topics` that names its seeds, either way round, or a new one."""
+    fresh = f"#{dispute.options.pro[0]} against #{dispute.options.anti[0]}"
+    return next((topic for topic in topics if facing(dispute, topic)), fresh)
+
+
+def facing(dispute: Dispute, topic: str) -> int:
+    """For labels under "#a against #b": 1 if the dispute has those sides, -1 if it has them swapped, else 0."""
+    named = re.fullmatch(r"#(\S+) against #(\S+)", topic)
+    side = dict.fromkeys(dispute.options.pro, 1) | dict.fromkeys(dispute.options.anti, -1)
+    return int(np.sign(side.get(named[1], 0) - side.get(named[2], 0))) if named else 0
+
+
 def model_requests(dispute: Dispute, models: Sequence[str] | None = None) -> dict[str, Request]:
     """The dispute's question for each model. A name may choose the seed expansion, as in `uop+none`."""
     own, requests = dispute.run.record.request, {}
-    for name in models or BIASWATCH.models:
+    for name in models or [*BIASWATCH.models, "uop+cooccurrence", "uop+none"]:
         model, _, expansion = name.strip().lower().partition("+")
         settings = (own.settings if model == own.model else {}) | ({"expansion": expansion} if expansion else {})
         requests[name] = make_request("biaswatch", model, settings, own.seed, **own.options)
@@ -50,7 +64,7 @@ def compare_models(dispute: Dispute, runs: dict[str, Run], stances: pd.Series) -
     table.attrs["notes"] = [
         f"{conclusion(overall)} Putting everyone on the larger side would score {overall.majority.iloc[0]:.1%}."
     ]
-    if overall.auc.median() < 0.35:
+    if overall.auc.median() < 0.35 and overall.accounts.iloc[0] >= 10:
         table.attrs["notes"].append(
             "The known stances run against the seeds: stance 1 must be the pro side. Swap the seeds."
         )
@@ -67,4 +81,4 @@ def _scores(run: Run) -> np.ndarray:
 
 
 def _truth(dispute: Dispute, stances: pd.Series) -> np.ndarray:
-    return stances.reindex(dispute.scores.account_id).to_numpy(float)
+    return (facing(dispute, str(stances.name)) or 1) * stances.reindex(dispute.scores.account_id).to_numpy(float)

@@ -27,6 +27,11 @@ View = Literal[
     "like-minded", "like-minded-accuracy", "leaning", "network", "polarisation", "stability", "sample",
 ]  # fmt: skip
 _ABOUT_ONE_AUTHOR = ("hashtags", "neighbours", "movement", "like-minded")
+_NARROWED_BY = {
+    "account": ("scores", "posts", *_ABOUT_ONE_AUTHOR),
+    "hashtag": ("posts",),
+    "period": ("posts", "trends"),
+}
 
 
 def hashtags(
@@ -67,6 +72,9 @@ def biaswatch(
     """Score every author's side in a dispute, from two opposing hashtags."""
     if show in _ABOUT_ONE_AUTHOR and account is None:
         raise InputError(f"--show {show} is about one author. Name them with --account.")
+    given = {"account": account, "hashtag": hashtag, "period": period}
+    for name in (name for name, value in given.items() if value and show not in _NARROWED_BY[name]):
+        raise InputError(f"--{name} has no effect on --show {show}. It narrows: {', '.join(_NARROWED_BY[name])}.")
     with opened(workspace) as study:
         question = (pro, anti, model, seed, settings(changes))
         options: dict[str, Any] = {"drop": drop, "keywords": keywords, "since": since, "until": until}

@@ -68,7 +68,7 @@ def _stage_sheet(db: DuckDBPyConnection, sheet: Sheet, file: int, dates: DateOrd
         receipt.notes.append("No rows below the header.")
         return receipt
 
-    db.register("cells", pa.concat_tables(batches))
+    db.register("cells", _whole_ids(pa.concat_tables(batches), table, receipt))
     if "created_at" in present and dates is None:
         dates = date_order(db, sheet.source, "cells", "created_at")
     kinds = {name: kind for name, kind in table.columns.items() if name in present}
@@ -112,6 +112,17 @@ def _tidy(batch: pa.Table, table: Table) -> pa.Table:
     keep = pc.and_(filled, pc.not_equal(columns[key], key).fill_null(True))  # Files joined end to end repeat it.
     tidy = pa.table({**columns, "line": batch["line"], "problem": batch["problem"]})
     return tidy if pc.all(keep).as_py() else tidy.filter(keep)
+
+
+def _whole_ids(cells: pa.Table, table: Table, receipt: FileReceipt) -> pa.Table:
+    """pandas writes a column of whole numbers with gaps as 12.0 throughout, and those are the ids 12 of other files."""
+    for at, name in enumerate(cells.column_names[:-2]):
+        ids = cells[name]
+        suspect = table.columns[name] in ("account", "id") and pc.any(pc.ends_with(ids, ".0")).as_py()
+        if suspect and pc.all(pc.match_substring_regex(ids, r"^(\d{1,15}\.0|\d(\.\d+)?[eE]\+\d+)$")).as_py():
+            cells = cells.set_column(at, name, pc.replace_substring_regex(ids, r"\.0$", ""))
+            receipt.notes.append(f"Every {name} ended in .0, and was read as a whole number.")
+    return cells
 
 
 def _value_sql(cell: str, kind: Kind, dates: DateOrder) -> str:

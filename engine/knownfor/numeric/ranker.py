@@ -12,7 +12,7 @@ _ROWS_A_STEP = 2000
 _MOST_STEPS = 2500
 _PASSES = 12
 _STEP_SIZE = 0.006
-_DECAY = 0.05
+_DECAY = 0.3
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Ranker:
         return x @ self.direct + np.maximum(x @ self.into + self.offset, 0) @ self.out
 
     def contributions(self, features: np.ndarray, reference: np.ndarray) -> np.ndarray:
-        """Each feature's share of scores(features) - scores(reference): its gradient integrated along the line between."""
+        """Each feature's share of scores(features) - scores(reference), by integrating the gradient between them."""
         here, there = (((rows - self.centre) / self.scale) @ self.into + self.offset for rows in (features, reference))
         rise, run = np.maximum(here, 0) - np.maximum(there, 0), here - there
         active = np.divide(rise, run, out=(here > 0).astype(np.float32), where=np.abs(run) > 1e-6)

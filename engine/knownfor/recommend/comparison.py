@@ -34,7 +34,7 @@ class Study:
 
 STUDIES = {
     "GTEF-S and its parts": Study(
-        "Dissertation, Figure 3.4", tuple(["mf", "gef", "tef", "gtef", "mf-s1", "mf-s2", "mf-s3", "mf-s", "gtef-s"])
+        "Dissertation, Figure 3.4", ("mf", "gef", "tef", "gtef", "mf-s1", "mf-s2", "mf-s3", "mf-s", "gtef-s")
     ),
     "TAPER and its parts": Study(
         "TAPER, Figure 6 and Table 2", ("tf", *(name for name in RECOMMENDERS if "taper" in name))

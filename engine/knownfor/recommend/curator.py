@@ -39,3 +39,9 @@ def own_members(data: Dataset, curator: int) -> pd.DataFrame:
     listings = data.listings.select(data.listings.curator == curator)
     members, lists = listings.wordings_by(listings.member)
     return place(data, members).assign(lists=lists)
+
+
+def busiest_cities(data: Dataset) -> list[str]:
+    """Where curators are, from the city with most."""
+    curators = data.listings.curators
+    return list(city_names(data.accounts.latitude[curators], data.accounts.longitude[curators]).value_counts().index)

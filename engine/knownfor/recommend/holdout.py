@@ -1,4 +1,4 @@
-"""Testing one recommender on held-out listings. The split follows from the seed alone, so every model meets the same."""
+"""Testing one recommender on held-out listings. The seed alone fixes the split, so all models meet the same."""
 
 from dataclasses import replace
 from typing import Any

@@ -65,7 +65,7 @@ def shortlist(table: pd.DataFrame, k: int, curator_id: str | None = None) -> pd.
 def fit_and_rank(
     data: Dataset, model: RecommendModel, topic: str | None, curators: np.ndarray, k: int, seed: int, progress: Progress
 ) -> tuple[Recommender, np.ndarray, np.ndarray]:
-    """The fitted model, and its experts and scores for `curators`: never themselves, or anyone they list on any topic."""
+    """The fitted model, and its experts and scores for `curators`: never themselves, or anyone they list."""
     listings = data.listings.on_topic(topic)
     barred = data.listings.pairs + sparse.eye_array(len(data.accounts), dtype=np.float32, format="csr")
     recommender: Recommender
@@ -117,7 +117,7 @@ def _answer_newcomer(data: Dataset, model: RecommendModel, options: Options, see
     table = _table(
         data,
         data.listings,
-        queries.places,
+        unit_vectors(latitude, longitude),
         experts,
         scores,
         parts.join(fitted.evidence(queries, row, experts[row, rank])),

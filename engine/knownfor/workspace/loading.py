@@ -93,7 +93,10 @@ def _listings(listings: pa.Table, lists: pa.Table, position: np.ndarray, size: i
     in_use = np.bincount(wording, minlength=len(given) + len(names))[len(given) :] > 0
     topic_lists: list[tuple[str, ...]] = [(topic,) for topic in given]
     topic_lists += [topics_of(name) if used else () for name, used in zip(names, in_use, strict=True)]
-    columns, topics = pd.factorize(pd.Index([t for topics in topic_lists for t in topics], dtype="str"), sort=True)
+    # Topics that differ only in letter case are one, spelt as it first sorts.
+    spellings = pd.Index([topic for topics in topic_lists for topic in topics], dtype="str")
+    columns, _ = pd.factorize(spellings.str.casefold(), sort=True)
+    topics = spellings.take(np.unique(columns, return_index=True)[1])
     rows = np.repeat(np.arange(len(topic_lists)), [len(topics) for topics in topic_lists]) if topic_lists else columns
     return Listings(
         curator=position[lists["curator"].to_numpy()][of_list],

@@ -23,7 +23,7 @@ def load_stances(folder: Path) -> pd.DataFrame:
 
 
 def stances_on(known: pd.DataFrame, topic: str | None) -> pd.Series:
-    """By account id. The topic may be left out if there is only one."""
+    """By account id, and named after the topic. The topic may be left out if there is only one."""
     topics = list(known.topic.unique())
     if topic is None and len(topics) > 1:
         named = ", ".join(name or '""' for name in topics)
@@ -32,7 +32,8 @@ def stances_on(known: pd.DataFrame, topic: str | None) -> pd.Series:
         raise InputError(
             f"No stances are known on {topic}.{suggest(topic, topics) or ' `knownfor export stances` lists them.'}"
         )
-    return (known if topic is None else known[known.topic == topic]).set_index("account_id").stance
+    topic = next(iter(topics), "") if topic is None else topic
+    return known[known.topic == topic].set_index("account_id").stance.rename(topic)
 
 
 def save_label(folder: Path, account_id: str, topic: str, stance: int | None) -> None:

@@ -20,9 +20,9 @@ from knownfor.recommend.blend.fitted import QUERIES_A_BLOCK, FittedBlend
 from knownfor.recommend.blend.queries import Queries
 from knownfor.recommend.blend.surroundings import Surroundings
 
-_KEPT_SHARE = 0.8
+_KEPT_SHARE = 0.88
 _NEWCOMER_SHARE = 0.03
-_ENOUGH_QUERIES = 6000
+_ENOUGH_QUERIES = 10_000
 _MISSES_A_QUERY = 100
 # What the ranker believes before it has learnt anything, beside a weight of 1 for each signal against its best.
 _START = {"curators": 0.3, "nearness": 1.0, "topic likeness": 1.0, "text likeness": 1.0}
@@ -33,7 +33,7 @@ class Blend(Settings):
 
     candidates: int = Field(30, ge=5, le=1000)
     """How many accounts each signal may propose for a curator."""
-    splits: int = Field(5, ge=1, le=20)
+    splits: int = Field(8, ge=1, le=20)
     """The most times that listings are hidden to learn from. Large data needs only one."""
 
     search_space: ClassVar = {"candidates": (15, 30, 60)}
@@ -74,7 +74,7 @@ class Blend(Settings):
     def _examples(
         self, data: Dataset, around: Surroundings, most: int, rng: np.random.Generator
     ) -> Iterator[tuple[np.ndarray, ...]]:
-        """For up to `most` curators: their hidden members among their candidates, and a sample of the other candidates."""
+        """For up to `most` curators: the hidden members among their candidates, and a sample of the others."""
         kept, _ = split_listings(data.listings, _KEPT_SHARE, rng)
         # A few curators lose everything but their place, which teaches the ranker to serve newcomers.
         newcomer = rng.random(len(data.accounts)) < _NEWCOMER_SHARE

@@ -134,8 +134,21 @@ def _add_topics(affinity: np.ndarray, topics: Rows, curator: int, member: int, a
         affinity[curator, np.uint32(topics.columns[at])] += amount * topics.values[at]
 
 
-@inlined
+@kernel
 def ascend(
+    parameters: Parameters, context: Context, triples: np.ndarray, follow_gaps: np.ndarray, count: int, lanes: np.ndarray, step: np.float32, shrink: np.float32
+) -> None:
+    """The usual case gets its own copy of the loop, compiled for its width and without the tests for signals."""
+    width = parameters.taste.shape[1]
+    signals = len(context.region) + len(context.member_topics.columns) + context.follows
+    if width == 2 * LANES and not signals + len(context.curator_tension) + len(context.member_tension):
+        _ascend(parameters, context, triples, follow_gaps, count, lanes, step, shrink, 2 * LANES, False)
+    else:
+        _ascend(parameters, context, triples, follow_gaps, count, lanes, step, shrink, width, True)
+
+
+@inlined
+def _ascend(
     parameters: Parameters,
     context: Context,
     triples: np.ndarray,
@@ -144,6 +157,8 @@ def ascend(
     lanes: np.ndarray,
     step: np.float32,
     shrink: np.float32,
+    width: int,
+    signals: bool,
 ) -> None:
     """One step for each of the first `count` triples, whose errors are taken LANES at a time.
 
@@ -151,8 +166,8 @@ def ascend(
     """
     taste, traits, bias, affinity, personal = parameters
     region, topics, follows, curator_tension, curator_pull, member_tension, member_pull = context
-    width, regional, topical = taste.shape[1], len(region) > 0, len(topics.columns) > 0
-    curators_tied, members_tied = len(curator_tension) > 0, len(member_tension) > 0
+    regional, topical, follows = signals and len(region) > 0, signals and len(topics.columns) > 0, signals and follows
+    curators_tied, members_tied = signals and len(curator_tension) > 0, signals and len(member_tension) > 0
     keep = np.float32(1) - step * shrink
 
     for first in range(0, count, LANES):
@@ -165,6 +180,9 @@ def ascend(
                 prefetch(taste, triples[ahead, 0], column)
                 prefetch(traits, triples[ahead, 1], column)
                 prefetch(traits, triples[ahead, 2], column)
+            if regional:
+                prefetch(bias, triples[ahead, 1], region[triples[ahead, 0]])
+                prefetch(bias, triples[ahead, 2], region[triples[ahead, 0]])
 
             products = broadcast(0)
             for column in range(0, width, LANES):

@@ -64,7 +64,7 @@ class Problem:
         return factors
 
     def update(self, factors: list[np.ndarray], mode: int, rank: int, sweeps: int = _SWEEPS) -> None:
-        """Moves each row x of a mode towards the minimum of x'Hx / 2 - g'x, where H = shared + its `extras` + its cells'."""
+        """Moves each row x of a mode towards the minimum of x'Hx / 2 - g'x. H is shared + its extras + its cells'."""
         own, width = factors[mode], factors[mode].shape[1]
         grams = [factor.T @ factor if other != mode else None for other, factor in enumerate(factors)]
         shared, pull = self.penalty * np.eye(width, dtype=np.float32), np.zeros_like(own)

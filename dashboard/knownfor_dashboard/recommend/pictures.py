@@ -12,9 +12,10 @@ from knownfor_dashboard.palette import rgba
 from knownfor_dashboard.wording import chart_text, counted
 
 _MOST_MEMBERS = 2000
+_PART_NAMES = {"region": "Place"}
 
 
-def draw_map(curator: pd.DataFrame, members: pd.DataFrame, proposed: pd.DataFrame, height: int) -> None:
+def draw_map(curator: pd.DataFrame, members: pd.DataFrame, proposed: pd.DataFrame, home_name: str, height: int) -> None:
     """The curator, whom they list, and whom they might: each a table of placed accounts."""
     placed, home = proposed.dropna(subset="latitude"), curator[curator.own_location]
     members = members[members.own_location].head(_MOST_MEMBERS)
@@ -41,7 +42,7 @@ def draw_map(curator: pd.DataFrame, members: pd.DataFrame, proposed: pd.DataFram
         ),
         maps.dots(
             "home",
-            maps.records(home, title=home.label, tip="The curator"),
+            maps.records(home, title=home.label, tip=""),
             [0, 0, 0, 0],
             14,
             get_line_color=rgba(palette.ink()),
@@ -51,10 +52,14 @@ def draw_map(curator: pd.DataFrame, members: pd.DataFrame, proposed: pd.DataFram
         maps.labels("ranks", ranks, 0, "ink"),
     ]
     named = pd.concat([home, placed, members]).rename(columns={"city": "name"})
-    maps.draw(layers, frame, "recommendations", "Map of the recommended experts", named, label_offset=-23)
+    maps.draw(
+        layers, frame, "recommendations", "Map of the recommended experts", named, label_offset=-23, names_on_top=False
+    )
 
-    keys = [maps.dot_key(accent, "Recommended"), maps.dot_key(palette.category(0), "Listed already")]
-    keys += [maps.dot_key(palette.ink(), "The curator", hollow=True)] * len(home)
+    keys = [maps.dot_key(accent, "Recommended"), maps.dot_key(palette.category(0), "Listed already")][
+        : 1 + bool(len(members))
+    ]
+    keys += [maps.dot_key(palette.ink(), home_name, hollow=True)] * len(home)
     keys += [maps.dot_key(accent, "At the centre of their audience", hollow=True)] * (not placed.own_location.all())
     maps.legend(keys=keys)
     if missing := len(proposed) - len(placed):
@@ -65,12 +70,12 @@ def draw_parts(proposed: pd.DataFrame, height: int) -> None:
     """Each score as the sum of its signals."""
     names = [f"{rank}. {chart_text(label)}" for rank, label in zip(proposed["rank"], proposed.label, strict=True)]
     figure = go.Figure()
-    for colour, part in zip((7, 0, 1, 2, 3), PARTS, strict=True):
+    for colour, part in zip((7, 0, 1, 2, 3, 4), PARTS, strict=True):
         if f"from_{part}" in proposed:
             figure.add_bar(
                 y=names,
                 x=proposed[f"from_{part}"],
-                name=part.capitalize(),
+                name=_PART_NAMES.get(part, part.capitalize()),
                 orientation="h",
                 marker_color=palette.category(colour),
                 hovertemplate="%{x:+.2f}",

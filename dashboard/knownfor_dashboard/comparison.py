@@ -1,0 +1,176 @@
+"""The views of the Compare page."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from knownfor.errors import InputError
+from knownfor.recommend import comparison
+from knownfor.recommend.comparison import EVERYONE, STUDIES, USUAL_MODELS, Slicing
+from knownfor.recommend.holdout import METRICS
+from knownfor.registry import RECOMMENDERS
+from knownfor_dashboard import charts, fits, palette, widgets
+from knownfor_dashboard.study import Study
+from knownfor_dashboard.wording import chart_text, literal
+
+_SLICINGS: dict[str, Slicing] = {"History": "history", "Main topic": "topic", "City": "region"}
+_METRIC_NAMES = {"ndcg": "nDCG", "precision": "Precision", "recall": "Recall"}
+
+
+def metric_name(metric: str) -> str:
+    name, _, depth = metric.partition("@")
+    return f"{_METRIC_NAMES[name]} at {depth}"
+
+
+@dataclass(frozen=True)
+class Bench:
+    """What all the views' fits have in common."""
+
+    study: Study
+    metric: str
+    seed: int
+    protocol: dict[str, Any]
+
+    def results(
+        self,
+        models: Sequence[str],
+        sweep: Mapping[str, Sequence[Any]] | None = None,
+        by: Slicing | None = None,
+        tune: int = 0,
+        ask: bool = True,
+    ) -> pd.DataFrame:
+        """The view ends here until the fits are done."""
+        if not models:
+            raise InputError("Choose at least one model.")
+        requests = comparison.requests(models, sweep, {}, self.seed, self.protocol | {"tune": tune})
+        runs = fits.runs_for(
+            self.study, requests, "the models", f"Run the comparison ({len(requests)} fits)" if ask else ""
+        )
+        if not runs:
+            st.stop()
+        key = ([run.id for run in runs.values()], self.metric, by)
+        return self.study.remember(key, lambda: comparison.table(runs, self.metric, by))
+
+
+def models(bench: Bench) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        meanings = "\n".join(f"- **{name}**: {preset.summary}" for name, preset in RECOMMENDERS.items())
+        chosen = st.multiselect(
+            "Models", list(RECOMMENDERS), USUAL_MODELS, key="models", bind="query-params", help=meanings
+        )
+        hint = "Each model gets this many trials on a validation split of the training listings."
+        budget = widgets.choice("Tuning trials", [0, 4, 8, 16], "tune", width=130, help=hint)
+    slicing = st.session_state.get("by") or st.query_params.get("by", "History")
+    table = bench.results(chosen, by=_SLICINGS.get(slicing, "history"), tune=budget, ask=budget > 0)
+    _ranking(bench, table)
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        widgets.heading("For whom does each model work?", "Bold is the group's best, or no real difference from it.")
+        widgets.switch("Group curators by", list(_SLICINGS), "by", label_visibility="collapsed")
+    _groups(table, bench.metric)
+    widgets.downloads("All figures", table, "comparison")
+
+
+def studies(bench: Bench) -> None:
+    name = widgets.choice("Study", list(STUDIES), "study", width=320)
+    st.caption(f"{STUDIES[name].source}, on your data: {', '.join(STUDIES[name].models)}.")
+    _experiment(bench, STUDIES[name].models, STUDIES[name].sweep)
+
+
+def sweep(bench: Bench) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        name = widgets.choice("Model", list(RECOMMENDERS), "swept", index=list(RECOMMENDERS).index("ials"), width=180)
+        model = RECOMMENDERS[name].model
+        setting = widgets.choice("Setting", [*type(model).model_fields, "train_share"], "setting", width=220)
+        usual = model.search_space.get(setting) or (
+            [0.3, 0.5, 0.7] if setting == "train_share" else [getattr(model, setting)]
+        )
+        typed = st.text_input(
+            "Values, with commas between", ", ".join(map(str, usual)), key=f"{name}.{setting}", bind="query-params"
+        )
+    _experiment(bench, [name], {setting: [value.strip() for value in typed.split(",") if value.strip()] or usual})
+
+
+def _experiment(bench: Bench, names: Sequence[str], swept: Mapping[str, Sequence[Any]] | None) -> None:
+    table = bench.results(names, swept)
+    if swept:
+        _lines(table, next(iter(swept)), bench.metric)
+        _table(table, bench.metric)
+    else:
+        _ranking(bench, table)
+    widgets.downloads("All figures", table, "comparison")
+
+
+def _ranking(bench: Bench, table: pd.DataFrame) -> None:
+    overall, (verdict, *notes) = table[table.curators == EVERYONE], table.attrs["notes"]
+    widgets.heading(
+        verdict.partition(": ")[2],
+        f"{metric_name(bench.metric)} for the same {overall.accounts[0]:,} curators, with 95% intervals.",
+    )
+    left, right = st.columns([2, 3])
+    with left:
+        figure = charts.ranking(overall, bench.metric, ".3f").update_xaxes(
+            title=metric_name(bench.metric), rangemode="tozero"
+        )
+        charts.show(figure, "ranking", "Each model's result with its interval", 100 + 32 * len(overall))
+    with right:
+        _table(overall, bench.metric)
+    if notes:
+        st.caption(literal(" ".join(notes)))
+
+
+def _table(table: pd.DataFrame, metric: str) -> None:
+    same_depth = [name for name in METRICS if name.endswith(metric[metric.index("@") :])]
+    columns = {
+        "model": "Model",
+        "value": "Value",
+        **{name: widgets.number(metric_name(name).split()[0], 3) for name in same_depth},
+        "coverage": widgets.number("Coverage", 2, "The share of members who are in someone's top ten"),
+        "seconds": widgets.number("Seconds", 1, "To load, fit and rank; a model's first fit also compiles it"),
+        "verdict": "Verdict",
+        "tuned": "Tuned to",
+    }
+    widgets.table(table, {name: column for name, column in columns.items() if name in table}, height="content")
+
+
+def _groups(table: pd.DataFrame, metric: str) -> None:
+    table = table.assign(group=[f"{chart_text(row.curators)}<br>({row.accounts:,})" for row in table.itertuples()])
+    values, level = (table.pivot_table(column, "model", "group", sort=False) for column in (metric, "gap_high"))
+    numbers = values.map("{:.3f}".format)
+    heat = go.Heatmap(
+        z=values,
+        x=values.columns,
+        y=values.index,
+        text=numbers.mask(level >= 0, "<b>" + numbers + "</b>"),
+        texttemplate="%{text}",
+        colorscale=palette.ramp(),
+        zmin=0,
+        xgap=2,
+        ygap=2,
+        hoverinfo="skip",
+        colorbar={"title": metric_name(metric), "thickness": 10, "outlinewidth": 0},
+    )
+    figure = go.Figure(heat).update_xaxes(side="top", type="category").update_yaxes(autorange="reversed")
+    charts.show(figure, "groups", "Each model's result for groups of curators", 80 + 34 * len(values))
+
+
+def _lines(table: pd.DataFrame, setting: str, metric: str) -> None:
+    figure, values = go.Figure(), sorted(table.value.dropna().unique())
+    for at, (name, own) in enumerate(table.sort_values("value").groupby("model", sort=False)):
+        figure.add_scatter(
+            x=own.value.map(values.index),
+            y=own[metric],
+            error_y=charts.intervals(own, metric),
+            name=name,
+            mode="lines+markers",
+            line={"color": palette.category(at)},
+            hovertemplate="%{y:.3f}",
+        )
+    ticks = [f"{value:g}" if isinstance(value, float) else str(value) for value in values]
+    figure.update_xaxes(title=setting.replace("_", " "), tickvals=list(range(len(values))), ticktext=ticks)
+    figure.update_yaxes(title=metric_name(metric), rangemode="tozero").update_layout(showlegend=True)
+    charts.show(figure, "sweep", f"{metric_name(metric)} for each value of {setting}", 380)
