@@ -4,6 +4,7 @@ pip install ".[peers]" && python benchmarks/recommend.py
 """
 
 import tempfile
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -72,7 +73,7 @@ def pairwise(data: Dataset) -> None:
 def least_squares(data: Dataset) -> None:
     """The same objective, rank and number of iterations, with the quality of both on held-out listings."""
     kept, held = split_listings(data.listings, 0.8, np.random.default_rng(0))
-    training, ours = replace(data, listings=kept), Ials()
+    training, ours = replace(data, listings=kept), Ials(regularization=50)
     listed = as_matrix(training)
 
     def peer() -> FactorScorer:
@@ -82,7 +83,7 @@ def least_squares(data: Dataset) -> None:
         model.fit(listed, show_progress=False)
         return FactorScorer(kept, model.user_factors, model.item_factors)
 
-    fits = {"implicit": peer, "ials": partial(ours.fit, training, 0, silent)}
+    fits: dict[str, Callable[[], FactorScorer]] = {"implicit": peer, "ials": partial(ours.fit, training, 0, silent)}
     for name, fit in fits.items():
         best, _ = fit().rank(held.curators, 10, kept.pairs[held.curators])
         hits = values_at(held.pairs, np.repeat(held.curators, 10), best.ravel()).reshape(best.shape) > 0

@@ -10,6 +10,8 @@ from knownfor.evaluation.paired import conclusion, mean_interval, results_table,
 def test_ranking_metrics_by_hand():
     hits, relevant = np.array([[1, 0, 1], [0, 1, 0]], bool), np.array([5, 1])
     assert metrics.precision(hits) == pytest.approx([2 / 3, 1 / 3])
+    assert metrics.recall(hits, relevant) == pytest.approx([2 / 5, 1])
+    assert metrics.ndcg(hits, relevant) == pytest.approx([1.5 / (1.5 + 1 / np.log2(3)), 1 / np.log2(3)])
     assert metrics.average_precision(hits, relevant) == pytest.approx([(1 + 2 / 3) / 3, 1 / 2])
 
 

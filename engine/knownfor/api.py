@@ -147,7 +147,7 @@ class Workspace:
 
         comparison.check_metric(metric)
         requests = comparison.requests(models, sweep, settings or {}, seed, protocol)
-        runs, declined = {}, []
+        runs, declined = {}, list[str]()
         for entry, request in requests.items():
             try:
                 runs[entry] = self.fit(request)

@@ -4,6 +4,7 @@ import pytest
 
 from builders import follows, posts
 from knownfor.biaswatch.periods import period_starts
+from knownfor.biaswatch.trials import label_topic
 from knownfor.errors import InputError, MissingDataError
 from knownfor.synthetic.sample import sample_files
 from knownfor.synthetic.vocabulary import CAMPS
@@ -130,6 +131,14 @@ def test_labels_outrank_imports_and_never_change_a_score(sample_copy):
     with pytest.raises(InputError, match="several topics"):
         sample_copy.compare_stance(dispute)
     assert sample_copy.compare_stance(dispute, ["camps"], "mine").accounts[0] == 1
+
+
+def test_labels_keep_their_meaning_when_the_seeds_are_swapped(sample_copy):
+    dispute, swapped = sample_copy.dispute(*SEEDS), sample_copy.dispute(*SEEDS[::-1])
+    topic = label_topic(dispute, [])
+    sample_copy.label(dispute.partisans(1).account_id.iloc[0], 1, topic)
+    assert label_topic(swapped, ["other", topic]) == topic
+    assert [sample_copy.compare_stance(one, ["camps"], topic).accuracy[0] for one in (dispute, swapped)] == [1, 1]
 
 
 def test_comparison_and_stability(sample, dispute):

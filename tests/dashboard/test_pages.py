@@ -23,6 +23,9 @@ VIEWS = [
     ("atlas", {"view": "Topics and cities"}),
     ("atlas", {"view": "Most local, most far-reaching"}),
     ("recommend", {}),
+    ("recommend", {"view": "Find experts", "near": "Austin, TX"}),
+    ("recommend", {"view": "Does context matter?"}),
+    ("compare", {"models": ["ials", "popularity"]}),
     *(("biaswatch", {"view": view}) for view in ("Over time", "Themes", "People", "One author", "Trust", "Label")),
     ("data", {}),
 ]
@@ -118,6 +121,29 @@ def test_a_blind_label_is_saved_and_shows_no_name(visit, sample_copy):
     assert not any(first in text.value or "@" in text.value for text in [*app.markdown, *app.caption, *app.text])
     app.button(key="label--1").click().run()
     assert sample_copy.stances().query("labelled")[["account_id", "stance"]].to_numpy().tolist() == [[first, -1]]
+
+
+def test_each_choice_of_author_is_taken(visit, sample):
+    app = visit(sample, "biaswatch", view="One author")
+    for _ in range(3):
+        picker = next(box for box in app.selectbox if box.label == "Author")
+        chosen = picker.options[5]
+        picker.select(chosen).run()
+        assert app.subheader[0].value.replace("\\", "").startswith(f"{chosen} scores")
+
+
+def test_suggested_seeds_go_into_the_url(visit, sample):
+    assert visit(sample, "biaswatch").query_params["pro"] in ("carfreecentre", ["carfreecentre"])
+
+
+@pytest.mark.parametrize(
+    "selections", [{"view": "Sweep a setting"}, {"view": "The papers' studies", "study": "Number of regions"}]
+)
+def test_a_sweep_runs_when_asked(visit, sample, selections):
+    app = visit(sample, "compare", **selections)
+    assert not app.get("plotly_chart")
+    next(button for button in app.button if button.label.startswith("Run the")).click().run().run()
+    assert (len(app.exception), len(app.get("plotly_chart"))) == (0, 1)
 
 
 def test_a_frame_takes_the_short_way_round_the_world():

@@ -137,6 +137,11 @@ def test_other_scripts_in_windows_encodings(workspace, write, name, encoding):
     assert list(workspace.accounts().name) == [name]
 
 
+def test_ids_lose_a_decimal_point_only_if_the_whole_column_has_one(workspace, write):
+    workspace.import_data(write("f.csv", "follower_id,followee_id\n1.0,7.0\n2.0,7\n"))
+    assert list(workspace.accounts().account_id) == ["1", "2", "7", "7.0"]
+
+
 def test_an_encoding_can_be_given(workspace, write):
     workspace.import_data(write("a.csv", "account_id,location\n1,Łódź\n", "cp1250"), encoding="cp1250")
     assert list(workspace.accounts().location) == ["Łódź"]

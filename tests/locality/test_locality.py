@@ -79,9 +79,9 @@ def test_the_sample_against_the_definitions(sample, grid):
     np.testing.assert_allclose(table[["curators", "entropy", "spread_miles"]], list(expected.values()), atol=1e-6)
 
 
-def test_a_topic_counts_only_its_own_listings():
-    data = dataset(listings(("a", "e", "Food"), ("b", "e", "news")), places(a=(1, 1), b=(9, 9)))
-    assert list(locality(data, "food").curators) == [1]
+def test_a_topic_counts_its_own_listings_in_any_letter_case():
+    rows = listings(("a", "e", "Food"), ("b", "e", "news"), ("c", "e", "food"))
+    assert list(locality(dataset(rows, places(a=(1, 1), b=(9, 9), c=(5, 5))), "FOOD").curators) == [2]
 
 
 def test_refusals_name_the_remedy(sample):

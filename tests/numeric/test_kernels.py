@@ -6,11 +6,23 @@ from scipy import sparse
 
 from knownfor.numeric.compiling import kernel
 from knownfor.numeric.diffusion import diffuse
+from knownfor.numeric.least_squares import solve_rows
 from knownfor.numeric.neighbours import nearest_neighbours
+from knownfor.numeric.ranker import train_ranker
 from knownfor.numeric.ranking import Bilinear, top_k
 from knownfor.numeric.ridge import FOLDS, CrossFittedRidge
-from knownfor.numeric.sparse_rows import largest_in_rows, overlaps, unit_rows, values_at
-from knownfor.numeric.vectors import LANES, load, sigmoid, store
+from knownfor.numeric.sparse_rows import (
+    as_rows,
+    largest_in_rows,
+    overlaps,
+    row_products,
+    sparse_times,
+    unit_rows,
+    values_at,
+)
+from knownfor.numeric.vectors import LANES, load, padded_zeros, sigmoid, store
+from knownfor.numeric.walks import Walks
+from knownfor.progress import silent
 
 
 def random_sparse(rng, rows, columns, density):
@@ -93,6 +105,60 @@ def test_diffusion_solves_its_system():
     np.testing.assert_allclose(
         diffuse(graph, diagonal, source), np.linalg.solve(np.diag(diagonal) - graph, source), atol=1e-3
     )
+
+
+def test_walks_keep_each_product_s_best_and_report_every_total():
+    rng = np.random.default_rng(4)
+    firsts, seconds = (
+        [random_sparse(rng, *shape, 0.2) for shape in shapes] for shapes in ([(300, 8), (300, 5)], [(8, 40), (5, 40)])
+    )
+    barred, extra = random_sparse(rng, 300, 40, 0.1), random_sparse(rng, 300, 40, 0.05)
+    products = np.array([(first @ second).toarray() for first, second in zip(firsts, seconds, strict=True)]) * (
+        barred.toarray() == 0
+    )
+    leading = (products > 0) & (products >= np.sort(products)[:, :, [-3]])
+    reached = Walks(seconds).reach(firsts, 3, barred, extra)
+    assert sorted(zip(reached.query, reached.item, strict=True)) == list(
+        map(tuple, np.argwhere(leading.any(axis=0) | (extra.toarray() > 0) & (barred.toarray() == 0)))
+    )
+    np.testing.assert_allclose(reached.totals, products[:, reached.query, reached.item].T, atol=1e-6)
+
+
+def test_least_squares_rows_solve_their_normal_equations():
+    rng = np.random.default_rng(5)
+    cells, fixed, rows = random_sparse(rng, 30, 50, 0.15).sign(), padded_zeros(50, 6), padded_zeros(30, 6)
+    fixed[:, :6] = y = rng.normal(size=(50, 6))
+    solve_rows(as_rows(cells), rows, fixed, 4.0, 0.7, steps=10)
+    for row, target in zip(rows, cells.toarray(), strict=True):
+        weighted = y.T * (1 + 4 * target)
+        np.testing.assert_allclose(
+            row[:6], np.linalg.solve(weighted @ y + 0.7 * np.eye(6), weighted @ target), atol=1e-4
+        )
+
+
+def test_the_ranker_learns_an_interaction_and_its_contributions_add_up():
+    rng = np.random.default_rng(6)
+    features, group = rng.normal(size=(200_000, 3)).astype(np.float32), np.repeat(np.arange(20_000), 10)
+    merit = (features[:, 0] * features[:, 1]).reshape(-1, 10)
+    target = (merit == merit.max(axis=1, keepdims=True)).ravel().astype(np.float32)
+    ranker = train_ranker(features, group, target, np.zeros_like(target), np.zeros(3), 0, silent)
+    assert (ranker.scores(features).reshape(-1, 10).argmax(axis=1) == merit.argmax(axis=1)).mean() > 0.85
+    here, there = features[:500], features[500:1000]
+    shares = ranker.contributions(here, there)
+    np.testing.assert_allclose(shares.sum(axis=1), ranker.scores(here) - ranker.scores(there), atol=1e-3)
+    assert np.abs(shares[:, 2]).mean() < 0.1 * np.abs(shares[:, 0]).mean()
+
+
+def test_row_products_and_sparse_times():
+    rng = np.random.default_rng(7)
+    left, right, dense = random_sparse(rng, 9, 12, 0.4), random_sparse(rng, 7, 12, 0.4), padded_zeros(12, 20)
+    first, second = rng.integers(9, size=50), rng.integers(7, size=50)
+    terms = left.toarray()[first] * right.toarray()[second]
+    products, leading = row_products(as_rows(left), as_rows(right), 12, first, second)
+    np.testing.assert_allclose(products, terms.sum(axis=1), atol=1e-6)
+    np.testing.assert_array_equal(leading, np.where(terms.any(axis=1), terms.argmax(axis=1), -1))
+    dense[:] = rng.normal(size=dense.shape)
+    np.testing.assert_allclose(sparse_times(as_rows(left), dense), left @ dense, atol=1e-5)
 
 
 def test_row_operations():

@@ -3,7 +3,6 @@ import numpy as np
 import pytest
 
 from builders import dataset, follows, listings, places
-from knownfor.numeric.vectors import LANES
 from knownfor.progress import silent
 from knownfor.recommend.bpr import Bpr, kernels, training
 from knownfor.recommend.bpr.signals import gather_signals
@@ -65,9 +64,16 @@ def test_one_step_of_the_kernel_is_the_gradient_of_the_objective():
     )
     for pull in ties:
         pull.refresh()
-    triples = np.tile(np.array([i, k, h], np.uint32), (1 + LANES, 1))
-    lanes, context = np.zeros((1, LANES), np.float32), training.make_context(signals, *ties)
-    kernels.ascend(parameters, context, triples, np.ones(1, np.float32), 1, lanes, np.float32(step), np.float32(0.1))
+    # The other three lanes hold dropped draws of the listed member itself, which must change nothing.
+    visits = kernels.empty_visits(1)
+    visits.curator[0], visits.member[0], visits.other[:4], visits.live[0, :4], visits.follow_gap[0, :4] = (
+        i,
+        k,
+        [h, k, k, k],
+        [1, 0, 0, 0],
+        1,
+    )
+    kernels.ascend(parameters, training.make_context(signals, *ties), visits, 1, np.float32(step), np.float32(0.1))
     parameters.affinity[:] *= parameters.personal[:, [kernels.AFFINITY_SCALE]]
 
     for which, moved_rows, columns in [(0, [i], 3), (1, [k, h], 3), (2, [k, h], 4), (3, [i], 3), (4, [i], 1)]:

@@ -1,11 +1,17 @@
 """What every registered recommender must do."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 
-from builders import listings
+from builders import dataset, follows, listings, places
 from knownfor.errors import InputError, MissingDataError
+from knownfor.evaluation.splits import split_listings
+from knownfor.progress import silent
+from knownfor.recommend import holdout
+from knownfor.recommend.task import fit_and_rank
 from knownfor.registry import RECOMMEND
 from knownfor.synthetic.sample import sample_files
 
@@ -41,6 +47,62 @@ def test_tiny_workspaces(workspace, model):
     assert workspace.recommend(model=model)[["account_id", "expert_id"]].to_numpy().tolist() == [["a", "y"]]
 
 
+@pytest.fixture(scope="module")
+def planted():
+    """Four circles, each with its own place, topic and follows. Every curator lacks two of their circle's members."""
+    rng, rows, missing = np.random.default_rng(0), [], {}
+    for circle in range(4):
+        for curator in (f"c{circle}-{number}" for number in range(30)):
+            members = [f"e{circle}-{number}" for number in rng.permutation(10)]
+            rows += [(curator, member, f"topic{circle}") for member in members[2:]]
+            missing[curator] = set(members[:2])
+    homes = places(**{name: (20 * int(name[1]), 0) for row in rows for name in row[:2]})
+    return dataset(listings(*rows), homes, follows(*(row[:2] for row in rows[::3]))), missing
+
+
+@every_model
+def test_a_planted_answer_that_popularity_misses_is_found(planted, model):
+    data, missing = planted
+    _, experts, _ = fit_and_rank(
+        data, RECOMMEND.models[model].model, None, data.accounts.positions(list(missing)), 2, 0, silent
+    )
+    found = np.mean(
+        [set(data.accounts.ids[row]) == wanted for row, wanted in zip(experts, missing.values(), strict=True)]
+    )
+    assert found < 0.3 if model == "popularity" else found > 0.9
+
+
+@every_model
+def test_held_out_rows_cannot_change_a_ranking(planted, model, monkeypatch):
+    data, rankings = planted[0], []
+    kept, held = split_listings(data.listings, 0.5, np.random.default_rng(0))
+    rng = np.random.default_rng(1)
+    rewritten = replace(
+        held, member=rng.integers(len(data.accounts), size=len(held)), wording=rng.permutation(held.wording)
+    )
+
+    def recorded(*arguments):
+        rankings.append(fit_and_rank(*arguments))
+        return rankings[-1]
+
+    monkeypatch.setattr(holdout, "fit_and_rank", recorded)
+    for rows in (held, rewritten):
+        joined = {
+            name: np.concatenate([getattr(kept, name), getattr(rows, name)])
+            for name in ("curator", "member", "wording")
+        }
+        whole = replace(data, listings=replace(kept, **joined))
+        is_held = np.arange(len(whole.listings)) >= len(kept)
+        monkeypatch.setattr(
+            holdout,
+            "split_listings",
+            lambda every, *_, is_held=is_held: (every.select(~is_held), every.select(is_held)),
+        )
+        holdout.answer(whole, RECOMMEND.models[model].model, holdout.Options(), 0, silent)
+    np.testing.assert_array_equal(rankings[0][1], rankings[1][1])
+    np.testing.assert_array_equal(rankings[0][2], rankings[1][2])
+
+
 def test_another_seed_gives_another_fit(sample):
     assert not sample.recommend(model="mf", seed=1).score.equals(sample.recommend(model="mf").score)
 
@@ -52,8 +114,9 @@ def test_the_order_of_rows_does_not_matter(workspace, sample):
     pd.testing.assert_frame_equal(workspace.recommend(), sample.recommend())
 
 
-def test_a_topic_gives_every_curator_its_experts_and_none_they_list_elsewhere(sample):
-    table, data = sample.recommend(topic="Food"), sample.dataset("listings")
+@pytest.mark.parametrize("model", ["blend", "gtef-s", "taper", "ials", "ease", "ucf", "popularity-local", "popularity"])
+def test_a_topic_gives_every_curator_its_experts_and_none_they_list_elsewhere(sample, model):
+    table, data = sample.recommend(topic="Food", model=model), sample.dataset("listings")
     curators, experts = data.accounts.positions(table.account_id), data.accounts.positions(table.expert_id)
     assert set(curators) == set(data.listings.curators)
     assert set(experts) <= set(data.listings.on_topic("food").members)

@@ -40,7 +40,7 @@ def solve_rows(
 
     A step then costs a pass over the row's own cells and no matrix product, and few steps are needed.
     """
-    gram = sum(in_slices(lambda a, b: fixed[a:b].T @ fixed[a:b], len(fixed), smallest=4000, parts=4))
+    gram = np.sum(in_slices(lambda a, b: fixed[a:b].T @ fixed[a:b], len(fixed), smallest=4000, parts=4), axis=0)
     root = np.linalg.cholesky(gram.astype(float) + penalty * np.eye(fixed.shape[1]))
     root, inverse = root.astype(np.float32), np.linalg.inv(root).astype(np.float32)
     whitened = padded_zeros(*fixed.shape)
@@ -57,7 +57,7 @@ def solve_rows(
 
 @inlined
 def _add_scaled(
-    target: np.ndarray, row: int, scale: np.float32, source: np.ndarray, source_row: int, keep: float = 1
+    target: np.ndarray, row: int, scale: np.float32, source: np.ndarray, source_row: int, keep: float | np.float32 = 1
 ) -> None:
     for column in range(0, target.shape[1], LANES):
         store(target, row, column, load(target, row, column) * keep + load(source, source_row, column) * scale)

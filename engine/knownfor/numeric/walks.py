@@ -115,6 +115,6 @@ def _reach(
             store(totals, item, 0, broadcast(0))
             state[item] = 0
         for cleared in (own_barred, items[first_found:size]):
-            for item in cleared:
-                state[item] = 0
+            for marked in cleared:
+                state[marked] = 0
     return queries[:size], items[:size], found[:size]

@@ -11,6 +11,8 @@ from knownfor.numeric.memory import need_memory
 from knownfor.progress import Progress
 from knownfor.recommend.scorers import FactorScorer
 
+_PENALTY_SHARE = 0.75
+
 
 class Ials(Settings):
     factors: int = Field(64, ge=1, le=1024)
@@ -19,8 +21,8 @@ class Ials(Settings):
     """Turns of solving for curators and then for members."""
     confidence: float = Field(20, ge=0, le=10_000)
     """How much more a listing weighs than its absence."""
-    regularization: float = Field(60, ge=0.001, le=1e6)
-    """Pull of the vectors towards zero."""
+    regularization: float = Field(0, ge=0, le=1e6)
+    """Pull of the vectors towards zero. 0 sets it from the data: denser listings bear, and need, a stronger pull."""
 
     search_space: ClassVar = {
         "factors": (32, 64, 128, 256),
@@ -32,7 +34,9 @@ class Ials(Settings):
         listings = data.listings
         listed = listings.pairs[listings.curators][:, listings.members]
         need_memory(12 * sum(listed.shape) * self.factors, "Lower factors.")
+        typical_degree = listed.nnz / (listed.shape[0] * listed.shape[1]) ** 0.5
+        penalty = self.regularization or _PENALTY_SHARE * (1 + self.confidence) * typical_degree**0.5
         return FactorScorer(
             listings,
-            *factorise(listed, self.factors, self.confidence, self.regularization, self.iterations, seed, progress),
+            *factorise(listed, self.factors, self.confidence, penalty, self.iterations, seed, progress),
         )

@@ -68,7 +68,10 @@ OTHERS = {
     "their members": "taste",
     "their follows": "follows",
 }
-TASTES = (Ials(factors=16, confidence=5, regularization=10, iterations=6), Ials(factors=128, iterations=6))
+TASTES = (
+    Ials(factors=16, confidence=5, regularization=10, iterations=6),
+    Ials(factors=128, regularization=60, iterations=6),
+)
 """A broad view of taste and a fine one. The ranker decides which the data supports."""
 FEATURES = [
     *((f"{name}{form}", part) for form in ("", ", against the best") for name, part in WALKS.items()),

@@ -166,7 +166,7 @@ def _products(
 def _nearest_listed(directions: np.ndarray, listed: Rows, rows: np.ndarray, members: np.ndarray) -> np.ndarray:
     nearest = np.full(len(rows), -1, np.int32)
     for pair in range(len(rows)):
-        row, best = rows[pair], 0.0
+        row, best = rows[pair], np.float32(0)
         if row >= 0 and members[pair] >= 0:
             for at in range(listed.starts[row], listed.starts[row + 1]):
                 cosine = dot(directions, members[pair], directions, listed.columns[at])

@@ -11,7 +11,10 @@ from knownfor.numeric.vectors import LANES, broadcast, load, prefetch, sigmoid, 
 
 LISTED, FOLLOWED = 1, 2
 FOLLOW_WEIGHT, AFFINITY_SCALE = 0, 1
-_CHUNK = 32 * LANES
+DRAWS = 4
+"""Unlisted members drawn on each visit to a listing, whose two rows are then read and written once for all."""
+_A_BATCH = LANES // DRAWS
+_CHUNK = 128
 
 
 class Parameters(NamedTuple):
@@ -33,7 +36,9 @@ class Context(NamedTuple):
     """What a pass reads and does not change. The arrays of a signal that is off are empty."""
 
     region: np.ndarray
-    member_topics: Rows
+    topics: np.ndarray
+    """A row a member, padded to one length so that no branch depends on it."""
+    topic_weights: np.ndarray
     follows: bool
     curator_tension: np.ndarray
     """The weighted sum of a curator's ties."""
@@ -41,6 +46,18 @@ class Context(NamedTuple):
     """The weighted sum of the tastes at their other ends, as of the start of the pass."""
     member_tension: np.ndarray
     member_pull: np.ndarray
+
+
+class Visits(NamedTuple):
+    """Listings, each with DRAWS lanes. A lane is `live` unless its draw was dropped."""
+
+    curator: np.ndarray
+    member: np.ndarray
+    other: np.ndarray
+    live: np.ndarray
+    follow_gap: np.ndarray
+    """Whether the curator follows the member, less whether they follow the other."""
+    push: np.ndarray
 
 
 class Relations(NamedTuple):
@@ -98,139 +115,197 @@ def train_block(
     key: int,
 ) -> None:
     """Draws `negatives` of `candidates` against each listing. A draw that the curator lists is dropped."""
-    triples, follow_gaps = np.zeros((_CHUNK + LANES, 3), np.uint32), np.zeros(_CHUNK, np.float32)
-    lanes, count = np.zeros((1, LANES), np.float32), 0
-    for _ in range(negatives):
+    visits, count = empty_visits(_CHUNK), 0
+    for done in range(0, negatives, DRAWS):
         for at in range(len(listings)):
-            key += 1
-            curator, other = listings[at, 0], candidates[below(scramble(key), len(candidates))]
-            word, mask = _sieve_slot(relations.sieve, curator, other)
-            relation = 0
-            if relations.sieve[word] & mask == mask:
-                found = find(relations.rows, curator, other)
-                relation = int(relations.rows.values[found]) if found >= 0 else 0
-                if relation & LISTED:
-                    continue
-            triples[count, 0], triples[count, 1], triples[count, 2] = curator, listings[at, 1], other
-            follow_gaps[count] = np.float32(listings[at, 2]) - np.float32(relation == FOLLOWED)
+            curator = listings[at, 0]
+            visits.curator[count], visits.member[count] = curator, listings[at, 1]
+            for draw in range(DRAWS):
+                key += 1
+                other, relation = candidates[below(scramble(key), len(candidates))], 0
+                word, mask = _sieve_slot(relations.sieve, curator, other)
+                if relations.sieve[word] & mask == mask:
+                    found = find(relations.rows, curator, other)
+                    relation = int(relations.rows.values[found]) if found >= 0 else 0
+                lane = np.uint64(count * DRAWS + draw)
+                visits.other[lane] = other
+                visits.live[0, lane] = (relation & LISTED == 0) & (done + draw < negatives)
+                visits.follow_gap[0, lane] = np.float32(listings[at, 2]) - np.float32(relation == FOLLOWED)
             count += 1
             if count == _CHUNK:
-                ascend(parameters, context, triples, follow_gaps, count, lanes, np.float32(step), np.float32(shrink))
+                ascend(parameters, context, visits, count, np.float32(step), np.float32(shrink))
                 count = 0
-    ascend(parameters, context, triples, follow_gaps, count, lanes, np.float32(step), np.float32(shrink))
+    ascend(parameters, context, visits, count, np.float32(step), np.float32(shrink))
 
 
-@inlined
-def _topic_score(affinity: np.ndarray, topics: Rows, curator: int, member: int) -> np.float32:
-    score = np.float32(0)
-    for at in range(np.uint64(topics.starts[member]), np.uint64(topics.starts[member + 1])):
-        score += affinity[curator, np.uint32(topics.columns[at])] * topics.values[at]
-    return score
-
-
-@inlined
-def _add_topics(affinity: np.ndarray, topics: Rows, curator: int, member: int, amount: np.float32) -> None:
-    for at in range(np.uint64(topics.starts[member]), np.uint64(topics.starts[member + 1])):
-        affinity[curator, np.uint32(topics.columns[at])] += amount * topics.values[at]
+@kernel
+def empty_visits(size: int) -> Visits:
+    rows, lanes = size + _A_BATCH, (size + _A_BATCH) * DRAWS  # With spare ones, for prefetching.
+    return Visits(
+        np.zeros(rows, np.uint32),
+        np.zeros(rows, np.uint32),
+        np.zeros(lanes, np.uint32),
+        np.zeros((1, lanes), np.float32),
+        np.zeros((1, lanes), np.float32),
+        np.zeros((1, lanes), np.float32),
+    )
 
 
 @kernel
 def ascend(
-    parameters: Parameters, context: Context, triples: np.ndarray, follow_gaps: np.ndarray, count: int, lanes: np.ndarray, step: np.float32, shrink: np.float32
+    parameters: Parameters, context: Context, visits: Visits, count: int, step: np.float32, shrink: np.float32
 ) -> None:
-    """The usual case gets its own copy of the loop, compiled for its width and without the tests for signals."""
+    """One step for each live triple of the first `count` visits. Their errors are taken LANES at a time."""
     width = parameters.taste.shape[1]
-    signals = len(context.region) + len(context.member_topics.columns) + context.follows
-    if width == 2 * LANES and not signals + len(context.curator_tension) + len(context.member_tension):
-        _ascend(parameters, context, triples, follow_gaps, count, lanes, step, shrink, 2 * LANES, False)
-    else:
-        _ascend(parameters, context, triples, follow_gaps, count, lanes, step, shrink, width, True)
+    signals = len(context.region) + len(context.topics) + context.follows
+    plain = width == 2 * LANES and not signals + len(context.curator_tension) + len(context.member_tension)
+    for first in range(0, count, _A_BATCH):
+        if plain:  # The usual case gets its own copy, compiled for its width and without the tests for signals.
+            _ascend_batch(
+                parameters, context, visits, first, min(first + _A_BATCH, count), step, shrink, 2 * LANES, False
+            )
+        else:
+            _ascend_batch(parameters, context, visits, first, min(first + _A_BATCH, count), step, shrink, width, True)
 
 
 @inlined
-def _ascend(
+def _ascend_batch(
     parameters: Parameters,
     context: Context,
-    triples: np.ndarray,
-    follow_gaps: np.ndarray,
-    count: int,
-    lanes: np.ndarray,
+    visits: Visits,
+    first: int,
+    last: int,
     step: np.float32,
     shrink: np.float32,
     width: int,
     signals: bool,
 ) -> None:
-    """One step for each of the first `count` triples, whose errors are taken LANES at a time.
-
-    In a triple, curator i lists member k and not member h. `triples` has LANES spare rows, for prefetching.
-    """
+    """In a triple, curator i lists member k and not member h."""
     taste, traits, bias, affinity, personal = parameters
-    region, topics, follows, curator_tension, curator_pull, member_tension, member_pull = context
-    regional, topical, follows = signals and len(region) > 0, signals and len(topics.columns) > 0, signals and follows
+    region, topics, _, follows, curator_tension, curator_pull, member_tension, member_pull = context
+    curator, member, other, live, follow_gap, push = visits
+    regional, topical, follows = signals and len(region) > 0, signals and len(topics) > 0, signals and follows
     curators_tied, members_tied = signals and len(curator_tension) > 0, signals and len(member_tension) > 0
-    keep = np.float32(1) - step * shrink
+    one, ahead = np.float32(1), np.uint64(_A_BATCH)
 
-    for first in range(0, count, LANES):
-        size = min(LANES, count - first)
-        for lane in range(size):
-            at = np.uint64(first + lane)
-            i, k, h = triples[at, 0], triples[at, 1], triples[at, 2]
-            ahead = at + np.uint64(LANES)
+    for at in range(np.uint64(first), np.uint64(last)):
+        i, k, lanes = curator[at], member[at], at * np.uint64(DRAWS)
+        for column in range(0, min(width, 2 * LANES), LANES):
+            prefetch(taste, curator[at + ahead], column)
+            prefetch(traits, member[at + ahead], column)
+        listed = _score(parameters, context, i, k, width, regional, topical)
+        for draw in range(DRAWS):
+            lane = lanes + np.uint64(draw)
+            coming = other[lane + np.uint64(LANES)]
             for column in range(0, min(width, 2 * LANES), LANES):
-                prefetch(taste, triples[ahead, 0], column)
-                prefetch(traits, triples[ahead, 1], column)
-                prefetch(traits, triples[ahead, 2], column)
+                prefetch(traits, coming, column)
+            prefetch(bias, coming, 0)
             if regional:
-                prefetch(bias, triples[ahead, 1], region[triples[ahead, 0]])
-                prefetch(bias, triples[ahead, 2], region[triples[ahead, 0]])
-
-            products = broadcast(0)
-            for column in range(0, width, LANES):
-                products = products + load(taste, i, column) * (load(traits, k, column) - load(traits, h, column))
-            margin = total(products) + bias[k, 0] - bias[h, 0]
-            if regional:
-                margin += bias[k, region[i]] - bias[h, region[i]]
+                prefetch(bias, coming, region[curator[at + ahead]])
             if topical:
-                gap = _topic_score(affinity, topics, i, k) - _topic_score(affinity, topics, i, h)
-                margin += personal[i, AFFINITY_SCALE] * gap
+                prefetch(topics, coming, 0)
+                prefetch(context.topic_weights, coming, 0)
+            push[0, lane] = _score(parameters, context, i, other[lane], width, regional, topical) - listed
             if follows:
-                margin += personal[i, FOLLOW_WEIGHT] * follow_gaps[at]
-            lanes[0, lane] = -margin
+                push[0, lane] -= personal[i, FOLLOW_WEIGHT] * follow_gap[0, lane]
 
-        store(lanes, 0, 0, sigmoid(load(lanes, 0, 0)) * step)
+    store(push, 0, first * DRAWS, sigmoid(load(push, 0, first * DRAWS)) * load(live, 0, first * DRAWS) * step)
 
-        for lane in range(size):
-            at = np.uint64(first + lane)
-            i, k, h = triples[at, 0], triples[at, 1], triples[at, 2]
-            push = lanes[0, lane]
-            keep_i = keep - step * curator_tension[i] if curators_tied else keep
-            keep_k = keep - step * member_tension[k] if members_tied else keep
-            keep_h = keep - step * member_tension[h] if members_tied else keep
-            for column in range(0, width, LANES):
-                p, q_k, q_h = load(taste, i, column), load(traits, k, column), load(traits, h, column)
-                new_p, new_k, new_h = p * keep_i + (q_k - q_h) * push, q_k * keep_k + p * push, q_h * keep_h - p * push
-                if curators_tied:
-                    new_p = new_p + load(curator_pull, i, column) * step
+    for at in range(np.uint64(first), np.uint64(last)):
+        i, k, lanes = curator[at], member[at], at * np.uint64(DRAWS)
+        lift = steps = np.float32(0)
+        for draw in range(DRAWS):
+            lift += push[0, lanes + np.uint64(draw)]
+            steps += live[0, lanes + np.uint64(draw)] * step
+        keep = max(one - steps * shrink, np.float32(0.01))
+        for column in range(0, width, LANES):
+            p, rivals = load(taste, i, column), broadcast(0)
+            for draw in range(DRAWS):
+                lane = lanes + np.uint64(draw)
+                h, own_step = other[lane], live[0, lane] * step
+                q_h = load(traits, h, column)
+                rivals = rivals + q_h * push[0, lane]
+                new_h = q_h * (one - own_step * shrink) - p * push[0, lane]
                 if members_tied:
-                    new_k = new_k + load(member_pull, k, column) * step
-                    new_h = new_h + load(member_pull, h, column) * step
-                store(taste, i, column, new_p)
-                store(traits, k, column, new_k)
+                    new_h = new_h + (load(member_pull, h, column) - q_h * member_tension[h]) * own_step
                 store(traits, h, column, new_h)
+            q_k = load(traits, k, column)
+            new_p, new_k = p * keep + q_k * lift - rivals, q_k * keep + p * lift
+            if curators_tied:
+                new_p = new_p + (load(curator_pull, i, column) - p * curator_tension[i]) * steps
+            if members_tied:
+                new_k = new_k + (load(member_pull, k, column) - q_k * member_tension[k]) * steps
+            store(taste, i, column, new_p)
+            store(traits, k, column, new_k)
 
-            bias[k, 0] = bias[k, 0] * keep + push
-            bias[h, 0] = bias[h, 0] * keep - push
-            if regional:
-                bias[k, region[i]] = bias[k, region[i]] * keep + push
-                bias[h, region[i]] = bias[h, region[i]] * keep - push
-            if topical:
-                scale = personal[i, AFFINITY_SCALE] * keep
-                if scale < 1e-6:
-                    for column in range(0, affinity.shape[1], LANES):
-                        store(affinity, i, column, load(affinity, i, column) * scale)
-                    scale = np.float32(1)
-                personal[i, AFFINITY_SCALE] = scale
-                _add_topics(affinity, topics, i, k, push / scale)
-                _add_topics(affinity, topics, i, h, -push / scale)
+        scale = _shrink_affinity(affinity, personal, i, keep) if topical else one
+        if follows:
+            personal[i, FOLLOW_WEIGHT] *= keep
+        for draw in range(DRAWS):
+            lane = lanes + np.uint64(draw)
+            _nudge(
+                parameters,
+                context,
+                i,
+                other[lane],
+                -push[0, lane],
+                one - live[0, lane] * step * shrink,
+                scale,
+                regional,
+                topical,
+            )
             if follows:
-                personal[i, FOLLOW_WEIGHT] = personal[i, FOLLOW_WEIGHT] * keep + push * follow_gaps[at]
+                personal[i, FOLLOW_WEIGHT] += push[0, lane] * follow_gap[0, lane]
+        _nudge(parameters, context, i, k, lift, keep, scale, regional, topical)
+
+
+@inlined
+def _score(
+    parameters: Parameters, context: Context, curator: int, member: int, width: int, regional: bool, topical: bool
+) -> np.float32:
+    """Without the follow term."""
+    products = broadcast(0)
+    for column in range(0, width, LANES):
+        products = products + load(parameters.taste, curator, column) * load(parameters.traits, member, column)
+    score = total(products) + parameters.bias[member, 0]
+    if regional:
+        score += parameters.bias[member, context.region[curator]]
+    if topical:
+        liking = np.float32(0)
+        for at in range(context.topics.shape[1]):
+            liking += parameters.affinity[curator, context.topics[member, at]] * context.topic_weights[member, at]
+        score += parameters.personal[curator, AFFINITY_SCALE] * liking
+    return score
+
+
+@inlined
+def _nudge(
+    parameters: Parameters,
+    context: Context,
+    curator: int,
+    member: int,
+    push: np.float32,
+    keep: np.float32,
+    scale: np.float32,
+    regional: bool,
+    topical: bool,
+) -> None:
+    """Moves the member's popularity, and the curator's liking for the member's topics."""
+    bias = parameters.bias
+    bias[member, 0] = bias[member, 0] * keep + push
+    if regional:
+        bias[member, context.region[curator]] = bias[member, context.region[curator]] * keep + push
+    if topical:
+        for at in range(context.topics.shape[1]):
+            parameters.affinity[curator, context.topics[member, at]] += push / scale * context.topic_weights[member, at]
+
+
+@inlined
+def _shrink_affinity(affinity: np.ndarray, personal: np.ndarray, curator: int, keep: np.float32) -> np.float32:
+    scale = personal[curator, AFFINITY_SCALE] * keep
+    if scale < 1e-6:
+        for column in range(0, affinity.shape[1], LANES):
+            store(affinity, curator, column, load(affinity, curator, column) * scale)
+        scale = np.float32(1)
+    personal[curator, AFFINITY_SCALE] = scale
+    return scale

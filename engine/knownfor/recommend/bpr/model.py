@@ -20,7 +20,7 @@ class Bpr(Settings):
     """Size of each taste vector."""
     iterations: int = Field(40, ge=1, le=10_000)
     """Passes over the listings."""
-    negatives: int = Field(20, ge=1, le=1000)
+    negatives: int = Field(12, ge=1, le=1000)
     """Unlisted experts drawn against each listing in a pass."""
     learning_rate: float = Field(0.15, gt=0, le=0.5)
     """Step size of the first pass."""
@@ -49,7 +49,7 @@ class Bpr(Settings):
     follow_bias: bool = False
     """Learn how much each curator favours the accounts they follow."""
 
-    search_space: ClassVar = {"factors": (20, 64, 128), "regularization": (0.01, 0.02, 0.04), "negatives": (6, 20)}
+    search_space: ClassVar = {"factors": (20, 64, 128), "regularization": (0.01, 0.02, 0.04), "negatives": (4, 12, 32)}
 
     def fit(self, data: Dataset, seed: int, progress: Progress) -> FittedBpr:
         # Separate streams, so that switching a signal on changes nothing else about a fit.

@@ -35,7 +35,11 @@ class Ties:
     def __init__(self, ties: sparse.csr_array | None, weight: float, step: float, vectors: np.ndarray) -> None:
         ties = sparse.csr_array((0, 0)) if ties is None else ties * weight
         # A step may take a vector at most halfway to its neighbours' mean; further would oscillate.
-        ties = sparse.diags_array(1 / np.maximum(2 * step * ties.sum(axis=1), 1)) @ ties if ties.nnz else ties
+        ties = (
+            sparse.diags_array(1 / np.maximum(2 * kernels.DRAWS * step * ties.sum(axis=1), 1)) @ ties
+            if ties.nnz
+            else ties
+        )
         self.weights, self.vectors = as_rows(ties), vectors
         self.tension = ties.sum(axis=1).astype(np.float32)
         self.pull = padded_zeros(len(self.tension), vectors.shape[1])
@@ -64,10 +68,18 @@ def initial_parameters(signals: Signals, factors: int, rng: np.random.Generator)
 
 
 def make_context(signals: Signals, curator_ties: Ties, member_ties: Ties) -> Context:
-    no_topics = sparse.csr_array((0, 0))
+    listed = sparse.csr_array((0, 0)) if signals.member_topics is None else signals.member_topics
+    width = np.diff(listed.indptr).max(initial=0)
+    topics, weights = (
+        np.tile(np.arange(width, dtype=np.uint16), (listed.shape[0], 1)),
+        np.zeros((listed.shape[0], width), np.float32),
+    )
+    cells = row_numbers(listed), np.arange(listed.nnz) - listed.indptr[row_numbers(listed)]
+    topics[cells], weights[cells] = listed.indices, listed.data
     return Context(
         region=(np.empty(0) if signals.regions is None else 1 + signals.regions[signals.curators]).astype(np.uint32),
-        member_topics=as_rows(no_topics if signals.member_topics is None else signals.member_topics),
+        topics=topics,
+        topic_weights=weights,
         follows=signals.followed is not None,
         curator_tension=curator_ties.tension,
         curator_pull=curator_ties.pull,

@@ -38,7 +38,7 @@ def combine(likenesses: list[Likeness], product: bool) -> sparse.csr_array | Non
     """The mean of the graphs that exist, each scaled to a mean degree of 1; or their product, as the paper has it."""
     graphs = [(likeness, graph) for likeness in likenesses if (graph := likeness.on(likeness.proposed)).sum() > 0]
     if product and graphs:
-        pairs = sum(graph for _, graph in graphs)
+        pairs: sparse.csr_array = sum(graph for _, graph in graphs)
         joint = pairs.sign()
         for likeness, _ in graphs:
             joint = joint.multiply(likeness.on(pairs)).tocsr()
@@ -111,7 +111,7 @@ def topics_by_reach(tensor: Tensor) -> Likeness:
     means = np.bincount(pair, miles[known]) / np.bincount(pair)
     counts = np.zeros((tensor.shape[2], len(_MILE_BINS) + 1))
     np.add.at(counts, (pairs % tensor.shape[2], np.digitize(means, _MILE_BINS)), 1)
-    measured, spread = counts.any(axis=1), counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+    measured, spread = counts.sum(axis=1) > 0, counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
 
     def weigh(first: np.ndarray, second: np.ndarray) -> np.ndarray:
         middle = (spread[first] + spread[second]) / 2

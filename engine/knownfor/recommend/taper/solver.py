@@ -66,7 +66,7 @@ class Problem:
     def update(self, factors: list[np.ndarray], mode: int, rank: int, sweeps: int = _SWEEPS) -> None:
         """Moves each row x of a mode towards the minimum of x'Hx / 2 - g'x. H is shared + its extras + its cells'."""
         own, width = factors[mode], factors[mode].shape[1]
-        grams = [factor.T @ factor if other != mode else None for other, factor in enumerate(factors)]
+        grams = {other: factor.T @ factor for other, factor in enumerate(factors) if other != mode}
         shared, pull = self.penalty * np.eye(width, dtype=np.float32), np.zeros_like(own)
         for coupling in self.couplings:
             if mode in coupling.modes:
@@ -103,7 +103,9 @@ class Problem:
     def objective(self, factors: list[np.ndarray]) -> float:
         """2F."""
         grams = [(factor.T @ factor).astype(float) for factor in factors]
-        fitted = np.concatenate(in_slices(partial(_model_values, self._by_mode[0], *factors), self.shape[0], 2000))
+        fitted = np.concatenate(
+            in_slices(partial(_model_values, self._by_mode[0], factors[0], factors[1], factors[2]), self.shape[0], 2000)
+        )
         loss = np.square(self._by_mode[0].value - fitted).sum() - self.zero_weight * np.square(fitted).sum()
         squares = self._curator_squares(factors[0], factors[0].shape[1]) * grams[1]
         loss += self.zero_weight * np.einsum("kr,krs,ks->", factors[2], squares, factors[2])
