@@ -25,7 +25,7 @@ def beside_the_sample(tmp_path, monkeypatch):
 @pytest.mark.usefixtures("beside_the_sample")
 def test_the_readme_s_commands_run(command):
     lines = re.findall(r"^knownfor (.*)$", PAGES[0].read_text(encoding="utf-8"), re.MULTILINE)
-    assert [command(*shlex.split(line))[0] for line in lines] == [0] * 4
+    assert [command(*shlex.split(line))[0] for line in lines] == [0] * 5
 
 
 @pytest.mark.usefixtures("beside_the_sample")

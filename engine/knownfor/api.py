@@ -119,13 +119,17 @@ class Workspace:
         near: str | None = None,
         like: str | Sequence[str] = (),
         k: int = 20,
+        within: float = 100,
         seed: int = 0,
         settings: Mapping[str, Any] | None = None,
     ) -> "pd.DataFrame":
-        """Experts for someone who is not in the data: on a topic, near a town or "lat, lon", or like some accounts."""
+        """Experts for someone who is not in the data: on a topic, near a town or "lat, lon", or like some accounts.
+
+        Near means that they live `within` so many miles or, if unlocated, that half of their curators do.
+        """
         from knownfor.fitting import make_request
 
-        options = {"k": k, "topic": topic, "newcomer": True, "near": near, "like": like}
+        options = {"k": k, "topic": topic, "newcomer": True, "near": near, "within": within, "like": like}
         return self._result(self.fit(make_request("recommend", None, settings or {}, seed, **options)))
 
     def compare_recommenders(

@@ -78,6 +78,7 @@ def test_from_a_peak_to_its_posts_and_from_a_partisan_to_their_evidence(page):
     click_until(page, bar, None, "month=")
     expect(page.get_by_text("One month up close")).to_be_visible()
 
+    assert "pro=carfreecentre" in page.url
     page.get_by_role("tab", name="People").click()
     click_until(page, page.locator(".st-key-partisans-1").get_by_test_id("stDataFrame"), {"x": 60, "y": 52}, "author=")
     expect(page.get_by_role("heading", name=re.compile(r"scores .0\.\d+, anti"))).to_be_visible()

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from builders import dataset, follows, listings, posts
-from knownfor.errors import InputError, TooLargeError
+from knownfor.errors import InputError, MissingDataError, TooLargeError
 from knownfor.progress import silent
 from knownfor.recommend.ease import Ease
 from knownfor.recommend.neighbourhood import CuratorNeighbours, MemberNeighbours
@@ -79,6 +79,12 @@ def test_a_newcomer_gets_local_voices_on_a_local_topic(sample):
     assert (accounts.location[found.expert_id].dropna() == "Chicago, IL").mean() > 0.8
     assert found.reason.str.contains("around Chicago, IL").mean() > 0.8
     np.testing.assert_allclose(found.filter(like="from_").sum(axis=1), found.score, atol=1e-3)
+
+
+def test_near_means_near_even_on_a_national_topic(sample):
+    assert sample.find_experts("celebs", near="40.7, -74", within=25).miles_apart.dropna().max() <= 25
+    with pytest.raises(MissingDataError, match="Widen the radius"):
+        sample.find_experts(near="Nairobi")
 
 
 def test_a_newcomer_s_examples_bring_their_like(sample):

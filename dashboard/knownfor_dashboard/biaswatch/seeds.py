@@ -44,19 +44,18 @@ class SeedChoice:
 
     def side(self, name: str) -> list[str]:
         key = self.study.url_name(name)
-        # Not the widget's default, which the URL would leave out, and which changes with the filter.
-        if key not in st.session_state and key not in st.query_params:
-            st.session_state[key] = list(self.pairs[name][:1])
+        # A bound widget would leave a suggestion out of the URL, and suggestions change with the data and the filter.
+        st.session_state.setdefault(key, st.query_params.get_all(key) or list(self.pairs[name][:1]))
         chosen = st.multiselect(
             f"{name.capitalize()} seeds",
             self.hashtags.hashtag[: widgets.MOST_OPTIONS],
             key=key,
-            bind="query-params",
             accept_new_options=True,
             placeholder="Choose or type hashtags",
             help=f"Hashtags of the side that is to score {1 if name == 'pro' else -1}. "
             "Which side is which is up to you.",
         )
+        st.query_params[key] = chosen
         return hashtag_names(chosen)
 
     def dropped(self) -> list[str]:

@@ -58,7 +58,14 @@ def show(study: Study, data: Dataset) -> None:
                 figure = charts.curves(
                     table, "likeness", "pairs", (0, table.likeness.max() + 0.02), "%{y:.0%} at most %{x:.2f}"
                 )
-                charts.show(figure.update_xaxes(title="Likeness"), f"ties-{kind}", f"Likeness of {kind} by tie", 320)
+                charts.show(
+                    figure.update_xaxes(
+                        title="Likeness", range=[-0.005, table.likeness[table.share < 0.995].max() + 0.05]
+                    ),
+                    f"ties-{kind}",
+                    f"Likeness of {kind} by tie",
+                    320,
+                )
 
     widgets.heading("Do curators list the experts whom they follow?")
     with widgets.explaining_errors():

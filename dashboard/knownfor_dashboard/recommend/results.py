@@ -81,6 +81,7 @@ def for_newcomer(study: Study, data: Dataset) -> None:
             width=240,
             help="Choose a town, or type any town or a latitude and longitude.",
         )
+        within = widgets.choice("Within, mi", [25, 100, 250, 1000], "within", index=1, width=100, disabled=not near)
         like = st.multiselect(
             "Like",
             known,
@@ -92,7 +93,14 @@ def for_newcomer(study: Study, data: Dataset) -> None:
         k = widgets.choice("Experts", _DEPTHS, "voices", index=2, width=90)
     place = find_place(near) if near and located else ("", np.nan, np.nan)
     examples = np.array([data.accounts.find(name) for name in like], int)
-    options = {"k": k, "topic": topic, "newcomer": True, "near": near if located else None, "like": like}
+    options = {
+        "k": k,
+        "topic": topic,
+        "newcomer": True,
+        "near": near if located else None,
+        "within": within,
+        "like": like,
+    }
     run = fits.run_for(study, make_request("recommend", None, {}, 0, **options))
     st.caption(
         literal(

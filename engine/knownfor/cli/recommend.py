@@ -32,6 +32,7 @@ def find(
     k: Depth = 20,
     topic: Topic = None,
     near: Annotated[str | None, Option(metavar="PLACE", help='A town such as "Austin, TX", or "30.3, -97.7".')] = None,
+    within: Annotated[float, Option(metavar="MILES", help="How far from the place an expert may be.")] = 100,
     like: Annotated[list[str] | None, Option(metavar="A", help="An example account; may be repeated.")] = None,
     seed: Seed = 0,
     changes: Changes = None,
@@ -39,7 +40,7 @@ def find(
 ) -> None:
     """Find experts for someone who is not in the data."""
     with opened(workspace) as study:
-        table = study.find_experts(topic, near, like or [], k, seed, settings(changes))
+        table = study.find_experts(topic, near, like or [], k, within, seed, settings(changes))
     deliver(table, out, _SHOWN, most=k)
 
 

@@ -34,11 +34,13 @@ def results_table(per_account: Mapping[str, np.ndarray], metric: str) -> pd.Data
     rows = []
     for name in names:
         values, gaps = per_account[name], per_account[name] - per_account[names[0]]
-        # One made-up gap each way keeps a few like gaps from having no variance.
+        # One made-up gap of the usual size each way keeps a few like gaps from having no variance.
         gap_low, gap_high = (
             (0.0, 0.0)
             if name == names[0]
-            else mean_interval(np.append(gaps, np.abs(gaps).max() * np.array([-1, 1])), confidence)
+            else mean_interval(
+                np.append(gaps, np.abs(gaps).sum() / max(np.count_nonzero(gaps), 1) * np.array([-1, 1])), confidence
+            )
         )
         verdict = (
             "best" * (len(names) > 1)

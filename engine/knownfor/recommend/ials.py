@@ -19,15 +19,15 @@ class Ials(Settings):
     """Size of each taste vector."""
     iterations: int = Field(10, ge=1, le=1000)
     """Turns of solving for curators and then for members."""
-    confidence: float = Field(20, ge=0, le=10_000)
+    confidence: float = Field(40, ge=0, le=10_000)
     """How much more a listing weighs than its absence."""
     regularization: float = Field(0, ge=0, le=1e6)
     """Pull of the vectors towards zero. 0 sets it from the data: denser listings bear, and need, a stronger pull."""
 
     search_space: ClassVar = {
         "factors": (32, 64, 128, 256),
-        "confidence": (3, 10, 20, 50),
-        "regularization": (10, 30, 60, 150),
+        "confidence": (3, 10, 20, 40),
+        "regularization": (0, 10, 30, 60, 150),
     }
 
     def fit(self, data: Dataset, seed: int, progress: Progress) -> FactorScorer:

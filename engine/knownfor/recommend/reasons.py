@@ -5,7 +5,7 @@ import pandas as pd
 
 _MOST_REASONS = 3
 _SMALLEST_SHARE = 0.05
-_NEAR_MILES = 60
+NEAR_MILES = 60
 
 
 def reasons(table: pd.DataFrame) -> pd.Series:
@@ -43,7 +43,7 @@ def _phrases(table: pd.DataFrame) -> dict[str, pd.Series]:
             chosen = chosen.fillna(wording)
         return chosen
 
-    miles = table.miles_apart.where(table.miles_apart <= _NEAR_MILES).round().clip(lower=1)
+    miles = table.miles_apart.where(table.miles_apart <= NEAR_MILES).round().clip(lower=1)
     table = table.assign(near_miles=miles)
     return {
         "popularity": counted("curators", "listed by 1 curator", "listed by {:,} curators").fillna("on no list yet"),
@@ -61,5 +61,5 @@ def _phrases(table: pd.DataFrame) -> dict[str, pd.Series]:
             counted("members_followed", "follows 1 of your members", "follows {:,} of your members"),
             counted("friends_listing", "listed by 1 account you follow", "listed by {:,} accounts you follow"),
         ),
-        "text": first("writes like " + named("writes_like"), nothing.fillna("writes on your subjects")),
+        "text": "writes like " + named("writes_like"),
     }

@@ -21,6 +21,7 @@ from knownfor.recommend.recommender import Recommender, RecommendModel
 from knownfor.recommend.taper import Taper
 
 USUAL_DEPTH = 20
+USUAL_MILES = 100.0
 
 
 class Options(Settings):
@@ -30,6 +31,8 @@ class Options(Settings):
     newcomer: bool = False
     """Answer for someone who is not in the data, known by the topic, `near` and `like` alone."""
     near: str | None = None
+    within: float = Field(USUAL_MILES, gt=0)
+    """How many miles from `near` an expert may be or, if unlocated, half of their curators."""
     like: list[str] = []  # noqa: RUF012
 
     @field_validator("like", mode="before")
@@ -110,8 +113,15 @@ def _answer_newcomer(data: Dataset, model: RecommendModel, options: Options, see
             "Finding experts near a place needs located accounts. Import their latitude and longitude."
         )
     examples = np.array([data.accounts.find(name) for name in options.like], int)
+    notes, allowed = [], None if options.topic is None else data.listings.curator_counts > 0
+    if options.near:
+        allowed = _known_around(data, latitude, longitude, options.within) & (True if allowed is None else allowed)
+        notes.append(f"Within {options.within:,.0f} miles of {place}; if unlocated, listed mostly from there.")
+        if not (allowed & (data.listings.curator_counts > 0)).any():
+            raise MissingDataError(
+                f"No such expert is known within {options.within:,.0f} miles of {place}. Widen the radius."
+            )
     fitted, queries = model.fit(data, seed, progress), Queries.of_newcomer(data, examples, latitude, longitude)
-    allowed = None if options.topic is None else data.listings.curator_counts > 0
     experts, scores, parts = fitted.serve(queries, options.k, queries.members, allowed)
     row, rank = _filled(experts)
     table = _table(
@@ -122,7 +132,17 @@ def _answer_newcomer(data: Dataset, model: RecommendModel, options: Options, see
         scores,
         parts.join(fitted.evidence(queries, row, experts[row, rank])),
     )
-    return Result({"recommendations": table}, [f"Near {place}."] * bool(place) + fitted.notes)
+    return Result({"recommendations": table}, notes + fitted.notes)
+
+
+def _known_around(data: Dataset, latitude: float, longitude: float, miles: float) -> np.ndarray:
+    accounts, audiences = data.accounts, data.listings.pairs.T
+    near = (
+        miles_between(unit_vectors(accounts.latitude, accounts.longitude), unit_vectors(latitude, longitude)) <= miles
+    )
+    near_curators = audiences @ near.astype(float)
+    mostly_near = (near_curators > 0) & (2 * near_curators >= audiences @ accounts.located.astype(float))
+    return np.where(accounts.located, near, mostly_near)
 
 
 def _filled(experts: np.ndarray) -> tuple[np.ndarray, ...]:

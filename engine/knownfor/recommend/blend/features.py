@@ -8,7 +8,7 @@ from scipy import sparse
 from scipy.spatial import KDTree
 
 from knownfor.dataset import Listings
-from knownfor.geo.distance import EARTH_RADIUS_MILES
+from knownfor.geo.distance import EARTH_RADIUS_MILES, chord_to_miles
 from knownfor.numeric.compiling import kernel
 from knownfor.numeric.least_squares import solve_rows
 from knownfor.numeric.neighbours import nearest_neighbours
@@ -59,7 +59,7 @@ OTHERS = {
     "topic overlap": "topics",
     "text likeness": "text",
     "own text likeness": "text",
-    "has text": "text",
+    "has text": "popularity",
     "located": "region",
     "nearness": "region",
     "nearness of audience": "region",
@@ -70,7 +70,7 @@ OTHERS = {
 }
 TASTES = (
     Ials(factors=16, confidence=5, regularization=10, iterations=6),
-    Ials(factors=128, regularization=60, iterations=6),
+    Ials(factors=128, confidence=20, regularization=60, iterations=6),
 )
 """A broad view of taste and a fine one. The ranker decides which the data supports."""
 FEATURES = [
@@ -80,7 +80,6 @@ FEATURES = [
 ]
 NEARBY_CURATORS = 40
 _NEIGHBOURS = 60
-_POPULAR = 20
 _PROFILE_TERMS = 200
 
 
@@ -91,9 +90,6 @@ class Candidates:
     query: np.ndarray
     account: np.ndarray
     features: np.ndarray
-
-    def select(self, keep: np.ndarray) -> "Candidates":
-        return Candidates(self.query[keep], self.account[keep], self.features[keep])
 
 
 @dataclass(frozen=True)
@@ -116,28 +112,32 @@ class Signals:
         audiences = unit_rows(scale_columns(self.audiences, inverse_root(np.diff(self.listings.pairs.indptr)) ** 0.5))
         return nearest_neighbours(scale_rows(audiences, np.sqrt(counts / (counts + 2))), _NEIGHBOURS)
 
-    def nearby_curators(self, queries: Queries) -> sparse.csr_array:
-        return _nearest(self._trees[0], queries, NEARBY_CURATORS)
+    def nearby_curators(self, queries: Queries, within_miles: float = np.inf) -> sparse.csr_array:
+        return _nearest(self._trees[0], queries, NEARBY_CURATORS, within_miles)
 
-    def candidates(self, queries: Queries, barred: sparse.csr_array, depth: int) -> Candidates:
-        """The union of each signal's `depth` best, and of each view of taste's three times as many."""
+    def candidates(
+        self, queries: Queries, barred: sparse.csr_array, depth: int, allowed: np.ndarray | None = None
+    ) -> Candidates:
+        """Each signal's `depth` best, thrice as many by fine taste, and the most listed; all of them `allowed`."""
         members, listings = self.listings.members, self.listings
         tastes = [self._fold_in(queries, model, traits) for model, traits in zip(TASTES, self.traits, strict=True)]
         popularity, proposed = np.log1p(listings.curator_counts[members]), []
+        popularity = popularity if allowed is None else np.where(allowed[members], popularity, -np.inf)
         scores = [
             Bilinear.plain(taste, traits, 1e-6 * popularity) for taste, traits in zip(tastes, self.traits, strict=True)
         ]
         scores.append(Bilinear.plain(np.empty((len(queries), 0)), np.empty((len(members), 0)), popularity))
-        for score, count in zip(scores, (depth, 3 * depth, _POPULAR), strict=True):
+        for score, count in zip(scores, (depth, 3 * depth, depth), strict=True):
             proposed.append(np.append(members, -1)[top_k(score, count, barred[:, members])[0]])
         proposals = np.hstack(proposed)
         row, place = np.nonzero(proposals >= 0)
         extra = sparse.csr_array((np.ones(len(row), np.float32), (row, proposals[row, place])), shape=barred.shape)
         reached = self._walks.reach(self._first_steps(queries), depth, barred, extra)
 
-        query, account = reached.query, reached.item
+        keep = slice(None) if allowed is None else allowed[reached.item]
+        query, account = reached.query[keep], reached.item[keep]
         features = np.empty((len(query), len(FEATURES)), np.float32)
-        _compress(query, reached.totals, features)
+        _compress(query, reached.totals[keep], features)
         member_row, column = self._member_row[account], 2 * len(WALKS)
         for taste, traits in zip(tastes, self.traits, strict=True):
             products = pair_dots(taste, query.astype(np.int64), traits, member_row.clip(min=0)) * (member_row >= 0)
@@ -280,14 +280,17 @@ class Signals:
         }
 
 
-def _nearest(places: tuple[KDTree, np.ndarray], queries: Queries, count: int) -> sparse.csr_array:
+def _nearest(
+    places: tuple[KDTree, np.ndarray], queries: Queries, count: int, within_miles: float = np.inf
+) -> sparse.csr_array:
     """Each located query's nearest accounts, weighing less with distance, without its own."""
     (tree, accounts), rows = places, np.flatnonzero(~np.isnan(queries.places[:, 0]))
     count = min(count, len(accounts))
     if not count or not len(rows):
         return sparse.csr_array(queries.members.shape, dtype=np.float32)
     chords, found = tree.query(queries.places[rows], np.arange(1, count + 1))
-    weights = (1 / np.sqrt(1 + chords.ravel() * EARTH_RADIUS_MILES / 10)).astype(np.float32)
+    miles = chord_to_miles(chords.ravel())
+    weights = ((miles <= within_miles) / np.sqrt(1 + miles / 10)).astype(np.float32)
     nearest = sparse.csr_array(
         (weights, (np.repeat(rows, count), accounts[found.ravel()])), shape=queries.members.shape
     )

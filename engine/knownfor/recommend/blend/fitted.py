@@ -15,6 +15,7 @@ from knownfor.numeric.ranking import top_k_of
 from knownfor.numeric.sparse_rows import as_rows, row_products, values_at
 from knownfor.recommend.blend.features import FEATURES, Signals
 from knownfor.recommend.blend.queries import Queries
+from knownfor.recommend.reasons import NEAR_MILES
 from knownfor.recommend.recommender import PARTS
 
 QUERIES_A_BLOCK = 1000
@@ -69,9 +70,7 @@ class FittedBlend:
         self, queries: Queries, k: int, excluded: sparse.csr_array, allowed: np.ndarray | None
     ) -> tuple[np.ndarray, np.ndarray, pd.DataFrame]:
         """Experts and scores as `rank` gives them, and the parts of each score, query by query."""
-        found = self.signals.candidates(queries, excluded, max(self.depth, k // 2))
-        if allowed is not None:
-            found = found.select(allowed[found.account])
+        found = self.signals.candidates(queries, excluded, max(self.depth, k // 2), allowed)
         pairs = np.arange(len(found.query))
         belongs = indicator(found.query, pairs, (len(queries), len(pairs)))
         average = (belongs @ found.features) / np.maximum(np.diff(belongs.indptr), 1).astype(np.float32)[:, None]
@@ -107,7 +106,7 @@ class FittedBlend:
             )
         if "region" not in self.lacking:
             table["region"] = city_names(*coordinates(queries.places)).take(query)
-            table["curators_in_region"] = count(signals.nearby_curators(queries), signals.audiences)
+            table["curators_in_region"] = count(signals.nearby_curators(queries, NEAR_MILES), signals.audiences)
         if "follows" not in self.lacking:
             followed = queries.identity @ data.follows
             table["followed"] = values_at(followed, query, experts) > 0
