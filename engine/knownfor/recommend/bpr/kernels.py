@@ -15,6 +15,8 @@ DRAWS = 4
 """Unlisted members drawn on each visit to a listing, whose two rows are then read and written once for all."""
 _A_BATCH = LANES // DRAWS
 _CHUNK = 128
+_SPREAD = np.uint64(0xD6E8FEB86659FD93)
+"""An odd multiplier. The draws of one visit share a full hash, and each costs one product more."""
 
 
 class Parameters(NamedTuple):
@@ -69,8 +71,8 @@ class Relations(NamedTuple):
 
 @inlined
 def _sieve_slot(sieve: np.ndarray, curator: int, member: int) -> tuple[np.uint64, np.uint64]:
-    bits, one, low = scramble(np.int64(curator) << 32 | member), np.uint64(1), np.uint64(63)
-    return below(bits, len(sieve)), one << (bits & low) | one << (bits >> np.uint64(6) & low)
+    bits, one, low = (scramble(curator) ^ np.uint64(member)) * _SPREAD, np.uint64(1), np.uint64(63)
+    return below(bits, len(sieve)), one << (bits >> np.uint64(26) & low) | one << (bits >> np.uint64(20) & low)
 
 
 @kernel
@@ -120,9 +122,11 @@ def train_block(
         for at in range(len(listings)):
             curator = listings[at, 0]
             visits.curator[count], visits.member[count] = curator, listings[at, 1]
+            key += 1
+            bits = scramble(key)
             for draw in range(DRAWS):
-                key += 1
-                other, relation = candidates[below(scramble(key), len(candidates))], 0
+                bits *= _SPREAD
+                other, relation = candidates[below(bits, len(candidates))], 0
                 word, mask = _sieve_slot(relations.sieve, curator, other)
                 if relations.sieve[word] & mask == mask:
                     found = find(relations.rows, curator, other)
