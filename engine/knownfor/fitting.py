@@ -34,7 +34,7 @@ def execute(workspace: Path, request: Request, progress: Progress) -> Run:
     model = task.preset(request.model).model.changed(request.settings)
     options = task.options.checked(request.options)
     progress(0, "Loading the data")
-    data = load_dataset(workspace, task.parts)
+    data = load_dataset(workspace, task.parts + model.also_reads)
     # Kernels bring their own threads, and one BLAS thread rounds the same way on every machine.
     with threadpool_limits(1, "blas"):
         result = task.answer(data, model, options, request.seed, portion(progress, 0.03, 0.98))

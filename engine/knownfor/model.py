@@ -17,6 +17,8 @@ class Settings(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True)
 
+    also_reads: ClassVar[tuple[Part, ...]] = ()
+    """For a model: the parts of the data that it needs beyond its task's."""
     search_space: ClassVar[dict[str, tuple[Any, ...]]] = {}
     """For a model: the values that tuning may try."""
 

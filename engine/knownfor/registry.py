@@ -66,7 +66,7 @@ RECOMMENDERS = {
 
 RECOMMEND = Task(
     name="recommend",
-    parts=("listings", "follows", "posts"),
+    parts=("listings", "follows"),
     options=recommend.Options,
     answer=recommend.answer,
     main_table="recommendations",

@@ -87,3 +87,10 @@ def test_from_a_peak_to_its_posts_and_from_a_partisan_to_their_evidence(page):
     expect(page.get_by_text("There are two camps")).to_be_visible()
     page.get_by_role("button", name="Measure every method").click()
     expect(page.get_by_text(re.compile("The (best|highest) is camps"))).to_be_visible()
+
+
+def test_compare_gives_a_verdict_and_a_place_gives_local_experts(page):
+    page.goto("/compare?models=ucf&models=popularity")
+    expect(page.get_by_role("heading", name="The best is ucf")).to_be_visible()
+    page.goto("/recommend?view=Find+experts&sample_topic=food&near=Denver")
+    expect(page.get_by_text("Within 100 miles of Denver, CO")).to_be_visible()

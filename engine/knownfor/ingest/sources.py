@@ -9,6 +9,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path, PurePath
 from typing import IO, TYPE_CHECKING, TypeAlias
 
@@ -23,6 +24,7 @@ from knownfor.ingest.excel import read_excel
 from knownfor.ingest.json_lines import read_json_lines
 from knownfor.ingest.sheet import Sheet
 from knownfor.ingest.tables import UnrecognisedError
+from knownfor.workspace.database import FILE_NAME
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -121,12 +123,10 @@ class Opener:
             yield from self._read_text(name, content)
 
     def _read_text(self, name: str, content: bytes) -> Iterator[Sheet]:
-        encoding = (
-            self.encoding
-            or chardet.detect(
-                content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS.split(), compat_names=False
-            )["encoding"]
+        guess = partial(
+            chardet.detect, max_bytes=len(content) + 1, include_encodings=_ENCODINGS.split(), compat_names=False
         )
+        encoding = self.encoding or guess(content)["encoding"]
         if encoding is None:
             raise UnrecognisedError(f"{name} is not a table or text. Save it as CSV, Parquet, xlsx or JSON Lines.")
         stream = io.TextIOWrapper(io.BytesIO(content), encoding=encoding)
@@ -143,7 +143,7 @@ class Opener:
 def _in_workspace(file: Path, root: Path) -> bool:
     """Whether a file is a saved result of a workspace that lies inside the folder being imported."""
     runs = (folder for folder in file.parents if folder.name in ("runs", "jobs") and folder.is_relative_to(root))
-    return any((folder.parent / "knownfor.duckdb").exists() for folder in runs)
+    return any((folder.parent / FILE_NAME).exists() for folder in runs)
 
 
 def _is_workbook(content: bytes) -> bool:

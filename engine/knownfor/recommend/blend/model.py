@@ -36,6 +36,7 @@ class Blend(Settings):
     splits: int = Field(8, ge=1, le=20)
     """The most times that listings are hidden to learn from. Large data needs only one."""
 
+    also_reads: ClassVar = ("posts",)
     search_space: ClassVar = {"candidates": (15, 30, 60)}
 
     def fit(self, data: Dataset, seed: int, progress: Progress) -> FittedBlend:

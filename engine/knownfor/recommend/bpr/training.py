@@ -115,6 +115,7 @@ def train(signals: Signals, settings: "Bpr", rng: np.random.Generator, progress:
                 column = (row + shift) % blocks
                 share = grouped[starts[row * blocks + column] : starts[row * blocks + column + 1]]
                 calls.append((share, candidates[column], settings.negatives, step, settings.regularization, key))
+            calls.sort(key=lambda call: -len(call[0]))  # Longest first, so that the threads finish together.
             in_parallel(lambda call: train_block(*call), calls)
         progress((iteration + 1) / settings.iterations, "Learning")
 
