@@ -35,7 +35,8 @@ def test_neighbour_models_against_dense_cosines():
         return unit @ unit.T - np.eye(len(rows))
 
     by_curator, by_member = (
-        model().fit(data, 0, silent).score(data.listings.curators) for model in (CuratorNeighbours, MemberNeighbours)
+        model.fit(data, 0, silent).score(data.listings.curators)
+        for model in (CuratorNeighbours(), MemberNeighbours(shrink=0))
     )
     np.testing.assert_allclose(by_curator, cosines(x) @ x / cosines(x).sum(axis=1, keepdims=True), atol=1e-5)
     np.testing.assert_allclose(by_member, x @ cosines(x.T), atol=1e-5)

@@ -173,7 +173,11 @@ def _period(dispute: Dispute, timeline: Timeline) -> None:
             "earlier_posts": widgets.number("Before", meaning="Posts in a typical period"),
             "posts": widgets.number("Now"),
         }
-        widgets.table(trends.assign(side=trends.side.map(THEME_SIDES)), columns | counts, height=400)
+        widgets.table(
+            trends.assign(side=trends.side.map(THEME_SIDES)),
+            columns | counts,
+            height=min(400, 38 + 35 * max(len(trends), 1)),
+        )
         widgets.downloads("These posts", posts.drop(columns="label"), "posts")
 
 

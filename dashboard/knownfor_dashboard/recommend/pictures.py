@@ -34,7 +34,10 @@ def draw_map(curator: pd.DataFrame, members: pd.DataFrame, proposed: pd.DataFram
     )[::-1]
     numbered = maps.uncrowded(frame, placed, most=len(placed), room=(15, 15))
     ink = np.where(numbered.own_location.to_numpy()[:, None], rgba("#ffffff"), rgba(palette.ink()))
-    ranks = maps.records(numbered, title=numbered["rank"].astype(str), ink=ink.reshape(-1, 4))
+    covering = (np.abs(frame.pixels(numbered)[:, None] - frame.pixels(placed)) <= 15).all(axis=2).sum(axis=1) > 1
+    ranks = maps.records(
+        numbered, title=numbered["rank"].astype(str) + np.where(covering, "+", ""), ink=ink.reshape(-1, 4)
+    )
     layers = [
         *(maps.arcs("arcs", data, hub, accent) for _, hub in home.iterrows()),
         maps.dots(
@@ -44,11 +47,11 @@ def draw_map(curator: pd.DataFrame, members: pd.DataFrame, proposed: pd.DataFram
             "home",
             maps.records(home, title=home.label, tip=""),
             [0, 0, 0, 0],
-            14,
+            16,
             get_line_color=rgba(palette.ink()),
             get_line_width=2.5,
         ),
-        maps.dots("proposed", data, "fill", 9, get_line_color=rgba(accent), get_line_width=2),
+        maps.dots("proposed", data, "fill", 11, get_line_color=rgba(accent), get_line_width=2),
         maps.labels("ranks", ranks, 0, "ink"),
     ]
     named = pd.concat([home, placed, members]).rename(columns={"city": "name"})
@@ -56,9 +59,10 @@ def draw_map(curator: pd.DataFrame, members: pd.DataFrame, proposed: pd.DataFram
         layers, frame, "recommendations", "Map of the recommended experts", named, label_offset=-23, names_on_top=False
     )
 
-    keys = [maps.dot_key(accent, "Recommended"), maps.dot_key(palette.category(0), "Listed already")][
-        : 1 + bool(len(members))
-    ]
+    keys = [
+        maps.dot_key(accent, "Recommended (+: several here)" if covering.any() else "Recommended"),
+        maps.dot_key(palette.category(0), "Listed already"),
+    ][: 1 + bool(len(members))]
     keys += [maps.dot_key(palette.ink(), home_name, hollow=True)] * len(home)
     keys += [maps.dot_key(accent, "At the centre of their audience", hollow=True)] * (not placed.own_location.all())
     maps.legend(keys=keys)

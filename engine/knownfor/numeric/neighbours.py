@@ -1,4 +1,4 @@
-"""Exact nearest neighbours by cosine among sparse, non-negative unit rows.
+"""Exact nearest neighbours by cosine among sparse, non-negative unit rows. Shorter rows give dot products.
 
 Products are summed through an inverted index and scanned sixteen at a time. Identical rows, such as reposts, are
 searched once. Where a row's common terms would take most of the time, its rare terms go first and set a bar, and the
@@ -53,7 +53,9 @@ def nearest_neighbours(vectors: sparse.csr_array, k: int) -> sparse.csr_array:
     copies = sparse.csr_array(
         (np.ones(len(filled)), (np.argsort(order)[kind[filled]], filled)), shape=(len(first), size)
     )
-    best, cosines = _for_every_copy(as_rows(copies), best, cosines, size)
+    best, cosines = _for_every_copy(
+        as_rows(copies), best, cosines, distinct.power(2).sum(axis=1)[order].astype(np.float32), size
+    )
     row, place = np.nonzero(best >= 0)
     return sparse.csr_array((cosines[row, place], (row.astype(np.int32), best[row, place])), shape=(size, size))
 
@@ -146,7 +148,7 @@ def _search(index: _Index, best: np.ndarray, cosines: np.ndarray, sums: np.ndarr
 
 @kernel
 def _for_every_copy(
-    copies: Rows, kinds: np.ndarray, kind_cosines: np.ndarray, size: int
+    copies: Rows, kinds: np.ndarray, kind_cosines: np.ndarray, own_cosines: np.ndarray, size: int
 ) -> tuple[np.ndarray, np.ndarray]:
     """A row's nearest are its own copies, then those of the nearest distinct rows, taken in a ring to make no hubs."""
     k = kinds.shape[1]
@@ -156,7 +158,7 @@ def _for_every_copy(
         for turn in range(count):
             row = copies.columns[first + turn]
             for step in range(1, min(count, k + 1)):
-                offer(best, cosines, row, copies.columns[first + (turn + step) % count], np.float32(1))
+                offer(best, cosines, row, copies.columns[first + (turn + step) % count], own_cosines[kind])
             for place in range(k):
                 near = kinds[kind, place]
                 if near >= 0:

@@ -9,7 +9,7 @@ from knownfor.progress import Progress
 
 _HIDDEN = 64
 _ROWS_A_STEP = 2000
-_MOST_STEPS = 2500
+_MOST_STEPS = 4000
 _PASSES = 12
 _STEP_SIZE = 0.006
 _DECAY = 0.3
@@ -25,6 +25,18 @@ class Ranker:
     into: np.ndarray
     offset: np.ndarray
     out: np.ndarray
+
+    @classmethod
+    def mean(cls, rankers: list["Ranker"]) -> "Ranker":
+        """Of rankers that were trained on the same features: one wider network."""
+        return cls(
+            rankers[0].centre,
+            rankers[0].scale,
+            np.mean([ranker.direct for ranker in rankers], axis=0),
+            np.hstack([ranker.into for ranker in rankers]),
+            np.concatenate([ranker.offset for ranker in rankers]),
+            np.concatenate([ranker.out for ranker in rankers]) / len(rankers),
+        )
 
     def packed(self) -> Arrays:
         return dict(vars(self))

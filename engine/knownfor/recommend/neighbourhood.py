@@ -7,7 +7,7 @@ from pydantic import Field
 from knownfor.dataset import Dataset
 from knownfor.model import Settings
 from knownfor.numeric.neighbours import nearest_neighbours
-from knownfor.numeric.sparse_rows import shares, unit_rows
+from knownfor.numeric.sparse_rows import scale_rows, shares, unit_rows
 from knownfor.progress import Progress
 from knownfor.recommend.scorers import BlockScorer
 
@@ -31,7 +31,13 @@ class CuratorNeighbours(_Neighbours):
 class MemberNeighbours(_Neighbours):
     """The expert's summed likeness to the curator's members, among each member's nearest."""
 
+    shrink: float = Field(10, ge=0, le=10_000)
+    """A member with this many curators is trusted half: tiny audiences are alike by chance."""
+
     def fit(self, data: Dataset, seed: int, progress: Progress) -> BlockScorer:
         listed = data.listings.pairs[:, data.listings.members]
-        alike = nearest_neighbours(unit_rows(listed.T.tocsr()), self.neighbours)
+        counts = listed.sum(axis=0)
+        alike = nearest_neighbours(
+            scale_rows(unit_rows(listed.T.tocsr()), (counts / (counts + self.shrink)) ** 0.5), self.neighbours
+        )
         return BlockScorer(data.listings, "taste", lambda curators: (listed[curators] @ alike).toarray())

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import ClassVar
 
 import numpy as np
@@ -12,6 +13,7 @@ from knownfor.array_cache import Arrays
 from knownfor.dataset import Dataset
 from knownfor.evaluation.splits import split_listings
 from knownfor.model import Settings
+from knownfor.numeric.compiling import in_parallel
 from knownfor.numeric.ranker import Ranker, train_ranker
 from knownfor.numeric.sparse_rows import values_at
 from knownfor.progress import Progress, portion, silent
@@ -22,7 +24,7 @@ from knownfor.recommend.blend.surroundings import Surroundings
 
 _KEPT_SHARE = 0.88
 _NEWCOMER_SHARE = 0.03
-_ENOUGH_QUERIES = 10_000
+_ENOUGH_QUERIES = 24_000
 _MISSES_A_QUERY = 100
 # What the ranker believes before it has learnt anything, beside a weight of 1 for each signal against its best.
 _START = {"curators": 0.3, "nearness": 1.0, "topic likeness": 1.0, "text likeness": 1.0}
@@ -70,7 +72,11 @@ class Blend(Settings):
         )
         features, group, target, boost = (np.concatenate(arrays) for arrays in zip(empty, *examples, strict=True))
         start = np.array([1.0 if name.endswith("best") else _START.get(name, 0.0) for name, _ in FEATURES])
-        return train_ranker(features, group, target, boost, start, seed, portion(progress, 0.75, 1))
+        # Two starts, averaged, steady the result and keep a second core busy.
+        train = partial(train_ranker, features, group, target, boost, start)
+        return Ranker.mean(
+            in_parallel(lambda run: train(*run), [(seed, portion(progress, 0.75, 1)), (seed + 1, silent)])
+        )
 
     def _examples(
         self, data: Dataset, around: Surroundings, most: int, rng: np.random.Generator
