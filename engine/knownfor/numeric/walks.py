@@ -105,11 +105,11 @@ def _reach(
 
         first_found = size
         for chosen in (best.ravel(), extra.columns[extra.starts[query] : extra.starts[query + 1]]):
-            for item in chosen:
-                if item >= 0 and state[item] < _CHOSEN:
-                    state[item], queries[size], items[size] = _CHOSEN, query, item
+            for pick in chosen:
+                if pick >= 0 and state[pick] < _CHOSEN:
+                    state[pick], queries[size], items[size] = _CHOSEN, query, pick
                     for lane in range(walks):
-                        found[size, lane] = totals[item, lane]
+                        found[size, lane] = totals[pick, lane]
                     size += 1
         for item in touched[:count]:
             store(totals, item, 0, broadcast(0))
