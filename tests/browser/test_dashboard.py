@@ -1,12 +1,14 @@
 """What only a real browser can show: clicks on maps and charts, reloads, downloads and outside requests."""
 
 import re
+from contextlib import suppress
 
 import pandas as pd
 import psutil
 import pytest
 
-expect = pytest.importorskip("playwright.sync_api").expect
+playwright = pytest.importorskip("playwright.sync_api")
+expect = playwright.expect
 pytestmark = pytest.mark.browser
 
 HOSTILE = "![x](http://localhost:9/x.png) <img src=http://localhost:9/y.png>"
@@ -15,7 +17,9 @@ HOSTILE = "![x](http://localhost:9/x.png) <img src=http://localhost:9/y.png>"
 def click_until(page, target, position, outcome):
     """A canvas takes clicks only once it has drawn, and nothing in the page says when that is."""
     for _ in range(30):
-        target.click(position=position, force=True)
+        expect(target).to_be_visible()
+        with suppress(playwright.Error):  # A rerun may replace it between the two.
+            target.click(position=position, force=True)
         page.wait_for_timeout(2000)
         if re.search(outcome, page.url):
             return
