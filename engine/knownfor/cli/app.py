@@ -1,18 +1,17 @@
 """The commands. Each imports what it needs when it runs, so that `--help` answers at once."""
 
-import json
 import os
 import sys
 from importlib.metadata import entry_points, version
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 from typer import Argument, Option
 
-from knownfor.cli import biaswatch, recommend
+from knownfor.cli import biaswatch, data, recommend
 from knownfor.cli.options import Folder, Out, Topic, opened
-from knownfor.cli.output import deliver, print_rows, printable, remark
+from knownfor.cli.output import deliver, remark
 from knownfor.errors import KnownforError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -61,32 +60,8 @@ def serve(
     launcher.load()(Workspace(workspace).folder, port, browser)
 
 
-@app.command("import")
-def import_data(
-    paths: Annotated[list[Path], Argument(metavar="PATH...", help="Files, folders or zips.")],
-    workspace: Folder = None,
-    dates: Annotated[Literal["day-first", "month-first"] | None, Option(help="How to read 03/04/2020.")] = None,
-    encoding: Annotated[str | None, Option(metavar="NAME", help="Such as cp1250. Default: detected.")] = None,
-) -> None:
-    """Load listings, accounts, follows and posts: all of the files, or none."""
-    with opened(workspace) as study:
-        receipt = study.import_data(*paths, dates=dates, encoding=encoding)
-    print_rows(receipt.rows())
-    for line in receipt.remarks():
-        typer.echo(printable(line))
-
-
-@app.command()
-def info(workspace: Folder = None, as_json: Annotated[bool, Option("--json", help="Print JSON.")] = False) -> None:
-    """Count what the workspace holds."""
-    with opened(workspace) as study:
-        counts = study.info()
-    if as_json:
-        typer.echo(json.dumps(counts))
-    else:
-        print_rows([{"what": name, "count": count} for name, count in counts.items()])
-    if not counts["accounts"]:
-        remark(f"Nothing has been imported into {study.folder} yet.")
+app.command("import")(data.import_data)
+app.command()(data.info)
 
 
 @app.command()

@@ -1,0 +1,19 @@
+"""The Python API. It mirrors the commands, and takes and returns pandas frames.
+
+Analyses are imported where they are used, so that counting or importing never waits for numba.
+"""
+
+from knownfor.api.base import data_folder
+from knownfor.api.biaswatch import BiasWatch
+from knownfor.api.data import Data
+from knownfor.api.recommend import Recommending
+
+__all__ = ["Workspace", "data_folder"]
+
+
+class Workspace(Data, Recommending, BiasWatch):
+    """One study's data and runs, in a folder that the first import creates.
+
+    It holds nothing open, so notebooks, commands and the dashboard can share the folder. A fit's frame carries the
+    run's id in `attrs["run"]`, and what a reader must know about it in `attrs["notes"]`.
+    """

@@ -1,0 +1,93 @@
+"""Locality and expert recommendation."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from knownfor.api.base import Base
+from knownfor.errors import TooLargeError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from knownfor.recommend.comparison import Slicing
+
+
+class Recommending(Base):
+    def locality(self, topic: str | None = None, grid: float = 1.0) -> "pd.DataFrame":
+        """Entropy and spread of every member that a located curator lists."""
+        from knownfor.locality.measures import locality
+
+        return locality(self.dataset("listings"), topic, grid)
+
+    def recommend(
+        self,
+        k: int = 10,
+        account: str | None = None,
+        topic: str | None = None,
+        model: str | None = None,
+        seed: int = 0,
+        settings: Mapping[str, Any] | None = None,
+    ) -> "pd.DataFrame":
+        """The `k` best experts to add, with reasons, for every curator or for the one with this id or handle."""
+        from knownfor.fitting import make_request
+        from knownfor.recommend.task import find_curator, saved_depth, shortlist
+
+        request = make_request("recommend", model, settings or {}, seed, k=saved_depth(k), topic=topic)
+        curator = None if account is None else find_curator(self.dataset("listings"), str(account))
+        return shortlist(self._result(self.fit(request)), k, curator)
+
+    def find_experts(
+        self,
+        topic: str | None = None,
+        near: str | None = None,
+        like: str | Sequence[str] = (),
+        k: int = 20,
+        within: float = 100,
+        seed: int = 0,
+        settings: Mapping[str, Any] | None = None,
+    ) -> "pd.DataFrame":
+        """Experts for someone who is not in the data: on a topic, near a town or "lat, lon", or like some accounts.
+
+        Near means that they live `within` so many miles or, if unlocated, that half of their curators do.
+        """
+        from knownfor.fitting import make_request
+
+        options = {"k": k, "topic": topic, "newcomer": True, "near": near, "within": within, "like": like}
+        return self._result(self.fit(make_request("recommend", None, settings or {}, seed, **options)))
+
+    def compare_recommenders(
+        self,
+        models: Sequence[str] | None = None,
+        metric: str = "ndcg@10",
+        by: "Slicing | None" = None,
+        sweep: Mapping[str, Sequence[Any]] | None = None,
+        seed: int = 0,
+        settings: Mapping[str, Any] | None = None,
+        **protocol: Any,
+    ) -> "pd.DataFrame":
+        """One row a model, on the same held-out listings, with intervals and a verdict on `metric`.
+
+        `by` adds rows for groups of curators: history, topic or region. `sweep` gives one setting, or `train_share`,
+        several values. The `protocol` may set `train_share`, `topic`, and `tune`, a budget of trials for each model.
+        """
+        from knownfor.recommend import comparison
+
+        comparison.check_metric(metric)
+        requests = comparison.requests(models, sweep, settings or {}, seed, protocol)
+        runs, declined = {}, list[str]()
+        for entry, request in requests.items():
+            try:
+                runs[entry] = self.fit(request)
+            except TooLargeError as error:
+                if len(declined) == len(requests) - 1:
+                    raise
+                declined.append(f"{entry[0]} is left out. {error}")
+        table = comparison.table(runs, metric, by)
+        table.attrs["notes"] += declined
+        return table
+
+    def evidence(self, view: str) -> "pd.DataFrame":
+        """Whether context matters here: distance-by-city, distance-by-topic, shared-topics, ties or follows."""
+        from knownfor.recommend.evidence import evidence
+
+        return evidence(self.dataset("listings", "follows"), view)
