@@ -32,7 +32,7 @@ def dataset(*frames):
     with tempfile.TemporaryDirectory() as folder:
         workspace = Workspace(folder)
         workspace.import_data(*frames)
-        return replace(workspace.dataset("listings", "follows", "posts"), cache=ArrayCache())
+        return replace(workspace.dataset("listings", "follows", "posts", "profiles"), cache=ArrayCache())
 
 
 def query(workspace, sql):

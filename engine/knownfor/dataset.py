@@ -12,7 +12,7 @@ from scipy import sparse
 from knownfor.array_cache import ArrayCache
 from knownfor.errors import InputError, MissingDataError, suggest
 
-Part = Literal["listings", "follows", "posts"]
+Part = Literal["listings", "follows", "posts", "profiles"]
 
 
 def indicator(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_array:
@@ -35,6 +35,9 @@ class Accounts:
     handles: pd.Index
     latitude: np.ndarray
     longitude: np.ndarray
+    names: pd.Index
+    descriptions: pd.Index
+    """Like `names`: missing where unknown, and everywhere unless the part "profiles" was asked for."""
 
     def __len__(self) -> int:
         return len(self.ids)

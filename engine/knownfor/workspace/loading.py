@@ -29,8 +29,9 @@ _QUERIES = {
 def load_dataset(folder: Path, parts: Collection[Part]) -> Dataset:
     with database.reading(folder) as db:
         fingerprint = summary.fingerprint(db)
+        profile = "name, description" if "profiles" in parts else "NULL::VARCHAR AS name, NULL::VARCHAR AS description"
         accounts = db.sql(
-            "SELECT account, account_id, handle, latitude, longitude FROM accounts ORDER BY account_id"
+            f"SELECT account, account_id, handle, latitude, longitude, {profile} FROM accounts ORDER BY account_id"
         ).to_arrow_table()
         tables = {
             name: db.sql(query if part in parts else f"{query} LIMIT 0").to_arrow_table()
@@ -47,6 +48,8 @@ def load_dataset(folder: Path, parts: Collection[Part]) -> Dataset:
             _text_index(accounts["handle"]),
             accounts["latitude"].to_numpy(),
             accounts["longitude"].to_numpy(),
+            _text_index(accounts["name"]),
+            _text_index(accounts["description"]),
         ),
         _listings(tables["listings"], tables["lists"], position, size),
         indicator(position[follows["follower"].to_numpy()], position[follows["followee"].to_numpy()], (size, size)),
