@@ -2,8 +2,9 @@
 
     python benchmarks/quality.py CASE_FOLDER... [--models A,B] [--set KEY=VALUE]
 
-A case folder holds `input/` to import, `truth.csv.gz`, and `case.json`: {"task": "recommend", "k": 10} with a truth of
-account_id and expert_id, or {"task": "stance", "seeds": [[pro, anti], ...]} with a truth of account_id and stance.
+A case folder holds `input/` to import, `truth.csv.gz`, and `case.json`: either {"task": "recommend", "k": 10},
+likewise known-for or geo-topic with any "settings", and a truth of account_id and the result's item columns; or
+{"task": "stance", "seeds": [[pro, anti], ...]} with a truth of account_id and stance.
 """
 
 import argparse
@@ -19,7 +20,7 @@ import pandas as pd
 
 from knownfor import Workspace
 from knownfor.evaluation import metrics
-from knownfor.registry import BIASWATCH, RECOMMEND
+from knownfor.registry import TASKS
 
 
 def ranking_figures(ranked: pd.DataFrame, truth: pd.DataFrame, k: int) -> dict[str, float]:
@@ -29,6 +30,7 @@ def ranking_figures(ranked: pd.DataFrame, truth: pd.DataFrame, k: int) -> dict[s
     hits[relevant.index.get_indexer(found.account_id), found["rank"] - 1] = True
     return {
         f"nDCG@{k}": metrics.ndcg(hits, relevant.to_numpy()).mean(),
+        f"precision@{k}": metrics.precision(hits).mean(),
         f"recall@{k}": metrics.recall(hits, relevant.to_numpy()).mean(),
     }
 
@@ -44,10 +46,12 @@ def stance_figures(scores: pd.DataFrame, truth: pd.DataFrame) -> dict[str, float
 def measure(folder: Path, models: list[str], settings: dict[str, str]) -> Iterator[dict[str, Any]]:
     case = json.loads((folder / "case.json").read_text(encoding="utf-8"))
     truth = pd.read_csv(folder / "truth.csv.gz", dtype=str, keep_default_na=False)
+    truth = truth.astype({name: float for name in ("latitude", "longitude") if name in truth})
+    task, settings = case["task"].replace("stance", "biaswatch"), case.get("settings", {}) | settings
     with tempfile.TemporaryDirectory() as scratch:
         workspace = Workspace(scratch)
         workspace.import_data(folder / "input")
-        for model in models or (BIASWATCH if case["task"] == "stance" else RECOMMEND).models:
+        for model in models or TASKS[task].models:
             started = time.perf_counter()
             if case["task"] == "stance":
                 figures = [
@@ -55,9 +59,8 @@ def measure(folder: Path, models: list[str], settings: dict[str, str]) -> Iterat
                     for pro, anti in case["seeds"]
                 ]
             else:
-                figures = [
-                    ranking_figures(workspace.recommend(case["k"], model=model, settings=settings), truth, case["k"])
-                ]
+                ranked = getattr(workspace, task.replace("-", "_"))(case["k"], model=model, settings=settings)
+                figures = [ranking_figures(ranked, truth, case["k"])]
             means = pd.DataFrame(figures).mean().to_dict() | {"seconds": (time.perf_counter() - started) / len(figures)}
             yield from (
                 {"model": model, "case": folder.name, "figure": name, "value": value} for name, value in means.items()

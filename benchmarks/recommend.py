@@ -14,7 +14,7 @@ from implicit.cpu.als import AlternatingLeastSquares
 from implicit.cpu.bpr import BayesianPersonalizedRanking
 from scipy import sparse
 from threadpoolctl import threadpool_limits
-from timing import medians, print_machine
+from timing import medians, print_machine, report
 
 from knownfor import Workspace
 from knownfor.dataset import Dataset
@@ -40,13 +40,6 @@ def world(accounts: int, listings: int) -> Dataset:
 
 def as_matrix(data: Dataset) -> sparse.csr_matrix:
     return sparse.csr_matrix(data.listings.pairs[data.listings.curators][:, data.listings.members])
-
-
-def report(work: str, seconds: dict[str, float]) -> None:
-    """The peer comes first."""
-    peer = next(iter(seconds.values()))
-    for name, taken in seconds.items():
-        print(f"{work:28} {name:9} {taken:8.4f} s {peer / taken:5.1f}x")
 
 
 def pairwise(data: Dataset) -> None:

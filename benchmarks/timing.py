@@ -20,3 +20,10 @@ def medians(contenders: dict[str, Callable[[], object]], rounds: int = 3) -> dic
 
 def print_machine() -> None:
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
+
+
+def report(work: str, seconds: dict[str, float]) -> None:
+    """The peer comes first."""
+    peer = next(iter(seconds.values()))
+    for name, taken in seconds.items():
+        print(f"{work:28} {name:9} {taken:8.4f} s {peer / taken:5.1f}x")

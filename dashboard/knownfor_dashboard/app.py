@@ -15,6 +15,7 @@ page = st.navigation(
         st.Page("app_pages/atlas.py", title="Atlas", default=True),
         st.Page("app_pages/recommend.py", title="Recommend"),
         st.Page("app_pages/biaswatch.py", title="BiasWatch"),
+        st.Page("app_pages/profiles.py", title="Profiles"),
         st.Page("app_pages/compare.py", title="Compare"),
         st.Page("app_pages/data.py", title="Data"),
     ],

@@ -9,6 +9,19 @@ import streamlit as st
 from knownfor_dashboard import palette
 from knownfor_dashboard.wording import chart_text
 
+_PARTS = {
+    "popularity": ("Popularity", 7),
+    "taste": ("Taste", 0),
+    "words": ("Words", 0),
+    "region": ("Place", 1),
+    "topics": ("Topics", 2),
+    "own_lists": ("Its own lists", 2),
+    "follows": ("Follows", 3),
+    "friends": ("Friends", 3),
+    "text": ("Text", 4),
+    "listings": ("Listings", 7),
+}
+
 
 def show(figure: go.Figure, key: str, description: str, height: int = 340, **arguments: Any) -> Any:
     figure.update_layout(
@@ -72,3 +85,30 @@ def ranking(table: pd.DataFrame, column: str, number_format: str) -> go.Figure:
         )
     figure.update_yaxes(categoryorder="array", categoryarray=list(table.model)[::-1], showgrid=False)
     return figure.update_xaxes(showgrid=True).update_layout(showlegend=len(table) > 1)
+
+
+def parts(table: pd.DataFrame, names: list[str]) -> go.Figure:
+    """Each row's score as a bar made of its `from_` columns."""
+    figure = go.Figure()
+    for part, (name, colour) in _PARTS.items():
+        if f"from_{part}" in table:
+            figure.add_bar(
+                y=names,
+                x=table[f"from_{part}"],
+                name=name,
+                orientation="h",
+                marker_color=palette.category(colour),
+                hovertemplate="%{x:+.2f}",
+            )
+    figure.update_layout(barmode="relative", bargap=0.35, showlegend=True, hovermode="y unified")
+    figure.update_xaxes(title="Contribution to the score", zeroline=True, showgrid=True)
+    return figure.update_yaxes(autorange="reversed", type="category")
+
+
+def bars(names: pd.Series, values: pd.Series, title: str, colour: Any, hover: str = "%{x:,.3~r}") -> go.Figure:
+    """From the top down."""
+    bar = go.Bar(
+        y=names.map(chart_text), x=values, orientation="h", marker_color=colour, hovertemplate=f"{hover}<extra></extra>"
+    )
+    figure = go.Figure(bar).update_layout(bargap=0.35).update_xaxes(title=title, showgrid=True)
+    return figure.update_yaxes(autorange="reversed", type="category", dtick=1)

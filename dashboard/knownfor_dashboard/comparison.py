@@ -1,7 +1,7 @@
 """The views of the Compare page."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
@@ -9,16 +9,15 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from knownfor.errors import InputError
-from knownfor.recommend import comparison
-from knownfor.recommend.comparison import EVERYONE, STUDIES, USUAL_MODELS, Slicing
-from knownfor.recommend.holdout import METRICS
-from knownfor.registry import RECOMMENDERS
+from knownfor.evaluation.comparison import EVERYONE, Contest, Slicing
 from knownfor_dashboard import charts, fits, palette, widgets
 from knownfor_dashboard.study import Study
 from knownfor_dashboard.wording import chart_text, literal
 
 _SLICINGS: dict[str, Slicing] = {"History": "history", "Main topic": "topic", "City": "region"}
-_METRIC_NAMES = {"ndcg": "nDCG", "precision": "Precision", "recall": "Recall"}
+_METRIC_NAMES = {"ndcg": "nDCG", "precision": "Precision", "recall": "Recall"} | {
+    f"{way}_{name}": f"{way.capitalize()} {name}" for way in ("topic", "place") for name in ("precision", "recall")
+}
 
 
 def metric_name(metric: str) -> str:
@@ -31,9 +30,14 @@ class Bench:
     """What all the views' fits have in common."""
 
     study: Study
+    contest: Contest
     metric: str
     seed: int
     protocol: dict[str, Any]
+
+    def key(self, name: str) -> str:
+        """For a choice that means nothing in another task."""
+        return f"{self.contest.test.name.removeprefix('test-')}.{name}"
 
     def results(
         self,
@@ -46,23 +50,28 @@ class Bench:
         """The view ends here until the fits are done."""
         if not models:
             raise InputError("Choose at least one model.")
-        requests = comparison.requests(models, sweep, {}, self.seed, self.protocol | {"tune": tune})
+        requests = self.contest.requests(models, sweep, {}, self.seed, self.protocol | {"tune": tune})
         runs = fits.runs_for(
-            self.study, requests, "the models", f"Run the comparison ({len(requests)} fits)" if ask else ""
+            self.study, requests, "the models", f"Run the comparison ({len(requests)} fits)" if ask else "", partly=True
         )
         if not runs:
             st.stop()
         key = ([run.id for run in runs.values()], self.metric, by)
-        return self.study.remember(key, lambda: comparison.table(runs, self.metric, by))
+        return self.study.remember(key, lambda: self.contest.table(runs, self.metric, by))
 
 
 def models(bench: Bench) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        meanings = "\n".join(f"- **{name}**: {preset.summary}" for name, preset in RECOMMENDERS.items())
+        meanings = "\n".join(f"- **{name}**: {preset.summary}" for name, preset in bench.contest.test.models.items())
         chosen = st.multiselect(
-            "Models", list(RECOMMENDERS), USUAL_MODELS, key="models", bind="query-params", help=meanings
+            "Models",
+            list(bench.contest.test.models),
+            bench.contest.usual_models,
+            key=bench.key("models"),
+            bind="query-params",
+            help=meanings,
         )
-        hint = "Each model gets this many trials on a validation split of the training listings."
+        hint = "Each model gets this many trials on a validation split of the training data."
         budget = widgets.choice("Tuning trials", [0, 4, 8, 16], "tune", width=130, help=hint)
     slicing = st.session_state.get("by") or st.query_params.get("by", "History")
     table = bench.results(chosen, by=_SLICINGS.get(slicing, "history"), tune=budget, ask=budget > 0)
@@ -70,27 +79,32 @@ def models(bench: Bench) -> None:
 
     with st.container(horizontal=True, vertical_alignment="center"):
         widgets.heading("For whom does each model work?", "Bold is the group's best, or no real difference from it.")
-        widgets.switch("Group curators by", list(_SLICINGS), "by", label_visibility="collapsed")
+        widgets.switch("Group by", list(_SLICINGS), "by", label_visibility="collapsed")
     _groups(table, bench.metric)
     widgets.downloads("All figures", table, "comparison")
 
 
 def studies(bench: Bench) -> None:
-    name = widgets.choice("Study", list(STUDIES), "study", width=320)
-    st.caption(f"{STUDIES[name].source}, on your data: {', '.join(STUDIES[name].models)}.")
-    _experiment(bench, STUDIES[name].models, STUDIES[name].sweep)
+    study = bench.contest.studies[widgets.choice("Study", list(bench.contest.studies), bench.key("study"), width=320)]
+    st.caption(f"{study.source}, on your data: {', '.join(study.models)}.")
+    _experiment(replace(bench, metric=study.metric or bench.metric), study.models, study.sweep)
 
 
 def sweep(bench: Bench) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = widgets.choice("Model", list(RECOMMENDERS), "swept", index=list(RECOMMENDERS).index("ials"), width=180)
-        model = RECOMMENDERS[name].model
-        setting = widgets.choice("Setting", [*type(model).model_fields, "train_share"], "setting", width=220)
+        presets = bench.contest.test.models
+        name = widgets.choice("Model", list(presets), bench.key("swept"), index=1, width=180)
+        model = presets[name].model
+        settings = dict.fromkeys([*model.search_space, *type(model).model_fields, "train_share"])
+        setting = widgets.choice("Setting", list(settings), bench.key("setting"), width=220)
         usual = model.search_space.get(setting) or (
             [0.3, 0.5, 0.7] if setting == "train_share" else [getattr(model, setting)]
         )
         typed = st.text_input(
-            "Values, with commas between", ", ".join(map(str, usual)), key=f"{name}.{setting}", bind="query-params"
+            "Values, with commas between",
+            ", ".join(map(str, usual)),
+            key=bench.key(f"{name}.{setting}"),
+            bind="query-params",
         )
     _experiment(bench, [name], {setting: [value.strip() for value in typed.split(",") if value.strip()] or usual})
 
@@ -99,17 +113,17 @@ def _experiment(bench: Bench, names: Sequence[str], swept: Mapping[str, Sequence
     table = bench.results(names, swept)
     if swept:
         _lines(table, next(iter(swept)), bench.metric)
-        _table(table, bench.metric)
+        _table(bench, table)
     else:
         _ranking(bench, table)
     widgets.downloads("All figures", table, "comparison")
 
 
 def _ranking(bench: Bench, table: pd.DataFrame) -> None:
-    overall, (verdict, *notes) = table[table.curators == EVERYONE], table.attrs["notes"]
+    overall, (verdict, *notes) = table[table.group == EVERYONE], table.attrs["notes"]
     widgets.heading(
         verdict.partition(": ")[2],
-        f"{metric_name(bench.metric)} for the same {overall.accounts[0]:,} curators, with 95% intervals.",
+        f"{metric_name(bench.metric)} for the same {overall.accounts[0]:,} {bench.contest.judged}, with 95% intervals.",
     )
     left, right = st.columns([2, 3])
     with left:
@@ -118,18 +132,23 @@ def _ranking(bench: Bench, table: pd.DataFrame) -> None:
         )
         charts.show(figure, "ranking", "Each model's result with its interval", 100 + 32 * len(overall))
     with right:
-        _table(overall, bench.metric)
+        _table(bench, overall)
+    if "rmse" in overall:
+        notes.append(f"Guessing the mean count everywhere has an RMSE of {overall.rmse_of_constant[0]:.2f}.")
     if notes:
         st.caption(literal(" ".join(notes)))
 
 
-def _table(table: pd.DataFrame, metric: str) -> None:
-    same_depth = [name for name in METRICS if name.endswith(metric[metric.index("@") :])]
+def _table(bench: Bench, table: pd.DataFrame) -> None:
+    same_depth = [name for name in bench.contest.metrics if name.endswith(bench.metric[bench.metric.index("@") :])]
     columns = {
         "model": "Model",
         "value": "Value",
-        **{name: widgets.number(metric_name(name).split()[0], 3) for name in same_depth},
-        "coverage": widgets.number("Coverage", 2, "The share of members who are in someone's top ten"),
+        **{name: widgets.number(metric_name(name).partition(" at ")[0], 3) for name in same_depth},
+        "coverage": widgets.number(
+            "Coverage", 2, "The share of the experts, or of the tags, that are in someone's top ten"
+        ),
+        "rmse": widgets.number("RMSE", 2, "On the held-out counts, for models that predict counts"),
         "seconds": widgets.number("Seconds", 1, "To load, fit and rank; a model's first fit also compiles it"),
         "verdict": "Verdict",
         "tuned": "Tuned to",
@@ -138,7 +157,7 @@ def _table(table: pd.DataFrame, metric: str) -> None:
 
 
 def _groups(table: pd.DataFrame, metric: str) -> None:
-    table = table.assign(group=[f"{chart_text(row.curators)}<br>({row.accounts:,})" for row in table.itertuples()])
+    table = table.assign(group=[f"{chart_text(row.group)}<br>({row.accounts:,})" for row in table.itertuples()])
     values, level = (table.pivot_table(column, "model", "group", sort=False) for column in (metric, "gap_high"))
     numbers = values.map("{:.3f}".format)
     heat = go.Heatmap(
@@ -155,7 +174,7 @@ def _groups(table: pd.DataFrame, metric: str) -> None:
         colorbar={"title": metric_name(metric), "thickness": 10, "outlinewidth": 0},
     )
     figure = go.Figure(heat).update_xaxes(side="top", type="category").update_yaxes(autorange="reversed")
-    charts.show(figure, "groups", "Each model's result for groups of curators", 80 + 34 * len(values))
+    charts.show(figure, "groups", "Each model's result for groups of accounts", 80 + 34 * len(values))
 
 
 def _lines(table: pd.DataFrame, setting: str, metric: str) -> None:

@@ -16,15 +16,13 @@ from knownfor_dashboard.wording import literal
 Name = TypeVar("Name")
 
 
-def choose_model(task: Task, **arguments: Any) -> str:
+def choose_model(task: Task, key: str = "model", **arguments: Any) -> str:
     names = list(task.models)
     meanings = "\n".join(f"- **{name}**: {preset.summary}" for name, preset in task.models.items())
-    return widgets.choice(
-        "Model", names, key="model", index=names.index(task.default_model), help=meanings, **arguments
-    )
+    return widgets.choice("Model", names, key=key, index=names.index(task.default_model), help=meanings, **arguments)
 
 
-def choose_settings(task: Task, model: str) -> tuple[dict[str, Any], int]:
+def choose_settings(task: Task, model: str, prefix: str = "") -> tuple[dict[str, Any], int]:
     """A folded form made from the model's settings class; returns its values and the seed."""
     preset = task.models[model].model
     with st.popover("Settings", icon=":material/tune:"), st.form(f"settings-{model}", border=False, width=560):
@@ -36,7 +34,7 @@ def choose_settings(task: Task, model: str) -> tuple[dict[str, Any], int]:
         values = {}
         for at, (name, field) in enumerate(fields, start=1):
             with columns[at % 3]:
-                values[name] = _input(f"{model}.{name}", name, field, getattr(preset, name))
+                values[name] = _input(f"{prefix}{model}.{name}", name, field, getattr(preset, name))
         st.form_submit_button("Fit with these settings", type="primary")
     return values, int(seed)
 
@@ -59,11 +57,12 @@ def run_for(study: Study, request: Request) -> Run:
 
 
 def runs_for(
-    study: Study, requests: Mapping[Name, Request], subject: str, ask_first: str = ""
+    study: Study, requests: Mapping[Name, Request], subject: str, ask_first: str = "", partly: bool = False
 ) -> dict[Name, Run] | None:
     """The runs that answer `requests`. Until they exist, shows how their fit stands.
 
     A fit that nobody has started starts now or, if `ask_first` gives a button's label, when that is clicked.
+    With `partly`, the runs that could be fitted are enough, and a warning says why the others are missing.
     """
     wanted = list(requests.values())
     job = Job.of(study.folder, wanted, study.fingerprint)
@@ -75,6 +74,10 @@ def runs_for(
             job.forget()
         return runs
 
+    if partly and runs and status and status.state == "refused":
+        left_out = dict.fromkeys(request.model for name, request in requests.items() if name not in runs)
+        st.warning(literal(f"Left out: {', '.join(left_out)}. {status.message}"))
+        return runs
     if status is None or status.state == "finished":
         if ask_first and not st.button(ask_first, type="primary"):
             return None

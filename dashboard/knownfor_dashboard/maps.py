@@ -19,6 +19,7 @@ from knownfor_dashboard.palette import Scale, rgba, themed
 
 _TILE_PIXELS = 512
 _LABEL_ZOOM = 7.5
+_SMALLEST_CELL_PIXELS = 9
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,14 @@ class Frame:
     @property
     def pixels_per_degree(self) -> float:
         return 2**self.zoom * _TILE_PIXELS / 360
+
+    def visible_side(self, degrees: float) -> float:
+        """A cell too small to see or click is drawn larger, around its true centre."""
+        return max(degrees, _SMALLEST_CELL_PIXELS / self.pixels_per_degree)
+
+    def label_offset(self, side: float) -> int:
+        """Lifts a city's name clear of its cell."""
+        return -round(min(side * self.pixels_per_degree * 0.65 + 9, 26))
 
     def pixels(self, points: pd.DataFrame) -> np.ndarray:
         """Positions from the middle of the map."""
@@ -103,6 +112,15 @@ def dots(name: str, data: list[dict[str, Any]], colour: Any, radius: Any, **argu
         pickable=True,
         **pixels,
         **style,
+    )
+
+
+def squares(name: str, data: list[dict[str, Any]], **style: Any) -> pdk.Layer:
+    """The browser works out the corners, which keeps the data a third of the size."""
+    corners = ", ".join(f"[at[0] {east} r, at[1] {north} r]" for east, north in ("--", "+-", "++", "-+"))
+    style = {"get_line_width": 1.1} | style
+    return pdk.Layer(
+        "PolygonLayer", data, id=name, get_polygon=f"[{corners}]", line_width_units=String("pixels"), **style
     )
 
 

@@ -15,10 +15,6 @@ def chart_text(text: str) -> str:
     return html.escape(str(text), quote=False).replace("%{", "%\u2060{").replace("$", "&#36;")
 
 
-def counted(number: float, noun: str) -> str:
-    return f"{number:,.0f} {noun}{'' if number == 1 else 's'}"
-
-
 def miles(distance: float) -> str:
     return "no spread" if math.isnan(distance) else f"{distance:,.{int(distance < 10)}f} mi"
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import pandas as pd
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -10,6 +10,9 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from knownfor.dataset import Dataset, Part
 from knownfor.errors import InputError, suggest
 from knownfor.progress import Progress
+
+if TYPE_CHECKING:
+    from knownfor.workspace.runs import Request
 
 
 class Settings(BaseModel):
@@ -73,3 +76,6 @@ class Task:
         if name not in self.models:
             raise InputError(f"There is no {self.name} model {name}. Choose one of: {', '.join(self.models)}.")
         return self.models[name]
+
+    def model_of(self, request: "Request") -> Any:
+        return self.preset(request.model).model.changed(request.settings)

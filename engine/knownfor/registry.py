@@ -12,6 +12,20 @@ from knownfor.biaswatch.estimators.propagation import Propagation
 from knownfor.biaswatch.estimators.sentiment import Sentiment
 from knownfor.biaswatch.estimators.svm import WeakSvm
 from knownfor.errors import InputError, suggest
+from knownfor.geo_topic import holdout as geo_topic_holdout
+from knownfor.geo_topic import task as geo_topic
+from knownfor.geo_topic.bhuf import Bhuf
+from knownfor.geo_topic.blend import PairBlend
+from knownfor.geo_topic.bnbcp import Bnbcp
+from knownfor.geo_topic.bptf import Bptf
+from knownfor.geo_topic.pitf import Pitf
+from knownfor.geo_topic.products import OwnTagsAndPlaces, TwoWay
+from knownfor.known_for import holdout as known_for_holdout
+from knownfor.known_for import task as known_for
+from knownfor.known_for.baselines import Neighbours, OneVsRest, TagPopularity
+from knownfor.known_for.bcpf import Bcpf
+from knownfor.known_for.blend import TagBlend
+from knownfor.known_for.wsabie import Wsabie
 from knownfor.model import Preset, Task
 from knownfor.recommend import holdout
 from knownfor.recommend import task as recommend
@@ -97,8 +111,71 @@ BIASWATCH = Task(
     },
 )
 
-TASKS = {task.name: task for task in (RECOMMEND, TEST_RECOMMEND, BIASWATCH)}
-_LISTED = (RECOMMEND, BIASWATCH)
+KNOWN_FOR = Task(
+    name="known-for",
+    parts=("listings", "follows", "posts", "profiles"),
+    options=known_for.Options,
+    answer=known_for.answer,
+    main_table="profiles",
+    default_model="blend",
+    models={
+        "blend": Preset("Every signal, weighted by what predicts your own data", TagBlend()),
+        "bcpf": Preset("Poisson factorisation of words, region and friends", Bcpf()),
+        "gc-pf": Preset("Words and region", Bcpf(gamma=0)),
+        "sc-pf": Preset("Words, and each friend's influence on each tag", Bcpf(beta=0)),
+        "usc-pf": Preset("Words, and one influence for each friend", Bcpf(beta=0, influence="friend")),
+        "nsc-pf": Preset("Words, and one influence for all friends", Bcpf(beta=0, influence="single")),
+        "c-pf": Preset("Words alone, by Poisson factorisation", Bcpf(beta=0, gamma=0)),
+        "one-vs-rest": Preset("A logistic regression on words for each tag", OneVsRest()),
+        "wsabie": Preset("Words and tags in one space, learnt by ranking", Wsabie()),
+        "knn-words": Preset("The tags of accounts that use the same words", Neighbours()),
+        "knn-lda": Preset("The tags of accounts that write on the same LDA topics", Neighbours(factors=100)),
+        "popularity": Preset("The commonest tags", TagPopularity()),
+    },
+)
+TEST_KNOWN_FOR = replace(
+    KNOWN_FOR,
+    name="test-known-for",
+    options=known_for_holdout.Options,
+    answer=known_for_holdout.answer,
+    main_table="accounts",
+)
+
+_CONTEXT = Bhuf(use_places=True, use_follows=True)
+GEO_TOPIC = Task(
+    name="geo-topic",
+    parts=("listings", "follows"),
+    options=geo_topic.Options,
+    answer=geo_topic.answer,
+    main_table="predictions",
+    default_model="blend",
+    models={
+        "blend": Preset("Curators, lists, tags and places, weighted by what predicts your own data", PairBlend()),
+        "bhuf+": Preset("Two layers of components, with places and followers", _CONTEXT),
+        "bhuf+-long": Preset(
+            "The same, for the dissertation's 2,000 sweeps", _CONTEXT.changed({"iterations": 2000, "samples": 100})
+        ),
+        "g-bhuf-2": Preset("Two layers, with members' places", Bhuf(use_places=True)),
+        "s-bhuf-2": Preset("Two layers, with members' followers", Bhuf(use_follows=True)),
+        "bhuf-2": Preset("Two layers of components", Bhuf()),
+        "bhuf-1": Preset("One layer of components", Bhuf(upper_factors=0)),
+        "bnbcp": Preset("Beta-negative binomial tensor factorisation", Bnbcp()),
+        "bptf": Preset("Bayesian Poisson tensor factorisation", Bptf()),
+        "pitf": Preset("Pairwise interactions, learnt by ranking", Pitf()),
+        "bpf": Preset("Tags and places apart, each by Poisson factorisation", TwoWay()),
+        "own": Preset("A member's own tags times its own places", OwnTagsAndPlaces()),
+    },
+)
+TEST_GEO_TOPIC = replace(
+    GEO_TOPIC,
+    name="test-geo-topic",
+    options=geo_topic_holdout.Options,
+    answer=geo_topic_holdout.answer,
+    main_table="accounts",
+)
+
+_LISTED = (RECOMMEND, BIASWATCH, KNOWN_FOR, GEO_TOPIC)
+TASKS = {task.name: task for task in (*_LISTED, TEST_RECOMMEND, TEST_KNOWN_FOR, TEST_GEO_TOPIC)}
 
 
 def model_table() -> pd.DataFrame:

@@ -9,8 +9,8 @@ from streamlit.testing.v1 import AppTest
 
 import knownfor_dashboard
 from builders import listings, places, posts
-from knownfor import Workspace
-from knownfor.workspace.jobs import Job, Status
+from knownfor.workspace.jobs import Job
+from knownfor.workspace.worker import work
 from knownfor_dashboard.maps import Frame
 from knownfor_dashboard.wording import chart_text, literal
 
@@ -25,7 +25,12 @@ VIEWS = [
     ("recommend", {}),
     ("recommend", {"view": "Find experts", "near": "Austin, TX"}),
     ("recommend", {"view": "Does context matter?"}),
-    ("compare", {"models": ["ials", "popularity"]}),
+    ("compare", {"recommend.models": ["ials", "popularity"]}),
+    ("compare", {"task": "Known for", "known-for.models": ["wsabie", "popularity"]}),
+    ("compare", {"task": "Geo-topic", "geo-topic.models": ["bptf", "own"], "geo-topic.metric": "Topic recall at 5"}),
+    *(("profiles", {"view": view}) for view in ("One account", "Find by tag", "Regions", "Influence", "Who is alike?")),
+    *(("profiles", {"view": "Where for what", "geo-topic.model": model}) for model in ("blend", "bhuf-1", "pitf")),
+    ("profiles", {"view": "Components", "components.model": "bptf"}),
     *(("biaswatch", {"view": view}) for view in ("Over time", "Themes", "People", "One author", "Trust", "Label")),
     ("data", {}),
 ]
@@ -45,10 +50,9 @@ def fits_without_a_worker(monkeypatch):
     """Workers have their own tests, and each costs seconds."""
 
     def start(job, requests):
-        for request in requests:
-            Workspace(job.workspace).fit(request)
         job.folder.mkdir(parents=True, exist_ok=True)
-        job.report(Status(state="finished"))
+        monkeypatch.setattr(Job, "requests", lambda job: requests)
+        work(job)
 
     monkeypatch.setattr(Job, "start", start)
 
@@ -137,7 +141,11 @@ def test_suggested_seeds_go_into_the_url(visit, sample):
 
 
 @pytest.mark.parametrize(
-    "selections", [{"view": "Sweep a setting"}, {"view": "The papers' studies", "study": "Number of regions"}]
+    "selections",
+    [
+        {"view": "Sweep a setting", "recommend.swept": "ials"},
+        {"view": "The papers' studies", "recommend.study": "Number of regions"},
+    ],
 )
 def test_a_sweep_runs_when_asked(visit, sample, selections):
     app = visit(sample, "compare", **selections)

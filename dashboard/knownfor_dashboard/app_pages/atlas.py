@@ -4,9 +4,10 @@ import streamlit as st
 
 from knownfor.errors import MissingDataError
 from knownfor.locality.atlas import USUAL_MIN_CURATORS, Atlas
+from knownfor.wording import counted
 from knownfor_dashboard import study, widgets
 from knownfor_dashboard.atlas import explore, side_by_side, tables
-from knownfor_dashboard.wording import counted, decimal, miles
+from knownfor_dashboard.wording import decimal, miles
 
 current = study.current()
 data = current.dataset("listings")

@@ -7,10 +7,11 @@ from knownfor.biaswatch.seeds import seed_overlap
 from knownfor.biaswatch.task import Options
 from knownfor.fitting import make_request
 from knownfor.registry import BIASWATCH
+from knownfor.wording import counted
 from knownfor_dashboard import fits, study, widgets
 from knownfor_dashboard.biaswatch import author, labelling, over_time, people, review, seeds, trust
 from knownfor_dashboard.biaswatch.common import AUTHOR_TAB, side_name
-from knownfor_dashboard.wording import counted, literal
+from knownfor_dashboard.wording import literal
 
 current = study.current()
 data = current.dataset("posts", "follows")

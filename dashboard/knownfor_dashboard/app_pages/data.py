@@ -9,8 +9,9 @@ from knownfor.ingest.sources import Source, Upload
 from knownfor.ingest.tables import TABLES
 from knownfor.ingest.times import DateOrder
 from knownfor.synthetic.sample import sample_files
+from knownfor.wording import counted
 from knownfor_dashboard import study, widgets
-from knownfor_dashboard.wording import counted, literal
+from knownfor_dashboard.wording import literal
 
 DATE_ORDERS: dict[str, DateOrder | None] = {"Work it out": None, "Day first": "day-first", "Month first": "month-first"}
 

@@ -7,11 +7,12 @@ import streamlit as st
 from pydeck.types import String
 
 from knownfor.locality.atlas import Atlas
+from knownfor.wording import counted
 from knownfor_dashboard import maps, palette, widgets
 from knownfor_dashboard.atlas.cells import MOST_CELLS
 from knownfor_dashboard.maps import Frame
 from knownfor_dashboard.palette import Scale, rgba
-from knownfor_dashboard.wording import counted, decimal, miles
+from knownfor_dashboard.wording import decimal, miles
 
 _MOST_ARCS = 60
 

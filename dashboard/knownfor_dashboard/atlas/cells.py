@@ -6,17 +6,15 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import pydeck as pdk
-from pydeck.types import String
 
 from knownfor.locality.atlas import THIN_BELOW
+from knownfor.wording import counted
 from knownfor_dashboard import maps, palette
 from knownfor_dashboard.maps import Frame
 from knownfor_dashboard.palette import Scale, rgba
-from knownfor_dashboard.wording import counted, decimal, miles
+from knownfor_dashboard.wording import decimal, miles
 
 MOST_CELLS = 6000
-_SMALLEST_PIXELS = 9
 _THIN_SIDE = 0.55
 
 
@@ -73,8 +71,7 @@ def draw_cells(
 ) -> None:
     cells = measure.shown(cells).head(MOST_CELLS)
     thin = (cells[measure.basis] < THIN_BELOW).to_numpy() & measure.is_average
-    # A cell too small to see or click is drawn larger, around its true centre.
-    side = max(degrees, _SMALLEST_PIXELS / frame.pixels_per_degree)
+    side = frame.visible_side(degrees)
     tips = [
         f"{counted(cell.experts, 'expert')}, {counted(cell.curators, 'curator')}\n"
         f"Entropy {decimal(cell.entropy)}, {miles(cell.spread_miles)}"
@@ -91,21 +88,13 @@ def draw_cells(
         r=np.round(np.where(thin, _THIN_SIDE, 1) * side / 2, 4),
     )[::-1]
     layers = [
-        _squares("cells", data, get_fill_color="fill", get_line_color="[fill[0], fill[1], fill[2]]", pickable=True)
+        maps.squares("cells", data, get_fill_color="fill", get_line_color="[fill[0], fill[1], fill[2]]", pickable=True)
     ]
     if chosen := [record | {"r": side / 2} for record in data if record["cell"] == str(selected)]:
-        layers.append(_squares("chosen", chosen, filled=False, get_line_color=rgba(palette.ink()), get_line_width=2.5))
-    offset = -round(min(side * frame.pixels_per_degree * 0.65 + 9, 26))
-    maps.draw(layers, frame, key, f"Map of grid cells: {measure.legend}", cells, offset, on_click)
-
-
-def _squares(name: str, data: list[dict[str, Any]], **style: Any) -> pdk.Layer:
-    """The browser works out the corners, which keeps the data a third of the size."""
-    corners = ", ".join(f"[at[0] {east} r, at[1] {north} r]" for east, north in ("--", "+-", "++", "-+"))
-    style = {"get_line_width": 1.1} | style
-    return pdk.Layer(
-        "PolygonLayer", data, id=name, get_polygon=f"[{corners}]", line_width_units=String("pixels"), **style
-    )
+        layers.append(
+            maps.squares("chosen", chosen, filled=False, get_line_color=rgba(palette.ink()), get_line_width=2.5)
+        )
+    maps.draw(layers, frame, key, f"Map of grid cells: {measure.legend}", cells, frame.label_offset(side), on_click)
 
 
 def cell_legend(measure: Measure, scale: Scale, *cell_tables: pd.DataFrame) -> None:

@@ -6,10 +6,11 @@ import pandas as pd
 import streamlit as st
 
 from knownfor.locality.atlas import Atlas
+from knownfor.wording import counted
 from knownfor_dashboard import widgets
 from knownfor_dashboard.atlas.audience import show_expert
 from knownfor_dashboard.atlas.cells import MEASURES, MOST_CELLS, cell_legend, draw_cells, frame_cells
-from knownfor_dashboard.wording import counted, literal
+from knownfor_dashboard.wording import literal
 
 EXPERT_COLUMNS = {
     "label": "Expert",

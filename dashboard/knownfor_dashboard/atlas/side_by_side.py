@@ -8,11 +8,12 @@ from streamlit.delta_generator import DeltaGenerator
 
 from knownfor.errors import MissingDataError
 from knownfor.locality.atlas import Atlas, summarise
+from knownfor.wording import counted
 from knownfor_dashboard import maps, palette, widgets
 from knownfor_dashboard.atlas.audience import audience_scale, draw_audience, heat_key
 from knownfor_dashboard.atlas.cells import MEASURES, cell_legend, draw_cells, frame_cells
 from knownfor_dashboard.maps import Frame
-from knownfor_dashboard.wording import counted, decimal, literal, miles
+from knownfor_dashboard.wording import decimal, literal, miles
 
 _WIDTH, _HEIGHT = 580, 400
 

@@ -6,9 +6,9 @@ import streamlit as st
 
 from knownfor.biaswatch.dispute import Dispute
 from knownfor.biaswatch.like_minded import CONTENT_WEIGHTS
+from knownfor.wording import counted
 from knownfor_dashboard import charts, palette, widgets
 from knownfor_dashboard.biaswatch.common import SCORE, open_author, tall_rows
-from knownfor_dashboard.wording import counted
 
 _PARTS = {"seeds": "Seeds they used", "text": "What they wrote", "reposts": "Repost ties", "camp_sizes": "Camps' sizes"}
 _MOST_POSTS = 500

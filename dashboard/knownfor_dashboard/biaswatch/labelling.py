@@ -4,10 +4,11 @@ import streamlit as st
 
 from knownfor.biaswatch.dispute import Dispute
 from knownfor.biaswatch.trials import facing, label_topic
+from knownfor.wording import counted
 from knownfor_dashboard import widgets
 from knownfor_dashboard.biaswatch.common import side_name
 from knownfor_dashboard.study import Study
-from knownfor_dashboard.wording import counted, literal
+from knownfor_dashboard.wording import literal
 
 _SAMPLE, _POSTS_SHOWN = 1000, 6
 

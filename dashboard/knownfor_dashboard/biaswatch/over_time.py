@@ -8,10 +8,11 @@ import streamlit as st
 from knownfor.biaswatch.dispute import Dispute
 from knownfor.biaswatch.periods import PERIODS
 from knownfor.biaswatch.timeline import Timeline
+from knownfor.wording import counted
 from knownfor_dashboard import charts, palette, widgets
 from knownfor_dashboard.biaswatch import people
 from knownfor_dashboard.biaswatch.common import THEME_SIDES, posts_table, side_name
-from knownfor_dashboard.wording import chart_text, counted
+from knownfor_dashboard.wording import chart_text
 
 _COLOURED, _ROWS = 8, 22
 _DAYS = {"day": 1, "week": 7, "month": 30.5}

@@ -7,12 +7,13 @@ import streamlit as st
 
 from knownfor.biaswatch.dispute import Dispute
 from knownfor.biaswatch.timeline import SIDE_NAMES
+from knownfor.wording import counted
 from knownfor_dashboard import charts, maps, palette, widgets
 from knownfor_dashboard.biaswatch.common import SCORE, open_author, side_name
 from knownfor_dashboard.maps import Frame
 from knownfor_dashboard.palette import Scale
 from knownfor_dashboard.study import Study
-from knownfor_dashboard.wording import chart_text, counted
+from knownfor_dashboard.wording import chart_text
 
 _MOST_PLACES = 6000
 _MOST_TIES = 4000

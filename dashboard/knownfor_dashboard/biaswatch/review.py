@@ -4,11 +4,12 @@ import pandas as pd
 import streamlit as st
 
 from knownfor.biaswatch.dispute import Dispute
+from knownfor.wording import counted
 from knownfor_dashboard import widgets
 from knownfor_dashboard.biaswatch.common import THEME_SIDES, posts_table, side_name
 from knownfor_dashboard.biaswatch.seeds import assign
 from knownfor_dashboard.study import Study
-from knownfor_dashboard.wording import counted, literal
+from knownfor_dashboard.wording import literal
 
 _ORIGINS = {"seed": "your seed", "expansion": "expansion", "overall": "the scores", "period": "one period"}
 

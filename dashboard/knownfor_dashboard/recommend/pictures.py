@@ -2,17 +2,15 @@
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 import streamlit as st
 
-from knownfor.recommend.recommender import PARTS
+from knownfor.wording import counted
 from knownfor_dashboard import charts, maps, palette
 from knownfor_dashboard.maps import Frame
 from knownfor_dashboard.palette import rgba
-from knownfor_dashboard.wording import chart_text, counted
+from knownfor_dashboard.wording import chart_text
 
 _MOST_MEMBERS = 2000
-_PART_NAMES = {"region": "Place"}
 
 
 def draw_map(curator: pd.DataFrame, members: pd.DataFrame, proposed: pd.DataFrame, home_name: str, height: int) -> None:
@@ -73,18 +71,4 @@ def draw_map(curator: pd.DataFrame, members: pd.DataFrame, proposed: pd.DataFram
 def draw_parts(proposed: pd.DataFrame, height: int) -> None:
     """Each score as the sum of its signals."""
     names = [f"{rank}. {chart_text(label)}" for rank, label in zip(proposed["rank"], proposed.label, strict=True)]
-    figure = go.Figure()
-    for colour, part in zip((7, 0, 1, 2, 3, 4), PARTS, strict=True):
-        if f"from_{part}" in proposed:
-            figure.add_bar(
-                y=names,
-                x=proposed[f"from_{part}"],
-                name=_PART_NAMES.get(part, part.capitalize()),
-                orientation="h",
-                marker_color=palette.category(colour),
-                hovertemplate="%{x:+.2f}",
-            )
-    figure.update_layout(barmode="relative", bargap=0.35, showlegend=True, hovermode="y unified")
-    figure.update_xaxes(title="Contribution to the score", zeroline=True, showgrid=True)
-    figure.update_yaxes(autorange="reversed", type="category")
-    charts.show(figure, "parts", "What each score is made of", height=height)
+    charts.show(charts.parts(proposed, names), "parts", "What each score is made of", height=height)

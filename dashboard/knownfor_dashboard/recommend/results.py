@@ -10,10 +10,11 @@ from knownfor.geo.cities import cities, find_place
 from knownfor.recommend import curator as curators
 from knownfor.recommend.task import find_curator, saved_depth, shortlist
 from knownfor.registry import RECOMMEND
+from knownfor.wording import counted
 from knownfor_dashboard import fits, widgets
 from knownfor_dashboard.recommend import pictures
 from knownfor_dashboard.study import Study
-from knownfor_dashboard.wording import counted, literal, miles
+from knownfor_dashboard.wording import literal, miles
 
 _DEPTHS = [5, 10, 20, 50]
 

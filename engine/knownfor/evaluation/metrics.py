@@ -57,3 +57,13 @@ def three_class_recall(scores: np.ndarray, truth: np.ndarray, seed: int = 0) -> 
 
     first, second = recalls(0), recalls(1)
     return float(second[first.argmax()] + first[second.argmax()]) / 2
+
+
+def at_depths(hits: np.ndarray, relevant: np.ndarray, depths: tuple[int, ...]) -> dict[str, np.ndarray]:
+    """nDCG, precision and recall, named as in "recall@10"."""
+    figures: dict[str, np.ndarray] = {}
+    for depth in depths:
+        top = hits[:, :depth]
+        own = {"ndcg": ndcg(top, relevant), "precision": precision(top), "recall": recall(top, relevant)}
+        figures |= {f"{name}@{depth}": values for name, values in own.items()}
+    return figures

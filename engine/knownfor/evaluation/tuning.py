@@ -7,7 +7,7 @@ from typing import TypeVar
 import numpy as np
 
 from knownfor.model import Settings
-from knownfor.progress import Progress
+from knownfor.progress import Progress, portion
 
 Model = TypeVar("Model", bound=Settings)
 
@@ -26,3 +26,13 @@ def tune(
         progress(number / len(trials), f"Tuning: trial {number + 1} of {len(trials)}")
         merits.append(merit(trial))
     return trials[int(np.argmax(merits))]
+
+
+def tuned_with(
+    model: Model, budget: int, merit: Callable[[Model], float], seed: int, progress: Progress
+) -> tuple[Model, str | None, Progress]:
+    """The tuned model, what was changed, and where the final fit reports. A budget of 0 means no tuning."""
+    spent = budget / (budget + 1) if budget > 1 else 0
+    tuned = tune(model, budget, merit, np.random.default_rng([seed, 2]), portion(progress, 0, spent))
+    changes = " ".join(f"{name}={value}" for name, value in tuned if value != getattr(model, name))
+    return tuned, (changes or "as given") if budget else None, portion(progress, spent, 1)

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -17,6 +18,7 @@ Item = TypeVar("Item")
 
 # Everything but the assumption that no value is infinite or NaN.
 _FAST_MATH = {"contract", "reassoc", "nsz", "arcp", "afn"}
+_WORKER = "kernels"
 
 
 @cache
@@ -52,13 +54,13 @@ def thread_count() -> int:
 @cache
 def _pool(threads: int, process: int) -> ThreadPoolExecutor:
     """One for each process, since threads do not survive a fork."""
-    return ThreadPoolExecutor(threads)
+    return ThreadPoolExecutor(threads, _WORKER)
 
 
 def in_parallel(function: Callable[[Any], Item], items: Sequence[Any]) -> list[Item]:
-    """A `map` over all cores, which must not be nested. Plain threads, as numba's own can abort a busy server."""
-    if len(items) == 1:
-        return [function(items[0])]
+    """A `map` over all cores, unless it is inside another. Plain threads, as numba's own can abort a busy server."""
+    if len(items) == 1 or threading.current_thread().name.startswith(_WORKER):
+        return [function(item) for item in items]
     return list(_pool(thread_count(), os.getpid()).map(function, items))
 
 

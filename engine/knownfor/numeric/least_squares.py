@@ -5,9 +5,9 @@ from functools import partial
 import numpy as np
 from scipy import sparse
 
-from knownfor.numeric.compiling import in_slices, inlined, kernel
+from knownfor.numeric.compiling import in_slices, kernel
 from knownfor.numeric.sparse_rows import Rows, as_rows
-from knownfor.numeric.vectors import LANES, dot, load, padded_zeros, prefetch, store
+from knownfor.numeric.vectors import LANES, add_scaled, dot, padded_zeros, prefetch
 from knownfor.progress import Progress
 
 _STEPS = 2
@@ -55,14 +55,6 @@ def solve_rows(
     in_slices(part, len(rows), smallest=500, parts=16)
 
 
-@inlined
-def _add_scaled(
-    target: np.ndarray, row: int, scale: np.float32, source: np.ndarray, source_row: int, keep: float | np.float32 = 1
-) -> None:
-    for column in range(0, target.shape[1], LANES):
-        store(target, row, column, load(target, row, column) * keep + load(source, source_row, column) * scale)
-
-
 @kernel
 def _improve(
     cells: Rows, fixed: np.ndarray, confidence: np.float32, steps: int, rows: np.ndarray, work: np.ndarray, offset: int
@@ -70,26 +62,26 @@ def _improve(
     residual, direction, product = 0, 1, 2
     for row in range(len(rows)):
         first, last = cells.starts[offset + row], cells.starts[offset + row + 1]
-        _add_scaled(work, residual, np.float32(-1), rows, row, 0)
+        add_scaled(work, residual, np.float32(-1), rows, row, 0)
         for at in range(first, last):
             for column in range(0, fixed.shape[1], LANES):
                 prefetch(fixed, cells.columns[min(at + 4, len(cells.columns) - 1)], column)
             other = cells.columns[at]
-            _add_scaled(
+            add_scaled(
                 work, residual, np.float32(1) + confidence - confidence * dot(fixed, other, rows, row), fixed, other
             )
         size, carried = dot(work, residual, work, residual), np.float32(0)
         for _ in range(steps):
             if size < 1e-12:
                 break
-            _add_scaled(work, direction, np.float32(1), work, residual, carried)
-            _add_scaled(work, product, np.float32(1), work, direction, 0)
+            add_scaled(work, direction, np.float32(1), work, residual, carried)
+            add_scaled(work, product, np.float32(1), work, direction, 0)
             for at in range(first, last):
-                _add_scaled(
+                add_scaled(
                     work, product, confidence * dot(fixed, cells.columns[at], work, direction), fixed, cells.columns[at]
                 )
             length = size / dot(work, direction, work, product)
-            _add_scaled(rows, row, length, work, direction)
-            _add_scaled(work, residual, -length, work, product)
+            add_scaled(rows, row, length, work, direction)
+            add_scaled(work, residual, -length, work, product)
             before, size = size, dot(work, residual, work, residual)
             carried = size / before

@@ -1,11 +1,14 @@
 """A small network that learns to rank candidates, and whose scores can be split exactly among its inputs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
+from scipy.special import expit, logit
 
 from knownfor.array_cache import Arrays
-from knownfor.progress import Progress
+from knownfor.numeric.compiling import in_parallel
+from knownfor.progress import Progress, silent
 
 _HIDDEN = 64
 _ROWS_A_STEP = 2000
@@ -55,7 +58,7 @@ class Ranker:
 
 def train_ranker(
     features: np.ndarray,
-    group: np.ndarray,
+    group: np.ndarray | None,
     target: np.ndarray,
     boost: np.ndarray,
     start: np.ndarray,
@@ -64,6 +67,7 @@ def train_ranker(
 ) -> Ranker:
     """Minimises cross-entropy between `target` and the softmax of score + `boost` within each group of rows.
 
+    Without groups it is the sigmoid of score + `boost`, so that scores are log odds; rows must then come shuffled.
     It begins as the linear ranker `start`, and moves from it only as far as there are examples to learn from.
     """
     rng, width = np.random.default_rng(seed), features.shape[1]
@@ -77,7 +81,8 @@ def train_ranker(
     if not len(features):
         return Ranker(centre, scale, *weights)
 
-    x, starts = (features - centre) / scale, np.append(np.flatnonzero(np.diff(group, prepend=-1)), len(group))
+    x = (features - centre) / scale
+    starts = np.arange(len(x) + 1) if group is None else np.append(np.flatnonzero(np.diff(group, prepend=-1)), len(x))
     batches = np.unique(np.append(np.searchsorted(starts, np.arange(0, len(x), _ROWS_A_STEP)), len(starts) - 1))
     steps = min(_PASSES * (len(batches) - 1), _MOST_STEPS)
     order = np.concatenate([rng.permutation(len(batches) - 1) for _ in range(_PASSES)])[:steps]
@@ -87,7 +92,9 @@ def train_ranker(
             progress(step / steps, "Learning how much each signal counts")
         bounds = starts[batches[batch] : batches[batch + 1] + 1]
         rows = slice(bounds[0], bounds[-1])
-        gradients = _gradients(weights, x[rows], bounds - bounds[0], target[rows], boost[rows])
+        gradients = _gradients(
+            weights, x[rows], None if group is None else bounds - bounds[0], target[rows], boost[rows]
+        )
         size = _STEP_SIZE * min(step / 20, 1) * (1 - step / (steps + 1))
         for number, (weight, gradient, mean, square) in enumerate(
             zip(weights, gradients, momentum, energy, strict=True)
@@ -99,13 +106,35 @@ def train_ranker(
     return Ranker(centre, scale, *weights)
 
 
+def learn_odds(
+    examples: list[tuple[np.ndarray, np.ndarray]], start: np.ndarray, seed: int, progress: Progress
+) -> Ranker:
+    """A ranker whose scores are the log odds of the target, from blocks of features and targets of 0 or 1."""
+    nothing = np.empty((0, len(start)), np.float32), np.empty(0, np.float32)
+    features, target = (np.concatenate(arrays) for arrays in zip(nothing, *examples, strict=True))
+    order, usual = np.random.default_rng(seed).permutation(len(target)), logit((target.sum() + 1) / (len(target) + 20))
+    train = partial(train_ranker, features[order], None, target[order], np.full(len(target), usual, np.float32), start)
+    mean = Ranker.mean(in_parallel(lambda run: train(*run), [(seed, progress), (seed + 1, silent)]))
+    # One more unit, which is always on, carries the intercept.
+    return replace(
+        mean,
+        into=np.pad(mean.into, ((0, 0), (0, 1))),
+        offset=np.append(mean.offset, np.float32(1)),
+        out=np.append(mean.out, np.float32(usual)),
+    )
+
+
 def _gradients(
-    weights: list[np.ndarray], x: np.ndarray, bounds: np.ndarray, target: np.ndarray, boost: np.ndarray
+    weights: list[np.ndarray], x: np.ndarray, bounds: np.ndarray | None, target: np.ndarray, boost: np.ndarray
 ) -> list[np.ndarray]:
     direct, into, offset, out = weights
     hidden = np.maximum(x @ into + offset, 0)
-    scores, starts, sizes = x @ direct + hidden @ out + boost, bounds[:-1], np.diff(bounds)
-    odds = np.exp(scores - np.repeat(np.maximum.reduceat(scores, starts), sizes))
-    error = odds * np.repeat(np.add.reduceat(target, starts) / np.add.reduceat(odds, starts), sizes) - target
+    scores = x @ direct + hidden @ out + boost
+    if bounds is None:
+        error = expit(scores) - target
+    else:
+        starts, sizes = bounds[:-1], np.diff(bounds)
+        odds = np.exp(scores - np.repeat(np.maximum.reduceat(scores, starts), sizes))
+        error = odds * np.repeat(np.add.reduceat(target, starts) / np.add.reduceat(odds, starts), sizes) - target
     back = (hidden > 0) * error[:, None]
     return [error @ x, (x.T @ back) * out, back.sum(axis=0) * out, error @ hidden]

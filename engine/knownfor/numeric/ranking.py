@@ -62,6 +62,20 @@ def top_k(
     return best, scores
 
 
+def most_alike(queries: sparse.csr_array, items: sparse.csr_array, k: int) -> tuple[np.ndarray, np.ndarray]:
+    """Each query's best items by the dot product of sparse rows. The queries are made dense, so give a block."""
+    count, size = queries.shape[0], items.shape[0]
+    nothing = np.empty((count, 0)), np.empty((size, 0))
+    score = Bilinear(*nothing, queries.toarray(), items, np.zeros((1, size)), np.zeros(count, np.int32))
+    return top_k(score, k, sparse.csr_array((count, size)))
+
+
+def as_matrix(best: np.ndarray, values: np.ndarray, columns: int) -> sparse.csr_array:
+    """What the functions here return, as a sparse matrix."""
+    row, place = np.nonzero(best >= 0)
+    return sparse.csr_array((values[row, place], (row, best[row, place])), shape=(len(best), columns))
+
+
 def top_k_of(candidates: sparse.csr_array, k: int) -> tuple[np.ndarray, np.ndarray]:
     """The best of each row's stored entries, in the form that `top_k` gives."""
     best, scores = _empty(candidates.shape[0], k)

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from knownfor.numeric.compiling import in_slices, inlined, kernel
-from knownfor.numeric.vectors import LANES, broadcast, load, store
+from knownfor.numeric.vectors import LANES, Index, broadcast, load, store
 
 
 class Rows(NamedTuple):
@@ -30,7 +30,7 @@ def as_rows(matrix: sparse.sparray) -> Rows:
 
 
 @inlined
-def first_from(rows: Rows, row: int, column: int) -> int:
+def first_from(rows: Rows, row: Index, column: Index) -> int:
     """Where the row's first entry at or after `column` is stored, or the row's end."""
     low, high = rows.starts[row], rows.starts[row + 1]
     if low == high or rows.columns[high - 1] < column:
@@ -45,7 +45,7 @@ def first_from(rows: Rows, row: int, column: int) -> int:
 
 
 @inlined
-def find(rows: Rows, row: int, column: int) -> int:
+def find(rows: Rows, row: Index, column: Index) -> int:
     """Where the entry is stored, or -1."""
     at = first_from(rows, row, column)
     return at if at < rows.starts[row + 1] and rows.columns[at] == column else -1

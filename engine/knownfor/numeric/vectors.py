@@ -16,9 +16,11 @@ from numba.extending import intrinsic, models, overload, register_model
 
 from knownfor.numeric.compiling import inlined, kernel
 
+Index = int | np.integer
 LANES = 16
 _INT32 = ir.IntType(32)
 _FLOATS = ir.VectorType(ir.FloatType(), LANES)
+_INTEGERS = ir.VectorType(_INT32, LANES)
 _ALIGNMENT = 4 * LANES
 
 
@@ -28,6 +30,12 @@ def padded_zeros(rows: int, columns: int) -> np.ndarray:
     memory = np.zeros(rows * width + LANES, np.float32)
     start = -memory.ctypes.data % _ALIGNMENT // 4
     return memory[start : start + rows * width].reshape(rows, width)
+
+
+def padded(matrix: np.ndarray) -> np.ndarray:
+    copy = padded_zeros(*matrix.shape)
+    copy[:, : matrix.shape[1]] = matrix
+    return copy
 
 
 class _VectorType(types.Type):
@@ -147,6 +155,75 @@ lanes_above = _lanewise(
 """A bit for each lane in which the first vector is the greater."""
 
 
+def _unary(emit: Callable[[Any, Any], Any]) -> Any:
+    @intrinsic
+    def operation(typing: Any, vector: Any) -> Any:
+        return _VECTOR(vector), lambda context, builder, _, arguments: emit(builder, arguments[0])
+
+    return operation
+
+
+def _running_sums(builder: Any, vector: Any) -> Any:
+    for shift in (1, 2, 4, 8):
+        moved = _INTEGERS([lane - shift if lane >= shift else LANES for lane in range(LANES)])
+        vector = builder.fadd(vector, builder.shuffle_vector(vector, _FLOATS(0.0), moved))
+    return vector
+
+
+def _exponent(builder: Any, vector: Any) -> Any:
+    root_of_half = _INTEGERS(0x3F3504F3)
+    above = builder.sub(builder.bitcast(vector, _INTEGERS), root_of_half)
+    return builder.sitofp(builder.ashr(above, _INTEGERS(23)), _FLOATS)
+
+
+def _doubled(builder: Any, vector: Any, times: Any) -> Any:
+    shift = builder.shl(builder.fptosi(times, _INTEGERS), _INTEGERS(23))
+    return builder.bitcast(builder.add(builder.bitcast(vector, _INTEGERS), shift), _FLOATS)
+
+
+root = _unary(lambda builder, a: _call(builder, f"llvm.sqrt.v{LANES}f32", _FLOATS, a))
+rounded = _unary(lambda builder, a: _call(builder, f"llvm.rint.v{LANES}f32", _FLOATS, a))
+running_sums = _unary(_running_sums)
+exponent = _unary(_exponent)
+"""The whole number nearest to the base-2 logarithm of a positive value."""
+doubled = _lanewise(_VECTOR, _doubled)
+"""The first vector times 2 to the power of the second, which holds whole numbers."""
+
+
+@intrinsic
+def where(typing: Any, bits: Any, chosen: Any, other: Any) -> Any:
+    """`chosen` in the lanes whose bit is set, and `other` in the rest."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        mask = builder.bitcast(builder.trunc(arguments[0], ir.IntType(LANES)), ir.VectorType(ir.IntType(1), LANES))
+        return builder.select(mask, *(_as_vector(context, builder, arguments[at], signature.args[at]) for at in (1, 2)))
+
+    return _VECTOR(bits, chosen, other), build
+
+
+@intrinsic
+def uniforms(typing: Any, key: Any) -> Any:
+    """Random numbers strictly between 0 and 1 for each 64-bit key: `draws.scramble` in eight lanes."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        words = ir.VectorType(ir.IntType(64), LANES // 2)
+        first = builder.insert_element(words(None), builder.shl(arguments[0], ir.IntType(64)(3)), _INT32(0))
+        keys = builder.shuffle_vector(first, first, ir.VectorType(_INT32, LANES // 2)(None))
+        bits = builder.add(keys, words(list(range(LANES // 2))))
+        for factor, shift in ((0x9E3779B97F4A7C15, 30), (0xBF58476D1CE4E5B9, 27), (0x94D049BB133111EB, 31)):
+            bits = builder.mul(bits, words(factor - 2**64))
+            bits = builder.xor(bits, builder.lshr(bits, words(shift)))
+        odd = builder.or_(builder.lshr(builder.bitcast(bits, _INTEGERS), _INTEGERS(8)), _INTEGERS(1))
+        return builder.fmul(builder.sitofp(odd, _FLOATS), _FLOATS(2.0**-24))
+
+    return _VECTOR(key), build
+
+
+@intrinsic
+def count_bits(typing: Any, bits: Any) -> Any:
+    return bits(bits), lambda context, builder, _, arguments: builder.ctpop(arguments[0])
+
+
 @intrinsic
 def lowest_bit(typing: Any, bits: Any) -> Any:
     """The position of the lowest bit that is set."""
@@ -154,11 +231,25 @@ def lowest_bit(typing: Any, bits: Any) -> Any:
 
 
 @inlined
-def dot(left: np.ndarray, left_row: int, right: np.ndarray, right_row: int) -> np.float32:
+def dot(left: np.ndarray, left_row: Index, right: np.ndarray, right_row: Index) -> np.float32:
     sums = broadcast(0)
     for column in range(0, left.shape[1], LANES):
         sums = sums + load(left, left_row, column) * load(right, right_row, column)
     return total(sums)
+
+
+@inlined
+def add_scaled(
+    target: np.ndarray,
+    row: Index,
+    scale: np.float32,
+    source: np.ndarray,
+    source_row: Index,
+    keep: float | np.float32 = 1,
+) -> None:
+    """target[row] = keep x target[row] + scale x source[source_row]"""
+    for column in range(0, target.shape[1], LANES):
+        store(target, row, column, load(target, row, column) * keep + load(source, source_row, column) * scale)
 
 
 @inlined

@@ -95,7 +95,7 @@ def _reach(
             state[item] = _BARRED
 
         best[:], scores[:], bars[:] = -1, 0, 0
-        for item in touched[:count]:
+        for item in touched[: count if k else 0]:
             lanes = lanes_above(load(totals, item, 0), load(bars, 0, 0)) if state[item] != _BARRED else 0
             while lanes:
                 lane = lowest_bit(lanes)

@@ -11,11 +11,11 @@ from knownfor.dataset import Dataset, Listings
 from knownfor.errors import MissingDataError
 from knownfor.evaluation import metrics
 from knownfor.evaluation.splits import split_listings
-from knownfor.evaluation.tuning import tune
+from knownfor.evaluation.tuning import tuned_with
 from knownfor.geo.cities import city_names
 from knownfor.model import Result, Settings
 from knownfor.numeric.sparse_rows import values_at
-from knownfor.progress import Progress, portion, silent
+from knownfor.progress import Progress, silent
 from knownfor.recommend.task import fit_and_rank
 
 DEPTHS = (5, 10, 15)
@@ -42,24 +42,15 @@ def try_out(
     training: Dataset, held: Listings, model: Any, topic: str | None, budget: int, seed: int, progress: Progress
 ) -> Result:
     """Nothing but the list of whom to test, and the marking, looks at `held`."""
-    tuned, spent = model, 0.0
-    if budget > 1:
-        rng = np.random.default_rng([seed, 1])
-        kept, validation = split_listings(training.listings, _VALIDATION_KEEPS, rng)
 
-        def merit(trial: Any) -> float:
-            return _mark(replace(training, listings=kept), validation, trial, topic, seed, silent)[0]["ndcg@10"].mean()
+    def merit(trial: Any) -> float:
+        kept, validation = split_listings(training.listings, _VALIDATION_KEEPS, np.random.default_rng([seed, 1]))
+        return _mark(replace(training, listings=kept), validation, trial, topic, seed, silent)[0]["ndcg@10"].mean()
 
-        spent = budget / (budget + 1)
-        tuned = tune(model, budget, merit, rng, portion(progress, 0, spent))
-    table, experts, notes = _mark(training, held, tuned, topic, seed, portion(progress, spent, 1))
-
+    tuned, changes, progress = tuned_with(model, budget, merit, seed, progress)
+    table, experts, notes = _mark(training, held, tuned, topic, seed, progress)
     catalogue = np.union1d(training.listings.on_topic(topic).members, held.on_topic(topic).members)
-    changes = " ".join(f"{name}={value}" for name, value in tuned if value != getattr(model, name))
-    summary = {
-        "coverage": np.isin(catalogue, experts[:, :10]).mean(),
-        "tuned": (changes or "as given") if budget else None,
-    }
+    summary = {"coverage": np.isin(catalogue, experts[:, :10]).mean(), "tuned": changes}
     return Result({"accounts": table, "summary": pd.DataFrame([summary])}, notes)
 
 
@@ -83,10 +74,6 @@ def _mark(
         topic=listings.topics.array.take(main_topic, allow_fill=True),
         region=city_names(accounts.latitude[curators], accounts.longitude[curators]),
         held_out=relevant,
+        **metrics.at_depths(hits, relevant, DEPTHS),
     )
-    for depth in DEPTHS:
-        top = hits[:, :depth]
-        table[f"ndcg@{depth}"] = metrics.ndcg(top, relevant)
-        table[f"precision@{depth}"] = metrics.precision(top)
-        table[f"recall@{depth}"] = metrics.recall(top, relevant)
     return table, experts, recommender.notes

@@ -21,14 +21,14 @@ def work(job: Job) -> None:
             job.report(Status(state="running", done=done, message=step))
             reported_at, reported_step = time.monotonic(), step
 
-    try:
-        requests = job.requests()
-        for at, request in enumerate(requests):
+    requests, refusals = job.requests(), []
+    for at, request in enumerate(requests):
+        try:
             Workspace(job.workspace, portion(progress, at / len(requests), (at + 1) / len(requests))).fit(request)
-    except KnownforError as error:
-        job.report(Status(state="refused", message=str(error)))
-    else:
-        job.report(Status(state="finished", done=1))
+        except KnownforError as error:  # The other fits may still be possible.
+            refusals.append(str(error))
+    message = " ".join(dict.fromkeys(refusals))
+    job.report(Status(state="refused", message=message) if refusals else Status(state="finished", done=1))
 
 
 if __name__ == "__main__":

@@ -1,0 +1,67 @@
+"""Maps of geo-topic cells, coloured by one column."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from knownfor_dashboard import maps, palette
+from knownfor_dashboard.maps import Frame
+from knownfor_dashboard.palette import Scale, rgba
+
+_MOST_CELLS = 3000
+_FAINTEST = 0.02
+
+
+def scale_for(title: str, *values: pd.Series, describe: Callable[[float], str] = "{:,.4g}".format) -> Scale:
+    """From 0, in four round steps."""
+    step = max(float(np.nan_to_num(pd.concat(values).max())), 1e-3) / 4
+    steps = 10 ** np.floor(np.log10(step)) * np.array([1, 2, 3, 4, 5, 6, 8, 10.0001])
+    return Scale(title, 0, 4 * float(f"{steps[steps >= step][0]:.1g}"), palette.ramp(), describe=describe)
+
+
+def draw(
+    cells: pd.DataFrame,
+    column: str,
+    scale: Scale,
+    degrees: float,
+    frame: Frame,
+    key: str,
+    selected: int | None = None,
+    on_click: Callable[[dict[str, Any] | None], None] | None = None,
+    named: bool = True,
+) -> None:
+    """`cells` needs `cell`, `name` and `tip`. One with a value near 0 is an outline, and one without is grey."""
+    cells = cells.sort_values(column, ascending=False, kind="stable", na_position="first").head(_MOST_CELLS)
+    side, faint = frame.visible_side(degrees), (cells[column] < _FAINTEST * scale.high).to_numpy()
+    fill = np.column_stack([scale.rgb(cells[column]), np.select([faint, cells[column].isna()], [0, 120], 235)])
+    data = maps.records(
+        cells, cell=cells.cell, title=cells.name, tip=cells.tip, fill=fill, r=np.full(len(cells), side / 2).round(4)
+    )[::-1]
+    layers = [
+        maps.squares(
+            "cells",
+            data,
+            get_fill_color="fill",
+            get_line_color=rgba(palette.muted(), 0.35),
+            get_line_width=0.7,
+            pickable=True,
+        )
+    ]
+    if chosen := [record for record in data if record["cell"] == selected]:
+        layers.append(
+            maps.squares("chosen", chosen, filled=False, get_line_color=rgba(palette.ink()), get_line_width=2.5)
+        )
+    towns = (
+        cells[~faint].head(8).assign(name=lambda own: own.name.str.partition(" (")[0]) if (~faint).any() else cells[:0]
+    )
+    maps.draw(
+        layers,
+        frame,
+        key,
+        f"Map of grid cells: {scale.title}",
+        towns,
+        frame.label_offset(side) if named else None,
+        on_click,
+    )

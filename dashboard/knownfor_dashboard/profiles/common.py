@@ -1,0 +1,53 @@
+"""What the Profiles views share: choosing an account and a model, and showing how a fit went."""
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from knownfor.dataset import Dataset
+from knownfor.fitting import make_request
+from knownfor.model import Task
+from knownfor.workspace.runs import Request, Run
+from knownfor_dashboard import charts, fits, palette, widgets
+from knownfor_dashboard.study import Study
+from knownfor_dashboard.wording import literal
+
+_TRACES = {"bound": "Evidence lower bound", "log_likelihood": "Log likelihood"}
+
+
+def choose_account(study: Study, data: Dataset) -> int:
+    counts = data.listings.curator_counts
+    known = np.argsort(-counts, kind="stable")[: min(widgets.MOST_OPTIONS, np.count_nonzero(counts))]
+    labels, key = data.accounts.unique_labels(known), study.url_name("account")
+    # An account that a link or a click names may be on no list.
+    if (wanted := st.session_state.get(key) or st.query_params.get(key)) and wanted not in labels:
+        labels.append(wanted)
+    hint = "Choose one, or type any account's handle or id."
+    return data.accounts.find(widgets.choice("Account", labels, key, accept_new_options=True, help=hint) or labels[0])
+
+
+def choose_fit(task: Task) -> Request:
+    model = fits.choose_model(task, f"{task.name}.model", width=170)
+    return make_request(task.name, model, *fits.choose_settings(task, model, f"{task.name}."))
+
+
+def with_labels(data: Dataset, table: pd.DataFrame) -> pd.DataFrame:
+    return table.assign(label=data.accounts.labels.take(data.accounts.positions(table.account_id)))
+
+
+def describe(task: Task, run: Run) -> None:
+    model = run.record.request.model
+    st.caption(literal(" ".join([f"{model}: {task.models[model].summary}.", *run.record.notes])))
+
+
+def footer(study: Study, run: Run) -> None:
+    if "trace" in run.tables:
+        with st.expander("How the fit went"):
+            trace = study.table(run, "trace")
+            column = trace.columns[1]
+            line = go.Scatter(x=trace.iteration, y=trace[column], mode="lines+markers", line_color=palette.category(0))
+            figure = go.Figure(line).update_xaxes(title="Iteration").update_yaxes(title=_TRACES[column])
+            charts.show(figure, "trace", f"{_TRACES[column]} by iteration", 260)
+            st.caption("A curve that is still rising in its second half asks for more iterations.")
+    fits.provenance(run)

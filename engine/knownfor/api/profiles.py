@@ -1,0 +1,80 @@
+"""What accounts are known for, and where."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from knownfor.api.base import Base
+from knownfor.errors import MissingDataError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from knownfor.geo_topic.inspection import Inspection
+
+
+class Profiles(Base):
+    def known_for(
+        self,
+        k: int = 5,
+        account: str | None = None,
+        tag: str | None = None,
+        unlisted: bool = False,
+        model: str | None = None,
+        seed: int = 0,
+        settings: Mapping[str, Any] | None = None,
+    ) -> "pd.DataFrame":
+        """The `k` likeliest tags of every account with any evidence, or of the one with this id or handle.
+
+        `tag` keeps that tag's rows, the likeliest accounts first, and `unlisted` the accounts that are on no list.
+        """
+        from knownfor.known_for.search import holders
+
+        table = self._profiles("known-for", k, account, model, seed, settings)
+        table = table if tag is None else holders(table, tag)
+        return table[table.curators == 0].reset_index(drop=True) if unlisted else table
+
+    def geo_topic(
+        self,
+        k: int = 10,
+        account: str | None = None,
+        model: str | None = None,
+        seed: int = 0,
+        settings: Mapping[str, Any] | None = None,
+    ) -> "pd.DataFrame":
+        """For every member, or for one: the `k` likeliest pairs of a tag and a grid cell that nobody has given it."""
+        return self._profiles("geo-topic", k, account, model, seed, settings)
+
+    def inspect_geo_topic(
+        self, model: str | None = None, seed: int = 0, settings: Mapping[str, Any] | None = None
+    ) -> "Inspection":
+        """A fitted geo-topic model, to ask about any account, tag or place."""
+        from knownfor.fitting import make_request
+        from knownfor.geo_topic.inspection import Inspection
+        from knownfor.registry import GEO_TOPIC
+
+        request = make_request(GEO_TOPIC.name, model, settings or {}, seed)
+        return Inspection.of(self.dataset(*GEO_TOPIC.parts), GEO_TOPIC.model_of(request), seed, self.progress)
+
+    def profile_similarity(self, view: str = "distance", grid: float = 2.5) -> "pd.DataFrame":
+        """How alike members' geo-topic profiles are by distance, by nearness (groups) or by shared followers."""
+        from knownfor.geo_topic.similarity import similarity
+
+        return similarity(self.dataset("listings", "follows"), view, grid)
+
+    def _profiles(
+        self, task: str, k: int, account: str | None, model: str | None, seed: int, settings: Mapping[str, Any] | None
+    ) -> "pd.DataFrame":
+        from knownfor.fitting import make_request
+        from knownfor.registry import TASKS
+
+        # Runs go at least as deep as the dashboard's, so that one run serves both.
+        depth = max(TASKS[task].options.checked(given).model_dump()["k"] for given in ({"k": k}, {}))
+        request = make_request(task, model, settings or {}, seed, k=depth)
+        if account is None:
+            table = self._result(self.fit(request))
+        else:
+            accounts = self.dataset().accounts
+            account_id, table = accounts.ids[accounts.find(str(account))], self._result(self.fit(request))
+            if (table := table[table.account_id == account_id]).empty:
+                raise MissingDataError(f"The model {request.model} has no evidence on {account}. Import more about it.")
+        return table[table["rank"] <= k].reset_index(drop=True)

@@ -1,0 +1,120 @@
+"""Predictions that are sums over components of member x tag x cell, averaged over posterior samples."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from knownfor.array_cache import Arrays
+from knownfor.geo_topic.predictor import Predictor, Triples
+from knownfor.geo_topic.tensor import Axis, Tensor
+from knownfor.numeric.compiling import kernel
+from knownfor.numeric.ranking import Bilinear, top_k, top_k_dense
+from knownfor.numeric.vectors import LANES, broadcast, load, total
+
+# Pairs are searched among each component's leading tags and cells, by the mean factors, and then scored exactly.
+_LEADING_TAGS, _LEADING_CELLS = 128, 48
+_MOST_PAIRS = 40_000
+_SEARCH_DEPTH = 3
+_SHOWN_TAGS, _SHOWN_CELLS = 12, 200
+
+
+@dataclass(frozen=True)
+class Components(Predictor):
+    """Factors are samples by rows by padded components. Those of members have a row for each of the tensor's."""
+
+    by_member: np.ndarray
+    by_tag: np.ndarray
+    by_cell: np.ndarray
+
+    @classmethod
+    def unpacked(cls, tensor: Tensor, arrays: Arrays, notes: list[str]) -> "Components":
+        factors = arrays["by_member"], arrays["by_tag"], arrays["by_cell"]
+        trace = pd.DataFrame(arrays["trace"], columns=["iteration", "log_likelihood"]).astype({"iteration": int})
+        tables = {"trace": trace, **_describe(tensor, *(factor.mean(axis=0) for factor in factors))}
+        return cls(tensor, *factors, notes=notes, tables=tables)
+
+    @cached_property
+    def _searched(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Pairs in order, and their mean factors."""
+        by_tag, by_cell = self.by_tag.mean(axis=0), self.by_cell.mean(axis=0)
+        tags, _ = top_k_dense(by_tag.T, min(_LEADING_TAGS, len(by_tag)))
+        cells, _ = top_k_dense(by_cell.T, min(_LEADING_CELLS, len(by_cell)))
+        _, tag, cell = self.tensor.triple(np.unique(self.tensor.key(0, tags[:, :, None], cells[:, None, :])))
+        items = by_tag[tag] * by_cell[cell]
+        # A pair that is no component's likely outcome is nobody's best, and most pairs are such.
+        share = items / np.maximum(by_tag.sum(axis=0) * by_cell.sum(axis=0), 1e-30)
+        kept = np.sort(np.argsort(-share.max(axis=1), kind="stable")[:_MOST_PAIRS])
+        return tag[kept], cell[kept], items[kept]
+
+    def propose(self, members: np.ndarray, k: int) -> Triples:
+        tag, cell, items = self._searched
+        score = Bilinear.plain(self.by_member[:, self._rows(members)].mean(axis=0), items, np.zeros(len(items)))
+        best, _ = top_k(score, _SEARCH_DEPTH * k, self.tensor.among(members, tag, cell))
+        row, place = np.nonzero(best >= 0)
+        return members[row], tag[best[row, place]], cell[best[row, place]]
+
+    def predict(self, member: np.ndarray, tag: np.ndarray, cell: np.ndarray) -> np.ndarray:
+        return self._rates(member, tag, cell).mean(axis=0)
+
+    def doubt(self, member: np.ndarray, tag: np.ndarray, cell: np.ndarray) -> np.ndarray:
+        if len(self.by_member) < 2:
+            return super().doubt(member, tag, cell)
+        return self._rates(member, tag, cell).std(axis=0, ddof=1)
+
+    def marginal(self, members: np.ndarray, axis: Axis) -> np.ndarray:
+        own, other = (self.by_tag, self.by_cell) if axis == "tag" else (self.by_cell, self.by_tag)
+        weights = self.by_member[:, self._rows(members)] * other.sum(axis=1, keepdims=True)
+        return np.tensordot(weights, own, ([0, 2], [0, 2])) / len(own)
+
+    def _rows(self, members: np.ndarray) -> np.ndarray:
+        return np.searchsorted(self.tensor.members, members).astype(np.int32)
+
+    def _rates(self, member: np.ndarray, tag: np.ndarray, cell: np.ndarray) -> np.ndarray:
+        triples = self._rows(member), tag.astype(np.int32), cell.astype(np.int32)
+        samples = zip(self.by_member, self.by_tag, self.by_cell, strict=True)
+        return np.array([rates(*factors, *triples) for factors in samples])
+
+
+@kernel
+def rates(
+    by_member: np.ndarray,
+    by_tag: np.ndarray,
+    by_cell: np.ndarray,
+    member: np.ndarray,
+    tag: np.ndarray,
+    cell: np.ndarray,
+) -> np.ndarray:
+    out = np.empty(len(member), np.float32)
+    for at in range(len(member)):
+        sums = broadcast(0)
+        for column in range(0, by_member.shape[1], LANES):
+            pair = load(by_tag, tag[at], column) * load(by_cell, cell[at], column)
+            sums = sums + load(by_member, member[at], column) * pair
+        out[at] = total(sums)
+    return out
+
+
+def _describe(
+    tensor: Tensor, by_member: np.ndarray, by_tag: np.ndarray, by_cell: np.ndarray
+) -> dict[str, pd.DataFrame]:
+    """Components from the largest down, as far as they explain a listing: their leading tags, cells and members."""
+    listings = by_member.sum(axis=0) * by_tag.sum(axis=0) * by_cell.sum(axis=0)
+    order = np.argsort(-listings, kind="stable")[: max((listings >= 1).sum(), 1)]
+    tables = {}
+    for name, factor, most in (
+        ("tag", by_tag, _SHOWN_TAGS),
+        ("cell", by_cell, _SHOWN_CELLS),
+        ("member", by_member, _SHOWN_TAGS),
+    ):
+        best, share = top_k_dense((factor[:, order] / factor[:, order].sum(axis=0)).T, most)
+        row, place = np.nonzero((best >= 0) & ((share >= 0.002) | (np.arange(most) == 0)))
+        table = pd.DataFrame({"component": row + 1, "listings": listings[order][row], "share": share[row, place]})
+        tables[name] = table, best[row, place]
+    (tags, tag), (cells, cell), (members, member) = tables.values()
+    return {
+        "component_tags": tags.assign(tag=tensor.tags.take(tag)),
+        "component_cells": cells.join(tensor.cells.iloc[cell].reset_index(drop=True)),
+        "component_members": members.assign(account_id=tensor.ids.take(tensor.members[member])),
+    }

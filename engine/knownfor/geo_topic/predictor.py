@@ -1,0 +1,68 @@
+"""What every geo-topic model gives, and the ranking that they share."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+import numpy as np
+import pandas as pd
+
+from knownfor.geo_topic.tensor import Axis, Tensor
+from knownfor.numeric.compiling import in_parallel
+
+Triples = tuple[np.ndarray, np.ndarray, np.ndarray]
+"""Members, tags and cells."""
+MEMBERS_A_BLOCK = 256
+
+
+@dataclass(frozen=True)
+class Predictor(ABC):
+    """A fitted model."""
+
+    tensor: Tensor
+    notes: list[str] = field(default_factory=list, kw_only=True)
+    tables: dict[str, pd.DataFrame] = field(default_factory=dict, kw_only=True)
+
+    unit: ClassVar[str] = "listings"
+    """What a prediction measures: listings, chance or score. Only listings can be set against counts."""
+
+    @abstractmethod
+    def propose(self, members: np.ndarray, k: int) -> Triples:
+        """For a block of members: distinct triples, among which are each one's best `k` that have no count."""
+
+    @abstractmethod
+    def predict(self, member: np.ndarray, tag: np.ndarray, cell: np.ndarray) -> np.ndarray: ...
+
+    @abstractmethod
+    def marginal(self, members: np.ndarray, axis: Axis) -> np.ndarray:
+        """A block of members by tags or by cells: the predictions, summed over the other of the two."""
+
+    def doubt(self, member: np.ndarray, tag: np.ndarray, cell: np.ndarray) -> np.ndarray:
+        """The posterior standard deviation of each prediction, or NaN if the model has none."""
+        return np.full(len(member), np.nan, np.float32)
+
+    def rank(self, members: np.ndarray, k: int) -> pd.DataFrame:
+        """Each member's best pairs without a count: member, rank, tag, cell and score."""
+
+        def block(own: np.ndarray) -> pd.DataFrame:
+            proposed = self.propose(own, k)
+            new = self.tensor.at(*proposed) == 0
+            member, tag, cell = (values[new] for values in proposed)
+            score = self.predict(member, tag, cell)
+            order = np.lexsort((-score, member))
+            rank = np.arange(1, len(order) + 1) - np.searchsorted(member[order], member[order])
+            best = order[rank <= k]
+            columns = {"member": member[best], "rank": rank[rank <= k], "tag": tag[best], "cell": cell[best]}
+            return pd.DataFrame(columns | {"score": score[best]})
+
+        return pd.concat(in_parallel(block, in_blocks(members)), ignore_index=True)
+
+
+def in_blocks(members: np.ndarray) -> list[np.ndarray]:
+    return np.array_split(members, len(members) // MEMBERS_A_BLOCK + 1)
+
+
+def crossed(members: np.ndarray, tags: np.ndarray, cells: np.ndarray) -> Triples:
+    """Every one of a member's row of `tags` with every one of its row of `cells`, but for padding of -1."""
+    row, first, second = np.nonzero((tags[:, :, None] >= 0) & (cells[:, None, :] >= 0))
+    return members[row], tags[row, first], cells[row, second]

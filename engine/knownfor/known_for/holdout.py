@@ -1,0 +1,75 @@
+"""Testing one known-for model on accounts that lose all their listings (dissertation 4.4)."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pydantic import Field
+
+from knownfor.dataset import Dataset
+from knownfor.errors import MissingDataError
+from knownfor.evaluation import metrics
+from knownfor.evaluation.tuning import tuned_with
+from knownfor.geo.cities import city_names
+from knownfor.known_for.profiler import Evidence, filled
+from knownfor.known_for.task import gather
+from knownfor.model import Result, Settings
+from knownfor.numeric.sparse_rows import values_at
+from knownfor.progress import Progress, silent
+
+DEPTHS = (5, 10)
+METRICS = [f"{name}@{depth}" for name in ("precision", "recall", "ndcg") for depth in DEPTHS]
+_VALIDATION_SHARE = 0.25
+
+
+class Options(Settings):
+    train_share: float = Field(0.6, ge=0.05, le=0.95)
+    """The share of accounts that keep their listings. A quarter of the rest are for tuning, and not tested."""
+    tune: int = Field(0, ge=0, le=200)
+    """Trials on the validation accounts."""
+
+
+def answer(data: Dataset, model: Any, options: Options, seed: int, progress: Progress) -> Result:
+    data.need_listings()
+    rng = np.random.default_rng([seed, 0])
+    hidden = rng.permutation(len(data.accounts)) >= options.train_share * len(data.accounts)
+    validation = hidden & (rng.random(len(hidden)) < _VALIDATION_SHARE)
+    evidence = gather(replace(data, listings=data.listings.select(~hidden[data.listings.member])), model)
+    truth = evidence.tags.given_by(data.listings).given
+    # An account with nothing but its listings would be a guess for every model.
+    testable = filled(truth) & evidence.any
+
+    def mark(trial: Any, accounts: np.ndarray, progress: Progress) -> tuple[pd.DataFrame, float, list[str]]:
+        if not accounts.any():
+            raise MissingDataError(
+                "Comparing needs more tagged accounts with words, follows or a place, so that some can be hidden."
+            )
+        return _mark(evidence, truth, trial, np.flatnonzero(accounts), seed, progress)
+
+    def merit(trial: Any) -> float:
+        return float(mark(trial, validation & testable, silent)[0]["precision@5"].mean())
+
+    tuned, changes, progress = tuned_with(model, options.tune, merit, seed, progress)
+    table, coverage, notes = mark(tuned, hidden & ~validation & testable, progress)
+    summary = pd.DataFrame([{"coverage": coverage, "tuned": changes}])
+    return Result({"accounts": table, "summary": summary}, [evidence.tags.rule, *notes])
+
+
+def _mark(
+    evidence: Evidence, truth: Any, model: Any, accounts: np.ndarray, seed: int, progress: Progress
+) -> tuple[pd.DataFrame, float, list[str]]:
+    fitted, known = model.fit(evidence, seed, progress), evidence.data.accounts
+    best = fitted.rank(accounts, max(DEPTHS)).tag
+    tag = np.full((len(accounts), max(DEPTHS)), -1)
+    tag[:, : best.shape[1]] = np.where(fitted.reach[accounts, None], best, -1)
+    hits = values_at(truth, np.repeat(accounts, max(DEPTHS)), tag.ravel()).reshape(tag.shape) > 0
+    relevant = np.diff(truth.indptr)[accounts]
+    table = known.describe(accounts).assign(
+        history=np.diff(evidence.words.counts.indptr)[accounts],
+        topic=evidence.tags.names.take(truth[accounts].multiply(evidence.tags.shares + 1).argmax(axis=1)),
+        region=city_names(known.latitude[accounts], known.longitude[accounts]),
+        held_out=relevant,
+        **metrics.at_depths(hits, relevant, DEPTHS),
+    )
+    return table, float(np.isin(np.arange(len(evidence.tags)), tag).mean()), fitted.notes
