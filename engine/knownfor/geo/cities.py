@@ -11,6 +11,7 @@ from scipy.spatial import KDTree
 
 from knownfor.errors import InputError, suggest
 from knownfor.geo.distance import miles_to_chord, unit_vectors
+from knownfor.geo.geocoder import Place, coordinates_name, geocode
 
 CITY_REACH_MILES = 50
 
@@ -39,29 +40,28 @@ def city_names(latitude: ArrayLike, longitude: ArrayLike) -> pd.Index:
     return pd.Index(cities().label.array.take(metro, allow_fill=True))
 
 
-def find_place(text: str) -> tuple[str, float, float]:
-    """The name and coordinates of "30.27, -97.74", "Austin, TX", or the largest town called "Austin"."""
+def typed_place(text: str) -> Place:
+    """What the analyst means by "30.27, -97.74", "Austin, TX" or "Texas"; of several towns, the best known."""
     if numbers := re.fullmatch(r"\s*(-?\d+\.?\d*)\s*[, ]\s*(-?\d+\.?\d*)\s*", text):
         latitude, longitude = map(float, numbers.groups())
         if abs(latitude) > 90 or abs(longitude) > 180:
             raise InputError(f"{text} is out of range. Give the latitude (-90 to 90) first, then the longitude.")
-        return coordinates_name(latitude, longitude), latitude, longitude
-
-    def plain(names: pd.Series) -> pd.Series:
-        return names.str.normalize("NFKD").str.lower().str.replace(r"[^a-z0-9]| city\b", "", regex=True)
-
-    towns, wanted = cities(), plain(pd.Series([text]))[0]
-    spellings = (towns.label, towns.name, towns.name + towns.country, towns.name + towns.country_name)
-    for town in (
-        towns[np.any([plain(names) == wanted for names in spellings], axis=0) & bool(wanted)].head(1).itertuples()
-    ):
-        return town.label, town.latitude, town.longitude
-    remedy = suggest(text, towns.label[:5000]) or " Give a town of 15,000 people or more, or a latitude and longitude."
+        return Place(coordinates_name(latitude, longitude), "point", latitude, longitude)
+    # A name that a screen gave to a city means that city, even where a province has it too.
+    for town in cities()[cities().label == text].head(1).itertuples():
+        return Place(town.label, "town", town.latitude, town.longitude)
+    if place := geocode(text, best_guess=True):
+        return place
+    remedy = suggest(text, cities().label[:5000]) or " Give a larger town near it, or a latitude and longitude."
     raise InputError(f"There is no town called {text}.{remedy}")
 
 
-def coordinates_name(latitude: float, longitude: float) -> str:
-    return f"{abs(latitude):.1f}°{'NS'[int(latitude < 0)]} {abs(longitude):.1f}°{'EW'[int(longitude < 0)]}"
+def find_place(text: str) -> tuple[str, float, float]:
+    """The name and coordinates of a `typed_place`, which must be a town or a point."""
+    name, precision, latitude, longitude = typed_place(text)
+    if latitude is None or longitude is None:
+        raise InputError(f"{name} is a whole {precision}, and no distance is measured from one. Give a town in it.")
+    return name, latitude, longitude
 
 
 def group_names(groups: np.ndarray, latitude: np.ndarray, longitude: np.ndarray) -> pd.Series:
