@@ -53,6 +53,14 @@ def test_terms_are_words_and_pairs_within_a_post_used_three_times():
         ("Kids' R&B, C++ & iPhone", ("kids", "r&b", "c++", "iphone")),
         ("Música 🎵", ("música",)),
         ("ニュース", ("ニュース",)),
+        ("ITニュースと音楽関連のリスト", ("it", "ニュース", "音楽")),
+        ("好きなギタリスト", ("ギタリスト",)),
+        ("Мой список: Наука", ("наука",)),
+        ("Mis amigos de LA", ("amigos", "la")),
+        ("MyTechList2", ("tech",)),
+        ("SocialMedia / Hip-Hop in New York", ("social media", "hip hop", "new york")),
+        ("YouTubers I'm following", ("youtubers",)),
+        ("C# and web3 #devs", ("c#", "web3", "devs")),
     ],
 )
 def test_topics(name, topics):

@@ -11,8 +11,13 @@ from scipy import sparse
 
 from knownfor.array_cache import ArrayCache
 from knownfor.errors import InputError, MissingDataError, suggest
+from knownfor.text.topics import simpler_forms
 
 Part = Literal["listings", "follows", "posts", "profiles"]
+
+
+class OnlyPostsError(MissingDataError):
+    """There are no listings, but there are posts that could stand in for them."""
 
 
 def indicator(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_array:
@@ -98,6 +103,8 @@ class Listings:
     wording_topics: sparse.csr_array
     topics: pd.Index
     accounts: int
+    stand_in: bool = False
+    """They are reposts and mentions, and their wordings are hashtags. Whatever is made of them must say so."""
 
     def __len__(self) -> int:
         return len(self.member)
@@ -163,13 +170,23 @@ class Listings:
         return accounts, [", ".join(filter(None, texts[used.indptr[at] : used.indptr[at + 1]])) for at in accounts]
 
     def find_topic(self, name: str) -> str:
-        """The topic with this name, in any letter case."""
+        """The topic with this name, in any letter case, or else its singular or plural."""
         known = self.topic_sizes.index
         if not len(known):
-            raise MissingDataError("These listings have no topics. Import them with a list_name or topic column.")
+            remedy = (
+                "No post among them has a hashtag."
+                if self.stand_in
+                else "Import them with a list_name or topic column."
+            )
+            raise MissingDataError(f"These listings have no topics. {remedy}")
         for spelling in (name.strip(), name.strip().removeprefix("#")):
             if (matches := known.str.casefold() == spelling.casefold()).any():
                 return str(known[matches][0])
+        wanted = list(simpler_forms(name.strip()))
+        for topic in known[known.str.len() <= len(name) + 2].tolist():
+            forms = list(simpler_forms(topic))
+            if forms[0] in wanted or wanted[0] in forms:
+                return topic
         remedy = suggest(name, known) or f" The largest topics are: {', '.join(known[:5])}."
         raise InputError(f"No list has the topic {name}.{remedy}")
 
@@ -209,12 +226,21 @@ class Dataset:
     fingerprint: str
     cache: ArrayCache
     """Where a model may keep what it derives from exactly this data."""
+    has_posts: bool = False
+    """Whether the workspace has any, loaded or not."""
 
     def need_listings(self) -> None:
-        if not len(self.listings):
+        if len(self.listings):
+            return
+        if self.listings.stand_in:
             raise MissingDataError(
-                "This needs listings, and the workspace has none. Import a file with curator_id and member_id columns."
+                "Reposts and mentions stand in for listings, and no post reposts or mentions another account. "
+                "Import more posts, or go back to lists with `knownfor stand-in off`."
             )
+        lack = "This needs listings, and the workspace has none. Import a file with curator_id and member_id columns"
+        if self.has_posts:
+            raise OnlyPostsError(f"{lack}, or let reposts and mentions stand in for them (`knownfor stand-in on`).")
+        raise MissingDataError(f"{lack}.")
 
     def need_posts(self) -> None:
         if not len(self.posts):

@@ -7,6 +7,7 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
+from knownfor import stand_in
 from knownfor.errors import InputError
 from knownfor.progress import Progress, portion
 from knownfor.registry import TASKS
@@ -39,4 +40,5 @@ def execute(workspace: Path, request: Request, progress: Progress) -> Run:
     with threadpool_limits(1, "blas"):
         result = task.answer(data, model, options, request.seed, portion(progress, 0.03, 0.98))
     progress(0.98, "Saving the run")
-    return save_run(workspace, request, data.fingerprint, time.perf_counter() - started, result.tables, result.notes)
+    notes = [*result.notes, stand_in.NOTE] if data.listings.stand_in and len(data.listings) else result.notes
+    return save_run(workspace, request, data.fingerprint, time.perf_counter() - started, result.tables, notes)

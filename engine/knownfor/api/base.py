@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from platformdirs import user_data_path
 
+from knownfor import stand_in
 from knownfor.errors import WorkspaceError
 from knownfor.progress import Progress, silent
 from knownfor.workspace import database, summary
@@ -59,7 +60,7 @@ class Base:
         """The saved runs, newest first. `data` says whether the workspace has changed since."""
         import pandas as pd
 
-        fingerprint = self.fingerprint()
+        fingerprint, runs = self.fingerprint(), list_runs(self.folder)
         rows = [
             (
                 run.id,
@@ -70,9 +71,11 @@ class Base:
                 round(run.record.seconds, 1),
                 "current" if run.record.fingerprint == fingerprint else "older",
             )
-            for run in list_runs(self.folder)
+            for run in runs
         ]
-        return pd.DataFrame(rows, columns=["run", "task", "model", "options", "seed", "seconds", "data"])
+        table = pd.DataFrame(rows, columns=["run", "task", "model", "options", "seed", "seconds", "data"])
+        sources = [stand_in.SOURCE if stand_in.NOTE in run.record.notes else None for run in runs]
+        return table.assign(**{stand_in.COLUMN: sources}) if any(sources) else table
 
     def rerun(self, run_id: str) -> "pd.DataFrame":
         """Fit a saved run's request again. The notes say whether the result is the same, and what has changed."""
@@ -90,4 +93,4 @@ class Base:
 
         frame = run.table(table or TASKS[run.record.request.task].main_table)
         frame.attrs = {"run": run.id, "notes": list(run.record.notes)}
-        return frame
+        return stand_in.marked(frame, stand_in.NOTE in run.record.notes)

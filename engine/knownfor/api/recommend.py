@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from knownfor.api.base import Base
 from knownfor.errors import TooLargeError
+from knownfor.stand_in import NOTE, marked
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -17,7 +18,8 @@ class Recommending(Base):
         """Entropy and spread of every member that a located curator lists."""
         from knownfor.locality.measures import locality
 
-        return locality(self.dataset("listings"), topic, grid)
+        data = self.dataset("listings")
+        return marked(locality(data, topic, grid), data.listings.stand_in)
 
     def recommend(
         self,
@@ -84,10 +86,11 @@ class Recommending(Base):
                 declined.append(f"{entry[0]} is left out. {error}")
         table = comparison.table(runs, metric, by)
         table.attrs["notes"] += declined
-        return table
+        return marked(table, NOTE in table.attrs["notes"])
 
     def evidence(self, view: str) -> "pd.DataFrame":
         """Whether context matters here: distance-by-city, distance-by-topic, shared-topics, ties or follows."""
         from knownfor.recommend.evidence import evidence
 
-        return evidence(self.dataset("listings", "follows"), view)
+        data = self.dataset("listings", "follows")
+        return marked(evidence(data, view), data.listings.stand_in)

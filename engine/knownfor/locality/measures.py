@@ -25,8 +25,8 @@ def locality(data: Dataset, topic: str | None = None, grid: float = 1.0) -> pd.D
     located = listings.curators[accounts.located[listings.curators]]
     if not len(located):
         raise MissingDataError(
-            f"This needs located curators, and none of the {len(listings.curators):,} has coordinates. "
-            "Import an accounts file with account_id, latitude and longitude columns."
+            f"This needs located curators, and none of the {len(listings.curators):,} is placed at a town. "
+            "Import an accounts file with account_id and either location or latitude and longitude columns."
         )
 
     audiences = listings.pairs[located].T.tocsr()

@@ -7,10 +7,13 @@ from datetime import datetime
 from duckdb import DuckDBPyConnection
 
 from knownfor.ingest.receipt import Receipt
+from knownfor.workspace.corrections import decisions
+from knownfor.workspace.derived import imports_digest
+from knownfor.workspace.places import place_accounts
 
 _COUNTS = {
     "accounts": "SELECT count(*) FROM account_ids",
-    "located_accounts": "SELECT count(latitude) FROM accounts",
+    "located_accounts": "SELECT count(latitude) FROM placed_accounts",
     "lists": "SELECT count(*) FROM list_ids",
     "listings": "SELECT count(*) FROM (SELECT DISTINCT list, member FROM listings)",
     "follows": "SELECT count(*) FROM follows",
@@ -27,14 +30,14 @@ class PastImport:
 
 
 def counts(db: DuckDBPyConnection) -> dict[str, int]:
+    place_accounts(db)
     [row] = db.execute("SELECT " + ", ".join(f"({query})" for query in _COUNTS.values())).fetchall()
     return dict(zip(_COUNTS, row, strict=True))
 
 
 def fingerprint(db: DuckDBPyConnection) -> str:
-    """Names the state of the data: the same files imported in the same order give the same value anywhere."""
-    digests = db.execute("SELECT digest FROM imports ORDER BY import_id").fetchall()
-    return hashlib.sha256("".join(digest for (digest,) in digests).encode()).hexdigest()[:16]
+    """Names the state of the data: the same imports, corrections and stand-in switch give the same value anywhere."""
+    return hashlib.sha256((imports_digest(db) + decisions(db)).encode()).hexdigest()[:16]
 
 
 def past_imports(db: DuckDBPyConnection) -> list[PastImport]:
