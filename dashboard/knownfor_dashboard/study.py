@@ -18,6 +18,7 @@ from knownfor_dashboard.launcher import WORKSPACE_VARIABLE
 
 Value = TypeVar("Value")
 OWN, SAMPLE = "My data", "Sample"
+_SHOWS_STAND_IN = "shows_stand_in"
 
 
 @dataclass(frozen=True)
@@ -40,11 +41,21 @@ class Study:
         return self._until_written("stances", self.workspace.stances)
 
     @property
+    def stand_in(self) -> bool:
+        return self.remember("stand-in", self.workspace.stand_in)
+
+    @property
     def counts(self) -> dict[str, int]:
         return self.remember("counts", self.workspace.info)
 
+    def set_stand_in(self, on: bool) -> None:
+        self.workspace.stand_in(on)
+
     def dataset(self, *parts: Part) -> Dataset:
-        return self.remember(parts, lambda: self.workspace.dataset(*parts), large=True)
+        data = self.remember(parts, lambda: self.workspace.dataset(*parts), large=True)
+        if "listings" in parts and data.listings.stand_in:
+            st.session_state[_SHOWS_STAND_IN] = True
+        return data
 
     def table(self, run: Run, name: str) -> pd.DataFrame:
         return self.remember((run.id, name), lambda: run.table(name), large=True)
@@ -85,11 +96,17 @@ def current() -> Study:
     return Study(_sample_folder(), is_sample=True)
 
 
+def shows_stand_in() -> bool:
+    """Whether this page has read listings for which reposts and mentions stand in."""
+    return bool(st.session_state.get(_SHOWS_STAND_IN))
+
+
 def choose() -> None:
-    """The label that marks the sample as synthetic and, once the user has data, the switch between the two."""
+    """The labels that mark synthetic data and stand-in listings and, once the user has data, the switch to it."""
+    st.session_state[_SHOWS_STAND_IN] = False
     if st.session_state.pop("show_own_data", False):
         st.session_state["data"] = OWN
-    label = st.empty()
+    source, label = st.empty(), st.empty()
     if own().counts["accounts"]:
         st.segmented_control(
             "Data on show",
@@ -102,3 +119,10 @@ def choose() -> None:
         )
     if current().is_sample:
         label.badge("Synthetic sample: real cities, invented accounts", color="orange")
+    if current().stand_in:
+        source.badge(
+            "Reposts and mentions stand in for listings",
+            color="violet",
+            help="A curator is an author, a member is whom they repost or mention, and topics are hashtags. "
+            "Switch this off under Topics on the Data page.",
+        )

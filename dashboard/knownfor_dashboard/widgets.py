@@ -8,9 +8,11 @@ from typing import Any, TypeVar
 import pandas as pd
 import streamlit as st
 
-from knownfor.dataset import Listings
+from knownfor.dataset import Listings, OnlyPostsError
 from knownfor.errors import KnownforError, MissingDataError
 from knownfor.export.tables import WRITERS, XLSX_ROWS
+from knownfor.stand_in import marked
+from knownfor_dashboard import study
 from knownfor_dashboard.wording import literal
 
 Option = TypeVar("Option")
@@ -26,6 +28,8 @@ def explaining_errors() -> Iterator[None]:
         yield
     except MissingDataError as error:
         st.info(literal(str(error)), title="Not enough data yet")
+        if isinstance(error, OnlyPostsError):
+            st.button("Use reposts and mentions", type="primary", on_click=study.current().set_stand_in, args=(True,))
         st.page_link("app_pages/data.py", label="Import files on the Data page", icon=":material/upload:")
     except KnownforError as error:
         st.error(literal(str(error)))
@@ -74,6 +78,8 @@ def open_tab(views: Mapping[str, Callable[[], None]], key: str) -> None:
 
 def downloads(label: str, table: pd.DataFrame, name: str) -> None:
     """A button that offers the table in each format. A file is only built when it is clicked."""
+    # A frame that the API took from a saved run says for itself what that run rested on.
+    table = marked(table, study.shows_stand_in() and "run" not in table.attrs)
     with st.popover(label, icon=":material/download:"):
         for ending, format_name in _FORMAT_NAMES.items():
             st.download_button(

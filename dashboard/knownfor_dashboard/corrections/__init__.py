@@ -1,0 +1,1 @@
+"""The Data page's tabs for checking and correcting places and topics."""
