@@ -20,7 +20,7 @@ TOWNS = {
     "London, Canada": ["London, Ontario", "London ON"],
     "Washington, DC": ["Washington, D.C. area", "DC"],
     "St. Louis, MO": ["Saint Louis, Missouri"],
-    "Portland, ME": ["Portland ME", "Maine, Portland"],
+    "Portland, ME": ["Portland ME", "Maine, Portland", "12 Elm Rd. Portland, ME"],
     "Salem, IN": ["Salem, IN"],
     "Mumbai, India": ["Mumbai, IN", "Bombay"],
     "Hope, AR": ["Hope, AR"],

@@ -25,10 +25,12 @@ def show(study: Study) -> None:
             "No account has a place yet. Import accounts with a location, or with latitude and longitude, "
             "or posts with coordinates."
         )
+    corrected = sources["correction"]
+    by_profile = f"and {corrected:,} more by your corrections" if corrected else "whose text names a town"
     widgets.figures(
         ("By coordinates", f"{sources['coordinates']:,}", "given in your files"),
         ("By posts", f"{sources['posts']:,}", "where most of their geotags lie"),
-        ("By profile", f"{sources['profile']:,}", f"and {sources['correction']:,} more by your corrections"),
+        ("By profile", f"{sources['profile']:,}", by_profile),
         ("Not on the map", f"{sources['unplaced']:,}", f"{sources['too wide']:,} give only a region or a country"),
     )
     listing, form = st.columns([13, 7], gap="large")
@@ -45,7 +47,6 @@ def _list(study: Study, texts: pd.DataFrame) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         which = widgets.switch("Show", ["All", "Placed", "Unplaced"], "texts", label_visibility="collapsed")
         search = st.text_input("Search", placeholder="Search", label_visibility="collapsed", key="location-search")
-        widgets.downloads("All texts", texts, "places")
     shown = texts if which == "All" else texts[texts.latitude.notna() == (which == "Placed")]
     if search := search.strip():
         has = [shown[name].str.contains(search, case=False, regex=False) for name in ("location", "place")]
@@ -66,7 +67,9 @@ def _list(study: Study, texts: pd.DataFrame) -> None:
         height=460 if len(first) > 12 else "content",
     )
     more = f" The first {_MOST_ROWS:,} are shown; search for the rest." if len(shown) > _MOST_ROWS else ""
-    st.caption(f"{counted(len(shown), 'text')}.{more}")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        widgets.downloads("All texts", texts, "places")
+        st.caption(f"{counted(len(shown), 'text')}.{more}")
 
 
 def _correct(study: Study, texts: pd.DataFrame) -> None:

@@ -59,9 +59,7 @@ def _list(study: Study, topics: pd.DataFrame, chosen_key: str) -> None:
         st.session_state[chosen_key] = list(dict.fromkeys([*st.session_state.get(chosen_key, []), row.topic]))
 
     widgets.heading("Topics", "Click rows to choose them.")
-    with st.container(horizontal=True, vertical_alignment="center"):
-        search = st.text_input("Search", placeholder="Search", label_visibility="collapsed", key="topic-search").strip()
-        widgets.downloads("All topics", topics, "topics")
+    search = st.text_input("Search", placeholder="Search", label_visibility="collapsed", key="topic-search").strip()
     shown = topics[topics.topic.str.contains(search, case=False, regex=False)]
     counts = {name: widgets.number(name.capitalize()) for name in ("listings", "curators", "members")}
     widgets.table(
@@ -72,7 +70,9 @@ def _list(study: Study, topics: pd.DataFrame, chosen_key: str) -> None:
         height=460 if len(shown) > 12 else "content",
     )
     more = f" The largest {_MOST_ROWS:,} are shown; search for the rest." if len(shown) > _MOST_ROWS else ""
-    st.caption(f"{counted(len(shown), 'topic')}.{more}")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        widgets.downloads("All topics", topics, "topics")
+        st.caption(f"{counted(len(shown), 'topic')}.{more}")
 
 
 def _correct(study: Study, topics: pd.DataFrame, chosen_key: str) -> None:

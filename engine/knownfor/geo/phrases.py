@@ -12,6 +12,7 @@ def _keys(names: str) -> frozenset[str]:
 
 
 _PREPOSITIONS = _keys("in,near,from,outside,around,en,em,di,bei,aus")
+_STREETS = _keys("street,road,rd,avenue,ave,blvd,boulevard,drive,hwy,suite")
 _JOINERS = _keys("and,or,to,via,y,und,et,by way of")
 _FILLER = _PREPOSITIONS | _keys(
     """the,of,de,at,based,living,live,lives,located,currently,now,just,somewhere,mostly,sunny,beautiful,greater,metro,
@@ -105,11 +106,11 @@ def _phrases(said: list[str], follows: bool) -> list[list[Phrase]]:
             or (not name.isalpha() and _POSTCODE.fullmatch(name))
         ):
             led_in |= name in _PREPOSITIONS
-        elif name in names and (led_in or not unknown):
+        elif name in names and name not in _STREETS and (led_in or not unknown):
             run.append(Phrase(name, not run, unknown))
         else:
             run.clear()
-            unknown, led_in = True, False
+            unknown, led_in = True, name in _STREETS
         at = stop
     if unknown and not runs[-1]:
         runs[-1].append(UNKNOWN)

@@ -1,7 +1,6 @@
 """Topics from lists' names: "SF-Foodies" gives sf and foodies, which is one topic with foodie."""
 
 import unicodedata
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import regex
@@ -111,9 +110,9 @@ def unify(given: Iterable[str], from_names: Mapping[str, int]) -> dict[str, str]
     forms = {word: list(simpler_forms(word)) for word in [*spelt, *from_names]}
     present = {plain for plain, *_ in forms.values()}
     family = {word: next((s for s in simpler if s in present), plain) for word, (plain, *simpler) in forms.items()}
-    uses = Counter(from_names)
+    family = {word: family.get(root, root) for word, root in family.items()}  # cats2, cats, cat
     leaders: dict[str, str] = {}
-    for word in sorted(forms, key=lambda word: (word not in spelt, -uses[word], word)):
+    for word in sorted(forms, key=lambda word: (word not in spelt, -from_names.get(word, 0), word)):
         leaders.setdefault(family[word], spelt.get(word, word))
     topics = {word: spelt.get(word) or leaders[family[word]] for word in from_names}
     return topics | {topic: spelt[topic.casefold()] for topic in given}

@@ -32,7 +32,8 @@ _PLACED = f"""
             WHEN read.location IS NOT NULL THEN {_found("read", "profile", "read.name", "read.precision")}
             END AS found
         FROM profiles a
-        LEFT JOIN place_corrections own ON own.account = a.account
+        LEFT JOIN (SELECT DISTINCT ON (account) * FROM place_corrections ORDER BY corrected_at DESC) own
+            ON own.account = a.account
         LEFT JOIN homes home ON home.account_id = a.account_id
         LEFT JOIN place_corrections fix ON fix.location = lower(trim(a.location))
         LEFT JOIN readings read ON read.location = a.location)"""

@@ -24,14 +24,15 @@ _MENTIONS = f"""
 # A name leads to the account with that handle or id on the author's platform, or failing that on no known platform.
 # If there are several it leads nowhere, and if there is none the name itself becomes an account.
 _LISTINGS = f"""
-    WITH known AS (
+    WITH people AS MATERIALIZED (SELECT account, account_id, handle, platform FROM accounts),
+    known AS (
         SELECT name, platform, min(account_id) AS account_id, count(DISTINCT account_id) AS bearers FROM (
-            SELECT lower(ltrim(unnest([handle, account_id]), '@')) AS name, platform, account_id FROM accounts)
+            SELECT lower(ltrim(unnest([handle, account_id]), '@')) AS name, platform, account_id FROM people)
         GROUP BY ALL),
     asked AS (
         SELECT *, CASE WHEN regexp_full_match(name, '{_WHOLE_ADDRESS}') THEN name
                        ELSE regexp_extract(name, '^\\w+') END AS short
-        FROM (SELECT DISTINCT name, platform FROM mentions JOIN account_ids ON account = author)
+        FROM (SELECT DISTINCT name, platform FROM mentions JOIN people ON account = author)
         WHERE name IS NOT NULL),
     spellings AS (SELECT name, platform, unnest([name, short]) AS spelling FROM asked),
     matches AS (
@@ -46,8 +47,8 @@ _LISTINGS = f"""
         FROM asked a LEFT JOIN matches m ON m.name = a.name AND m.platform IS NOT DISTINCT FROM a.platform)
     SELECT DISTINCT curator.account_id AS curator_id, coalesce(original.account_id, named.id) AS member_id, hashtags
     FROM mentions JOIN tagged USING (marked)
-    JOIN account_ids curator ON curator.account = author
-    LEFT JOIN account_ids original ON original.account = repost_of_author
+    JOIN people curator ON curator.account = author
+    LEFT JOIN people original ON original.account = repost_of_author
     LEFT JOIN named ON named.name = mentions.name AND named.platform IS NOT DISTINCT FROM curator.platform
     WHERE member_id != curator_id"""
 
