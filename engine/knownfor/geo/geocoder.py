@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from knownfor.geo import spelling
 from knownfor.geo.gazetteer import Entry, Kind, Level, Meaning, gazetteer
 from knownfor.geo.phrases import UNKNOWN, Clause, Phrase, clauses
 
@@ -48,6 +49,8 @@ def geocode(text: str, best_guess: bool = False) -> Place | None:
             return None
         return Place(coordinates_name(latitude, longitude), "point", latitude, longitude)
     found = clauses(text)
+    if best_guess and [len(clause) for clause in found] == [1]:
+        best_guess = found[0][0].key == spelling.key(text)  # "Atlantis City" is a slip, and no reason to guess.
     return _place(tuple(found), best_guess) if found else None
 
 
@@ -100,7 +103,7 @@ def _read(clause: Clause, best_guess: bool) -> _Reading | None:
             return _Reading(entry, firm=True)
         # A town that the gazetteer lacks or has twice still leaves its state.
         area = _address(named[1:], False) if len(named) > 2 else _area(named[1].key)
-        wide = area and area.level != Level.TOWN and area.radius > _SAME_AREA_MILES
+        wide = area and area.level != Level.TOWN and area.radius > _SAME_TOWN_MILES
         if wide and named[1].after_break and not (best_guess or _area(named[0].key)):
             return _Reading(area)
         if named[1].after_break and not (best_guess or _alone(named[0].key, False)):
@@ -110,7 +113,7 @@ def _read(clause: Clause, best_guess: bool) -> _Reading | None:
     [phrase] = named
     if not clause[0].key:  # "Smallville, LA" is in Louisiana, and "Boedo, Buenos Aires" anywhere in the province.
         area = _area(phrase.key, codes=True)
-        if area and area.radius > _SAME_AREA_MILES:
+        if area and area.radius > _SAME_TOWN_MILES:
             return None if best_guess else _Reading(area)
     reading = _alone(phrase.key, best_guess)
     if reading and reading.entry and reading.entry.level == Level.TOWN:
@@ -147,7 +150,7 @@ def _alone(key: str, best_guess: bool) -> _Reading | None:
         meanings = _meanings("nyc")
     for meaning in meanings:
         if meaning.kind == Kind.USUAL:
-            return _Reading(meaning.entry, firm=key != "la")
+            return _Reading(meaning.entry, firm=key != "la")  # Among other words, it is likelier an article.
     for meaning in meanings:
         if meaning.entry.level == Level.COUNTRY and meaning.kind in (Kind.OWN, Kind.OTHER) and meaning.distinctive:
             rival = any(other.entry.code and other.kind == Kind.OWN for other in meanings)  # Georgia
