@@ -169,16 +169,19 @@ class Listings:
         accounts, texts = np.flatnonzero(np.diff(used.indptr)), self.wordings.take(used.indices).tolist()
         return accounts, [", ".join(filter(None, texts[used.indptr[at] : used.indptr[at + 1]])) for at in accounts]
 
-    def find_topic(self, name: str) -> str:
-        """The topic with this name, in any letter case, or else its singular or plural."""
-        known = self.topic_sizes.index
-        if not len(known):
+    def need_topics(self) -> None:
+        if not len(self.topic_sizes):
             remedy = (
                 "No post among them has a hashtag."
                 if self.stand_in
                 else "Import them with a list_name or topic column."
             )
             raise MissingDataError(f"These listings have no topics. {remedy}")
+
+    def find_topic(self, name: str) -> str:
+        """The topic with this name, in any letter case, or else its singular or plural."""
+        known = self.topic_sizes.index
+        self.need_topics()
         for spelling in (name.strip(), name.strip().removeprefix("#")):
             if (matches := known.str.casefold() == spelling.casefold()).any():
                 return str(known[matches][0])

@@ -32,7 +32,7 @@ def make_request(task: str, model: str | None, settings: Mapping[str, Any], seed
 def execute(workspace: Path, request: Request, progress: Progress) -> Run:
     started = time.perf_counter()
     task = TASKS[request.task]
-    model = task.preset(request.model).model.changed(request.settings)
+    model = task.model_of(request)
     options = task.options.checked(request.options)
     progress(0, "Loading the data")
     data = load_dataset(workspace, task.parts + model.also_reads)

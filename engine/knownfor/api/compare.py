@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from knownfor.api.base import Base
 from knownfor.errors import MissingDataError, TooLargeError
+from knownfor.stand_in import NOTE, marked
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -45,4 +46,4 @@ class Comparing(Base):
                 declined.append(f"{entry[0]} is left out. {error}")
         table = contest.table(runs, metric, by)
         table.attrs["notes"] += declined
-        return table
+        return marked(table, NOTE in table.attrs["notes"])

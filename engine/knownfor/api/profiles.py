@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from knownfor.api.base import Base
 from knownfor.errors import MissingDataError
+from knownfor.stand_in import marked
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -59,7 +60,8 @@ class Profiles(Base):
         """How alike members' geo-topic profiles are by distance, by nearness (groups) or by shared followers."""
         from knownfor.geo_topic.similarity import similarity
 
-        return similarity(self.dataset("listings", "follows"), view, grid)
+        data = self.dataset("listings", "follows")
+        return marked(similarity(data, view, grid), data.listings.stand_in)
 
     def _profiles(
         self, task: str, k: int, account: str | None, model: str | None, seed: int, settings: Mapping[str, Any] | None

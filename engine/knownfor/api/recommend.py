@@ -4,13 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from knownfor.api.base import Base
-from knownfor.errors import TooLargeError
-from knownfor.stand_in import NOTE, marked
+from knownfor.stand_in import marked
 
 if TYPE_CHECKING:
     import pandas as pd
-
-    from knownfor.recommend.comparison import Slicing
 
 
 class Recommending(Base):
@@ -56,37 +53,6 @@ class Recommending(Base):
 
         options = {"k": k, "topic": topic, "newcomer": True, "near": near, "within": within, "like": like}
         return self._result(self.fit(make_request("recommend", None, settings or {}, seed, **options)))
-
-    def compare_recommenders(
-        self,
-        models: Sequence[str] | None = None,
-        metric: str = "ndcg@10",
-        by: "Slicing | None" = None,
-        sweep: Mapping[str, Sequence[Any]] | None = None,
-        seed: int = 0,
-        settings: Mapping[str, Any] | None = None,
-        **protocol: Any,
-    ) -> "pd.DataFrame":
-        """One row a model, on the same held-out listings, with intervals and a verdict on `metric`.
-
-        `by` adds rows for groups of curators: history, topic or region. `sweep` gives one setting, or `train_share`,
-        several values. The `protocol` may set `train_share`, `topic`, and `tune`, a budget of trials for each model.
-        """
-        from knownfor.recommend import comparison
-
-        comparison.check_metric(metric)
-        requests = comparison.requests(models, sweep, settings or {}, seed, protocol)
-        runs, declined = {}, list[str]()
-        for entry, request in requests.items():
-            try:
-                runs[entry] = self.fit(request)
-            except TooLargeError as error:
-                if len(declined) == len(requests) - 1:
-                    raise
-                declined.append(f"{entry[0]} is left out. {error}")
-        table = comparison.table(runs, metric, by)
-        table.attrs["notes"] += declined
-        return marked(table, NOTE in table.attrs["notes"])
 
     def evidence(self, view: str) -> "pd.DataFrame":
         """Whether context matters here: distance-by-city, distance-by-topic, shared-topics, ties or follows."""

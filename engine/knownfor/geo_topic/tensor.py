@@ -9,7 +9,7 @@ import pandas as pd
 from pydantic import Field
 from scipy import sparse
 
-from knownfor.dataset import Dataset, Listings, indicator
+from knownfor.dataset import Dataset, indicator
 from knownfor.errors import MissingDataError
 from knownfor.geo.cities import coordinates_name, group_names
 from knownfor.geo.grid import Grid
@@ -58,7 +58,12 @@ class Tensor:
         cell_of = np.full(len(accounts), -1, np.int32)
         cell_of[curators] = own
         listing, topic = listings.by_topic()
-        _need_tokens(listings, cell_of[listings.curator[listing]] >= 0)
+        listings.need_topics()
+        if not (cell_of[listings.curator[listing]] >= 0).any():
+            raise MissingDataError(
+                "This needs curators with a location whose lists have a topic, and there are none. "
+                "Import accounts with a location, or with a latitude and longitude."
+            )
         centres = grid.centres(numbers)
         towns = group_names(own, latitude, longitude)
         names = [
@@ -159,13 +164,3 @@ class Tensor:
         lost = (tokens.cell >= 0) & np.append(place < losses[member], False)[entry]
         kept, held = (Tensor(tokens.select(side), self.ids, self.tags, self.cells) for side in (~lost, lost))
         return kept, held
-
-
-def _need_tokens(listings: Listings, placed: np.ndarray) -> None:
-    if not len(listings.topic_sizes):
-        raise MissingDataError("These listings have no topics. Import them with a list_name or topic column.")
-    if not placed.any():
-        raise MissingDataError(
-            "This needs curators with a location whose lists have a topic, and there are none. "
-            "Import accounts with a location, or with a latitude and longitude."
-        )

@@ -43,6 +43,7 @@ class Tags:
 
     @classmethod
     def of(cls, listings: Listings, rules: TagRules) -> "Tags":
+        listings.need_topics()
         curators = curators_by_topic(listings)
         min_curators = rules.min_curators or _usual_min_curators(curators)
         holders = np.bincount(curators.indices[curators.data >= min_curators], minlength=curators.shape[1])
@@ -53,8 +54,6 @@ class Tags:
             raise MissingDataError(
                 f"No topic is given by {counted(min_curators, 'curator')} to {counted(min_accounts, 'account')}, "
                 "so there are no tags. Lower min_curators or min_accounts."
-                if curators.nnz
-                else "These listings have no topics. Import them with a list_name or topic column."
             )
         return cls(listings.topics.take(topic), topic, min_curators, min_accounts, curators[:, topic].sorted_indices())
 
@@ -102,5 +101,5 @@ def curators_by_topic(listings: Listings) -> sparse.csr_array:
 
 def _usual_min_curators(curators: sparse.csr_array) -> int:
     """The strictest threshold that still tags a fair share of those who have a topic, or a thousand of them."""
-    most = curators.max(axis=1).toarray() if curators.nnz else np.zeros(1)
+    most = curators.max(axis=1).toarray()
     return next(n for n in _CURATORS if (most >= n).sum() >= min(_ENOUGH_TAGGED * (most > 0).sum(), 1000))

@@ -12,6 +12,7 @@ from knownfor.progress import Progress, silent
 
 _HIDDEN = 64
 _ROWS_A_STEP = 2000
+_FEWEST_BATCHES = 40
 _MOST_STEPS = 4000
 _PASSES = 12
 _STEP_SIZE = 0.006
@@ -83,7 +84,8 @@ def train_ranker(
 
     x = (features - centre) / scale
     starts = np.arange(len(x) + 1) if group is None else np.append(np.flatnonzero(np.diff(group, prepend=-1)), len(x))
-    batches = np.unique(np.append(np.searchsorted(starts, np.arange(0, len(x), _ROWS_A_STEP)), len(starts) - 1))
+    rows_a_step = min(len(x) // _FEWEST_BATCHES + 16, _ROWS_A_STEP) if group is None else _ROWS_A_STEP
+    batches = np.unique(np.append(np.searchsorted(starts, np.arange(0, len(x), rows_a_step)), len(starts) - 1))
     steps = min(_PASSES * (len(batches) - 1), _MOST_STEPS)
     order = np.concatenate([rng.permutation(len(batches) - 1) for _ in range(_PASSES)])[:steps]
     momentum, energy = [np.zeros_like(w) for w in weights], [np.zeros_like(w) for w in weights]

@@ -25,15 +25,17 @@ _PENALTY = 2.0
 _STEPS = 8
 _MOST_LINKS = 200
 _LINK_COLUMNS = 20_000
-_TEXT_NEIGHBOURS = 60
+_TEXT_NEIGHBOURS = 120
 
 SIGNALS = {
     "words": "words",
+    "words, for a rare tag": "words",
     "words of others": "words",
     "names the tag": "words",
     "names a telling tag": "words",
     "named beside the tag": "words",
     "writes alike": "words",
+    "named by those who write alike": "words",
     "friends' words": "friends",
     "links": "friends",
     "followed": "friends",
@@ -115,6 +117,7 @@ class Signals:
         self._links = tfidf(links[:, np.sort(np.argsort(-uses, kind="stable")[: min((uses > 1).sum(), _LINK_COLUMNS)])])
         self._by_words, self._by_links = self._regress(vectors), self._regress(self._links)
         self._telling_name, self._telling_list = self._precision(around.naming[0]), self._precision(self._list_topics)
+        self._namers = around.naming[0].sign()
         self._friends_tags = largest_in_rows(around.steps[2] @ given, 30)
         self._region_tags = self._mean(around.homes.T, given, self._is_tagged, 2)
         self._region_lists = self._mean(around.homes.T, self._list_shares, filled(self._list_shares), 2)
@@ -148,13 +151,16 @@ class Signals:
         followed, followers, friends = (step[accounts] for step in around.steps)
         names, named_beside = (counts[accounts].log1p().toarray() for counts in around.naming)
         homes, lists = around.homes[accounts], self._list_topics[accounts].log1p().toarray()
+        by_words, alike = self._predict(words.vectors[accounts], self._by_words), around.writes_alike[accounts]
         return [
-            self._predict(words.vectors[accounts], self._by_words),
+            by_words,
+            by_words * (0.1 / np.sqrt(self.tags.shares + 1e-3)),
             self._predict(words.said_vectors[accounts], self._by_words),
             names,
             (names > 0) * self._telling_name,
             named_beside,
-            self._mean(around.writes_alike[accounts], given, self._is_tagged, 0.005),
+            self._mean(alike, given, self._is_tagged, 0.005),
+            (alike @ self._namers).toarray(),
             self._predict(largest_in_rows(friends, 20) @ around.telling_words, self._by_words),
             self._predict(self._links[accounts], self._by_links),
             self._mean(followed, given, self._is_tagged, 0.3),

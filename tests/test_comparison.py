@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 from builders import follows, listings
+from knownfor.contests import CONTESTS
 from knownfor.errors import InputError, MissingDataError
 from knownfor.evaluation.splits import split_listings
 from knownfor.evaluation.tuning import tune
 from knownfor.progress import silent
-from knownfor.recommend import comparison
 from knownfor.recommend.ials import Ials
 
 
@@ -20,21 +20,21 @@ def test_a_split_keeps_pairs_whole_and_leaves_every_curator_something(sample):
 
 
 def test_the_default_wins_on_the_same_curators_and_adding_a_model_fits_only_that(sample_copy):
-    table = sample_copy.compare_recommenders(["popularity", "blend"], "recall@15", by="history")
+    table = sample_copy.compare("recommend", ["popularity", "blend"], "recall@15", by="history")
     assert list(table.verdict[:2]) == ["best", "worse than blend"]
     assert table.accounts[0] == table.accounts[1] == table.accounts[2::2].sum()
-    assert "cold start" in table.curators[2]
-    sample_copy.compare_recommenders(["popularity", "blend", "ucf"], by="region")
+    assert "cold start" in table.group[2]
+    sample_copy.compare("recommend", ["popularity", "blend", "ucf"], by="region")
     assert len(sample_copy.runs()) == 3
 
 
 def test_models_that_are_the_same_show_no_real_difference(sample):
-    table = sample.compare_recommenders(["mf", "gef"], settings={"regions": 1})
+    table = sample.compare("recommend", ["mf", "gef"], settings={"regions": 1})
     assert table.verdict[1].startswith("no real difference")
 
 
 def test_more_training_data_is_judged_on_its_own_split(sample):
-    table = sample.compare_recommenders(["ucf", "popularity"], sweep={"train_share": [0.2, 0.8]})
+    table = sample.compare("recommend", ["ucf", "popularity"], sweep={"train_share": [0.2, 0.8]})
     assert list(table.verdict) == ["best", "worse than ucf at 0.2", "best", "worse than ucf at 0.8"]
 
 
@@ -46,25 +46,26 @@ def test_tuning_spends_its_budget_and_keeps_the_best():
 
 def test_tuning_mends_a_bad_setting(sample):
     plain, tuned = (
-        sample.compare_recommenders(["ease"], settings={"regularization": 0.1}, tune=budget) for budget in (0, 7)
+        sample.compare("recommend", ["ease"], settings={"regularization": 0.1}, tune=budget) for budget in (0, 7)
     )
     assert tuned["ndcg@10"][0] > plain["ndcg@10"][0]
     assert tuned.tuned[0].startswith("regularization=")
 
 
-@pytest.mark.parametrize("name", comparison.STUDIES)
-def test_every_study_is_a_valid_request(name):
-    study = comparison.STUDIES[name]
+@pytest.mark.parametrize(("task", "name"), [(task, name) for task in CONTESTS for name in CONTESTS[task].studies])
+def test_every_study_is_a_valid_request(task, name):
+    study = CONTESTS[task].studies[name]
+    CONTESTS[task].check_metric(study.metric)
     values = next(iter(study.sweep.values())) if study.sweep else [None]
-    assert len(comparison.requests(study.models, study.sweep, {}, 0, {})) == len(study.models) * len(values)
+    assert len(CONTESTS[task].requests(study.models, study.sweep, {}, 0, {})) == len(study.models) * len(values)
 
 
 def test_mistakes_are_named(workspace):
     workspace.import_data(listings(("a", "x"), ("b", "y")))
     with pytest.raises(MissingDataError, match="two or more members"):
-        workspace.compare_recommenders(["popularity"])
+        workspace.compare("recommend", ["popularity"])
     with pytest.raises(InputError, match="no metric auc"):
-        workspace.compare_recommenders(metric="auc")
+        workspace.compare("recommend", metric="auc")
 
 
 def test_evidence_by_hand(workspace):
