@@ -10,7 +10,7 @@ import streamlit as st
 
 from knownfor.errors import InputError
 from knownfor.evaluation.comparison import EVERYONE, Contest, Slicing
-from knownfor_dashboard import charts, fits, palette, widgets
+from knownfor_dashboard import charts, downloads, fits, palette, widgets
 from knownfor_dashboard.study import Study
 from knownfor_dashboard.wording import chart_text, literal
 
@@ -81,7 +81,7 @@ def models(bench: Bench) -> None:
         widgets.heading("For whom does each model work?", "Bold is the group's best, or no real difference from it.")
         widgets.switch("Group by", list(_SLICINGS), "by", label_visibility="collapsed")
     _groups(table, bench.metric)
-    widgets.downloads("All figures", table, "comparison")
+    downloads.offer("All figures", table, "comparison")
 
 
 def studies(bench: Bench) -> None:
@@ -116,7 +116,7 @@ def _experiment(bench: Bench, names: Sequence[str], swept: Mapping[str, Sequence
         _table(bench, table)
     else:
         _ranking(bench, table)
-    widgets.downloads("All figures", table, "comparison")
+    downloads.offer("All figures", table, "comparison")
 
 
 def _ranking(bench: Bench, table: pd.DataFrame) -> None:

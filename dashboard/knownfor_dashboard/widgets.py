@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import partial
 from typing import Any, TypeVar
 
 import pandas as pd
@@ -10,15 +9,12 @@ import streamlit as st
 
 from knownfor.dataset import Listings, OnlyPostsError
 from knownfor.errors import KnownforError, MissingDataError
-from knownfor.export.tables import WRITERS, XLSX_ROWS
-from knownfor.stand_in import marked
 from knownfor_dashboard import study
 from knownfor_dashboard.wording import literal
 
 Option = TypeVar("Option")
 MOST_OPTIONS = 3000
 """A longer list makes a select box slow. Anything beyond it can still be typed."""
-_FORMAT_NAMES = {".csv": "CSV", ".xlsx": "Excel", ".parquet": "Parquet"}
 
 
 @contextmanager
@@ -74,23 +70,6 @@ def open_tab(views: Mapping[str, Callable[[], None]], key: str) -> None:
         if tab.open:
             with tab, explaining_errors():
                 view()
-
-
-def downloads(label: str, table: pd.DataFrame, name: str) -> None:
-    """A button that offers the table in each format. A file is only built when it is clicked."""
-    # A frame that the API took from a saved run says for itself what that run rested on.
-    table = marked(table, study.shows_stand_in() and "run" not in table.attrs)
-    with st.popover(label, icon=":material/download:"):
-        for ending, format_name in _FORMAT_NAMES.items():
-            st.download_button(
-                format_name,
-                partial(WRITERS[ending], table),
-                file_name=name + ending,
-                key=f"download-{name}{ending}",
-                on_click="ignore",
-                disabled=ending == ".xlsx" and len(table) > XLSX_ROWS,
-                width="stretch",
-            )
 
 
 def table(

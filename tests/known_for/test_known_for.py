@@ -24,7 +24,7 @@ def planted(signal):
     own = 1 if signal == "words" else 0
     frames += [posts(*((name, " ".join(f"w{circle * own}x{n}" for n in rng.choice(12, 8))) for name, circle in names))]
     if signal == "region":
-        frames += [places(**{name: (15 * circle, 0) for name, circle in names})]
+        frames += [places(**{name: (15 * circle, 5) for name, circle in names})]
     if signal == "friends":
         frames += [follows(*((name, f"a{circle}-{n}") for name, circle in names for n in rng.choice(30, 8)))]
     return dataset(*frames)

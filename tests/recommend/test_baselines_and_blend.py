@@ -46,7 +46,7 @@ def test_a_model_that_cannot_fit_declines_and_a_comparison_goes_on_without_it(sa
     monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(available=1 << 20))
     with pytest.raises(TooLargeError, match="such as ials"):
         sample_copy.recommend(model="ease")
-    table = sample_copy.compare_recommenders(["ease", "popularity"])
+    table = sample_copy.compare("recommend", ["ease", "popularity"])
     assert list(table.model) == ["popularity"]
     assert "ease is left out" in table.attrs["notes"][-1]
 

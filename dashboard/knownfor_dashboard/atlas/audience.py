@@ -8,7 +8,7 @@ from pydeck.types import String
 
 from knownfor.locality.atlas import Atlas
 from knownfor.wording import counted
-from knownfor_dashboard import maps, palette, widgets
+from knownfor_dashboard import downloads, maps, palette, widgets
 from knownfor_dashboard.atlas.cells import MOST_CELLS
 from knownfor_dashboard.maps import Frame
 from knownfor_dashboard.palette import Scale, rgba
@@ -98,4 +98,4 @@ def show_expert(atlas: Atlas, expert: pd.Series) -> None:
         if not own_location:
             del columns["miles"]
         widgets.table(audience.sort_values(["miles", "city"]), columns, height=430)
-        widgets.downloads("These curators", audience.drop(columns=["label", "cell"]), "audience")
+        downloads.offer("These curators", audience.drop(columns=["label", "cell"]), "audience")

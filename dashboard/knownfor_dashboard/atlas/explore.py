@@ -7,7 +7,7 @@ import streamlit as st
 
 from knownfor.locality.atlas import Atlas
 from knownfor.wording import counted
-from knownfor_dashboard import widgets
+from knownfor_dashboard import downloads, widgets
 from knownfor_dashboard.atlas.audience import show_expert
 from knownfor_dashboard.atlas.cells import MEASURES, MOST_CELLS, cell_legend, draw_cells, frame_cells
 from knownfor_dashboard.wording import literal
@@ -68,7 +68,7 @@ def show(atlas: Atlas) -> None:
         widgets.table(
             experts, EXPERT_COLUMNS, f"experts-{st.query_params.get('cell')}-{focus}", _pick_expert, height=480
         )
-        widgets.downloads("These experts", experts.drop(columns=["label", "cell"]), "locality")
+        downloads.offer("These experts", experts.drop(columns=["label", "cell"]), "locality")
 
     wanted = atlas.experts[atlas.experts.account_id == st.query_params.get("expert", "")]
     for _, expert in pd.concat([wanted, experts.head(1)]).head(1).iterrows():

@@ -7,7 +7,7 @@ import streamlit as st
 
 from knownfor.locality import comparison
 from knownfor.locality.atlas import THIN_BELOW, Atlas
-from knownfor_dashboard import charts, palette, widgets
+from knownfor_dashboard import charts, downloads, palette, widgets
 from knownfor_dashboard.study import Study
 from knownfor_dashboard.wording import chart_text
 
@@ -46,7 +46,7 @@ def show(study: Study, atlas: Atlas) -> None:
             "spread_miles": widgets.number("Spread, mi", 1, meaning="The median"),
         }
         widgets.table(by_topic, columns, height="content")
-        widgets.downloads("This table", by_topic, "topics")
+        downloads.offer("This table", by_topic, "topics")
 
     left, right = st.columns(2)
     with left:

@@ -7,7 +7,7 @@ import streamlit as st
 from knownfor.biaswatch.dispute import Dispute
 from knownfor.biaswatch.like_minded import CONTENT_WEIGHTS
 from knownfor.wording import counted
-from knownfor_dashboard import charts, palette, widgets
+from knownfor_dashboard import charts, downloads, palette, widgets
 from knownfor_dashboard.biaswatch.common import SCORE, open_author, tall_rows
 
 _PARTS = {"seeds": "Seeds they used", "text": "What they wrote", "reposts": "Repost ties", "camp_sizes": "Camps' sizes"}
@@ -144,4 +144,4 @@ def _like_minded(dispute: Dispute, account_id: str) -> None:
         "followed": "Followed already",
     }
     widgets.table(table, columns, f"like-minded-{account_id}", open_author, height=280)
-    widgets.downloads("These accounts", table.drop(columns="label"), "like-minded")
+    downloads.offer("These accounts", table.drop(columns="label"), "like-minded")

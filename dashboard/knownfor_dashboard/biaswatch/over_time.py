@@ -9,7 +9,7 @@ from knownfor.biaswatch.dispute import Dispute
 from knownfor.biaswatch.periods import PERIODS
 from knownfor.biaswatch.timeline import Timeline
 from knownfor.wording import counted
-from knownfor_dashboard import charts, palette, widgets
+from knownfor_dashboard import charts, downloads, palette, widgets
 from knownfor_dashboard.biaswatch import people
 from knownfor_dashboard.biaswatch.common import THEME_SIDES, posts_table, side_name
 from knownfor_dashboard.wording import chart_text
@@ -179,7 +179,7 @@ def _period(dispute: Dispute, timeline: Timeline) -> None:
             columns | counts,
             height=min(400, 38 + 35 * max(len(trends), 1)),
         )
-        widgets.downloads("These posts", posts.drop(columns="label"), "posts")
+        downloads.offer("These posts", posts.drop(columns="label"), "posts")
 
 
 def _top_themes(timeline: Timeline) -> None:
@@ -193,5 +193,5 @@ def _top_themes(timeline: Timeline) -> None:
     }
     widgets.table(table, {"period": st.column_config.DateColumn("Starting", width=90)} | sides, height=320)
     with st.container(horizontal=True):
-        widgets.downloads("Themes over time", timeline.theme_usage, "timeline")
-        widgets.downloads("Volumes", timeline.volumes, "volumes")
+        downloads.offer("Themes over time", timeline.theme_usage, "timeline")
+        downloads.offer("Volumes", timeline.volumes, "volumes")

@@ -8,7 +8,7 @@ import streamlit as st
 from knownfor.biaswatch.dispute import Dispute
 from knownfor.biaswatch.timeline import SIDE_NAMES
 from knownfor.wording import counted
-from knownfor_dashboard import charts, maps, palette, widgets
+from knownfor_dashboard import charts, downloads, maps, palette, widgets
 from knownfor_dashboard.biaswatch.common import SCORE, open_author, side_name
 from knownfor_dashboard.maps import Frame
 from knownfor_dashboard.palette import Scale
@@ -52,7 +52,7 @@ def show(study: Study, dispute: Dispute) -> None:
             )
     with rest:
         distribution(dispute, height=300)
-    widgets.downloads("Every author's score", dispute.scores, "scores")
+    downloads.offer("Every author's score", dispute.scores, "scores")
 
 
 def distribution(dispute: Dispute, height: int = 340) -> None:

@@ -5,7 +5,7 @@ import streamlit as st
 
 from knownfor.biaswatch.dispute import Dispute
 from knownfor.wording import counted
-from knownfor_dashboard import widgets
+from knownfor_dashboard import downloads, widgets
 from knownfor_dashboard.biaswatch.common import THEME_SIDES, posts_table, side_name
 from knownfor_dashboard.biaswatch.seeds import assign
 from knownfor_dashboard.study import Study
@@ -46,7 +46,7 @@ def show(study: Study, dispute: Dispute) -> None:
             st.caption(literal(f"Removed: #{', #'.join(dispute.options.drop)}"), width="content")
             st.button("Put them back", type="tertiary", on_click=assign, args=(study,), kwargs={"drop": []})
     posts_table(dispute.examples(dispute.posts(hashtag=hashtag)), "review-posts", text_width=860)
-    widgets.downloads("All themes", dispute.themes, "themes")
+    downloads.offer("All themes", dispute.themes, "themes")
 
 
 def _actions(study: Study, dispute: Dispute, hashtag: str, side: int) -> None:

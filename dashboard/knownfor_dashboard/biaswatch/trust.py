@@ -9,7 +9,7 @@ from knownfor.biaswatch.dispute import Dispute
 from knownfor.evaluation.paired import conclusion
 from knownfor.registry import BIASWATCH
 from knownfor.workspace.stances import stances_on
-from knownfor_dashboard import charts, fits, palette, widgets
+from knownfor_dashboard import charts, downloads, fits, palette, widgets
 from knownfor_dashboard.study import Study
 from knownfor_dashboard.wording import chart_text, literal
 
@@ -144,7 +144,7 @@ def _accuracy(study: Study, dispute: Dispute, known: pd.Series) -> None:
         widgets.table(shown, columns | {"verdict": "Verdict"}, height="content")
         if shown.three_class_recall.isna().all():
             st.caption("Three-class recall needs at least two authors who are known to be neutral.")
-        widgets.downloads("All groups", table, "accuracy")
+        downloads.offer("All groups", table, "accuracy")
     if runs:
         meanings = " ".join(f"{name}: {preset.summary}." for name, preset in BIASWATCH.models.items())
         st.caption(f"{meanings} After a plus: another way to expand the seeds.")

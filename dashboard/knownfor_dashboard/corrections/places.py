@@ -7,7 +7,7 @@ import streamlit as st
 
 from knownfor.errors import MissingDataError
 from knownfor.geo.cities import cities
-from knownfor_dashboard import widgets
+from knownfor_dashboard import downloads, widgets
 from knownfor_dashboard.corrections import history
 from knownfor_dashboard.study import Study
 from knownfor_dashboard.wording import counted, literal
@@ -68,7 +68,7 @@ def _list(study: Study, texts: pd.DataFrame) -> None:
     )
     more = f" The first {_MOST_ROWS:,} are shown; search for the rest." if len(shown) > _MOST_ROWS else ""
     with st.container(horizontal=True, vertical_alignment="center"):
-        widgets.downloads("All texts", texts, "places")
+        downloads.offer("All texts", texts, "places")
         st.caption(f"{counted(len(shown), 'text')}.{more}")
 
 

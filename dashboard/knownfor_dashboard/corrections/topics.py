@@ -7,7 +7,7 @@ import streamlit as st
 
 from knownfor.dataset import OnlyPostsError
 from knownfor.errors import MissingDataError
-from knownfor_dashboard import widgets
+from knownfor_dashboard import downloads, widgets
 from knownfor_dashboard.corrections import history
 from knownfor_dashboard.study import Study
 from knownfor_dashboard.wording import counted
@@ -71,7 +71,7 @@ def _list(study: Study, topics: pd.DataFrame, chosen_key: str) -> None:
     )
     more = f" The largest {_MOST_ROWS:,} are shown; search for the rest." if len(shown) > _MOST_ROWS else ""
     with st.container(horizontal=True, vertical_alignment="center"):
-        widgets.downloads("All topics", topics, "topics")
+        downloads.offer("All topics", topics, "topics")
         st.caption(f"{counted(len(shown), 'topic')}.{more}")
 
 

@@ -6,7 +6,7 @@ import streamlit as st
 
 from knownfor.dataset import Dataset
 from knownfor.geo_topic.similarity import similarity
-from knownfor_dashboard import charts, palette, widgets
+from knownfor_dashboard import charts, downloads, palette, widgets
 from knownfor_dashboard.study import Study
 
 
@@ -30,7 +30,7 @@ def show(study: Study, data: Dataset) -> None:
         widgets.heading("Are near members known for the same things?", "Dissertation, Figure 6.4.")
         _means(table("distance"), "miles", "Miles between the members", 1)
         widgets.table(table("nearness"), {"group": "Pairs of members"} | mean)
-        widgets.downloads("By distance", table("distance"), "similarity-by-distance")
+        downloads.offer("By distance", table("distance"), "similarity-by-distance")
     with right, widgets.explaining_errors():
         widgets.heading("And members with the same followers?", "Dissertation, Table 6.1.")
         _means(table("followers"), "shared_followers", "Followers in common, of all that either has", 3)
@@ -38,7 +38,7 @@ def show(study: Study, data: Dataset) -> None:
         widgets.table(
             table("correlations"), {"profile": "Profiles of", "pairs": mean["pairs"], "correlation": correlation}
         )
-        widgets.downloads("By followers", table("followers"), "similarity-by-followers")
+        downloads.offer("By followers", table("followers"), "similarity-by-followers")
 
 
 def _means(table: pd.DataFrame, by: str, title: str, colour: int) -> None:

@@ -5,7 +5,7 @@ import streamlit as st
 from knownfor.dataset import Dataset
 from knownfor.fitting import make_request
 from knownfor.registry import GEO_TOPIC
-from knownfor_dashboard import charts, fits, maps, palette, widgets
+from knownfor_dashboard import charts, downloads, fits, maps, palette, widgets
 from knownfor_dashboard.maps import Frame
 from knownfor_dashboard.profiles import cell_maps, common
 from knownfor_dashboard.study import Study
@@ -47,5 +47,5 @@ def show(study: Study, data: Dataset) -> None:
         widgets.table(common.with_labels(data, members), columns, height="content")
     with st.container(horizontal=True):
         for name in ("tags", "cells", "members"):
-            widgets.downloads(f"All components' {name}", study.table(run, f"component_{name}"), f"component-{name}")
+            downloads.offer(f"All components' {name}", study.table(run, f"component_{name}"), f"component-{name}")
     common.footer(study, run)

@@ -10,7 +10,7 @@ from knownfor.fitting import make_request
 from knownfor.registry import KNOWN_FOR
 from knownfor.wording import counted
 from knownfor.workspace.runs import Run
-from knownfor_dashboard import charts, fits, maps, palette, widgets
+from knownfor_dashboard import charts, downloads, fits, maps, palette, widgets
 from knownfor_dashboard.maps import Frame
 from knownfor_dashboard.palette import rgba
 from knownfor_dashboard.profiles import common
@@ -66,7 +66,7 @@ def regions(study: Study) -> None:
             "tags": st.column_config.TextColumn("Known for", width=420),
         }
         widgets.table(places, columns, height=500)
-    widgets.downloads("Regions' tags", table, "region-tags")
+    downloads.offer("Regions' tags", table, "region-tags")
     common.footer(study, run)
 
 
@@ -111,5 +111,5 @@ def influence(study: Study, data: Dataset) -> None:
             "followers_with_tag": widgets.number("With this tag"),
         }
         widgets.table(shown, columns, height=440)
-    widgets.downloads("These influences", shown.drop(columns="label"), "influence")
+    downloads.offer("These influences", shown.drop(columns="label"), "influence")
     common.footer(study, run)

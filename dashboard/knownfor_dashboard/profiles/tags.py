@@ -9,7 +9,7 @@ from knownfor.geo.cities import city_names
 from knownfor.known_for import search
 from knownfor.registry import KNOWN_FOR
 from knownfor.wording import counted
-from knownfor_dashboard import charts, fits, maps, palette, widgets
+from knownfor_dashboard import charts, downloads, fits, maps, palette, widgets
 from knownfor_dashboard.maps import Frame
 from knownfor_dashboard.palette import rgba
 from knownfor_dashboard.profiles import common
@@ -49,8 +49,8 @@ def of_account(study: Study, data: Dataset) -> None:
     with right:
         _predicted(own)
     with st.container(horizontal=True):
-        widgets.downloads("This account", own, "known-for")
-        widgets.downloads("All accounts", profiles, "all-known-for")
+        downloads.offer("This account", own, "known-for")
+        downloads.offer("All accounts", profiles, "all-known-for")
     common.footer(study, run)
 
 
@@ -129,7 +129,7 @@ def find(study: Study, data: Dataset) -> None:
             st.session_state["view"] = "One account"
 
         widgets.table(found, columns, f"found-{tag}-{among}", open_account, height=440)
-        widgets.downloads("These accounts", found.drop(columns="label"), "likely-accounts")
+        downloads.offer("These accounts", found.drop(columns="label"), "likely-accounts")
     with right:
         _tag_map(search.tag_accounts(data, profiles, tag, summary.min_curators, _DEPTH), tag)
     common.footer(study, run)

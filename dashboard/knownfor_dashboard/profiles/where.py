@@ -12,7 +12,7 @@ from knownfor.progress import silent
 from knownfor.registry import GEO_TOPIC
 from knownfor.wording import counted
 from knownfor.workspace.runs import Run
-from knownfor_dashboard import fits, maps, palette, widgets
+from knownfor_dashboard import downloads, fits, maps, palette, widgets
 from knownfor_dashboard.maps import Frame
 from knownfor_dashboard.profiles import cell_maps, common
 from knownfor_dashboard.study import Study
@@ -60,8 +60,8 @@ def show(study: Study, data: Dataset) -> None:
     with right:
         _known_in(data, inspection, cell, predictions)
     with st.container(horizontal=True):
-        widgets.downloads("This map", cells.drop(columns=["cell", "tip"]), "geo-topic-map")
-        widgets.downloads("All members' predictions", predictions, "geo-topic")
+        downloads.offer("This map", cells.drop(columns=["cell", "tip"]), "geo-topic-map")
+        downloads.offer("All members' predictions", predictions, "geo-topic")
     common.footer(study, run)
 
 

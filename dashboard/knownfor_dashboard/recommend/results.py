@@ -11,7 +11,7 @@ from knownfor.recommend import curator as curators
 from knownfor.recommend.task import find_curator, saved_depth, shortlist
 from knownfor.registry import RECOMMEND
 from knownfor.wording import counted
-from knownfor_dashboard import fits, widgets
+from knownfor_dashboard import downloads, fits, widgets
 from knownfor_dashboard.recommend import pictures
 from knownfor_dashboard.study import Study
 from knownfor_dashboard.wording import literal, miles
@@ -54,8 +54,8 @@ def for_curator(study: Study, data: Dataset) -> None:
     else:
         _show(data, own, curator, members, "The curator")
     with st.container(horizontal=True):
-        widgets.downloads("This curator", own, "recommendations")
-        widgets.downloads("All curators", everyone, "all-recommendations")
+        downloads.offer("This curator", own, "recommendations")
+        downloads.offer("All curators", everyone, "all-recommendations")
     with st.expander(f"The {counted(len(members), 'member')} whom this curator lists already"):
         widgets.table(members, {"label": "Member", "city": "City", "lists": "On their lists"})
     fits.provenance(run)
@@ -116,7 +116,7 @@ def for_newcomer(study: Study, data: Dataset) -> None:
         [(place[0], *place, bool(place[0]))], columns=["label", "city", "latitude", "longitude", "own_location"]
     )
     _show(data, found, home, curators.place(data, examples).assign(lists="Your example"), "The place")
-    widgets.downloads("These experts", found, "experts")
+    downloads.offer("These experts", found, "experts")
     fits.provenance(run)
 
 
