@@ -9,6 +9,8 @@ import streamlit as st
 from knownfor_dashboard import palette
 from knownfor_dashboard.wording import chart_text
 
+IMAGE_FORMAT = "image_format"
+"""The session's choice of what a chart's camera button saves."""
 _PARTS = {
     "popularity": ("Popularity", 7),
     "taste": ("Taste", 0),
@@ -33,7 +35,8 @@ def show(figure: go.Figure, key: str, description: str, height: int = 340, **arg
     )
     figure.update_xaxes(automargin=True)
     figure.update_yaxes(automargin=True)
-    config = {"displaylogo": False, "modeBarButtons": [["toImage"]], "toImageButtonOptions": {"format": "svg"}}
+    image = {"format": st.session_state.get(IMAGE_FORMAT) or "svg", "filename": key, "scale": 2}
+    config = {"displaylogo": False, "modeBarButtons": [["toImage"]], "toImageButtonOptions": image}
     return st.plotly_chart(figure, key=key, config=config, alt=description, **arguments)
 
 

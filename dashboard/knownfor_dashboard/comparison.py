@@ -8,12 +8,15 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
+from knownfor.comparing import TABLE, comparison_request
 from knownfor.errors import InputError
 from knownfor.evaluation.comparison import EVERYONE, Contest, Slicing
+from knownfor.workspace.runs import Run, answering, list_runs
 from knownfor_dashboard import charts, downloads, fits, palette, widgets
 from knownfor_dashboard.study import Study
 from knownfor_dashboard.wording import chart_text, literal
 
+TASK_NAMES = {"Recommend": "recommend", "Known for": "known-for", "Geo-topic": "geo-topic"}
 _SLICINGS: dict[str, Slicing] = {"History": "history", "Main topic": "topic", "City": "region"}
 _METRIC_NAMES = {"ndcg": "nDCG", "precision": "Precision", "recall": "Recall"} | {
     f"{way}_{name}": f"{way.capitalize()} {name}" for way in ("topic", "place") for name in ("precision", "recall")
@@ -37,7 +40,7 @@ class Bench:
 
     def key(self, name: str) -> str:
         """For a choice that means nothing in another task."""
-        return f"{self.contest.test.name.removeprefix('test-')}.{name}"
+        return f"{self.contest.task}.{name}"
 
     def results(
         self,
@@ -46,7 +49,7 @@ class Bench:
         by: Slicing | None = None,
         tune: int = 0,
         ask: bool = True,
-    ) -> pd.DataFrame:
+    ) -> tuple[pd.DataFrame, Run]:
         """The view ends here until the fits are done."""
         if not models:
             raise InputError("Choose at least one model.")
@@ -56,8 +59,12 @@ class Bench:
         )
         if not runs:
             st.stop()
-        key = ([run.id for run in runs.values()], self.metric, by)
-        return self.study.remember(key, lambda: self.contest.table(runs, self.metric, by))
+        fitted = {entry: requests[entry] for entry in runs}
+        request = comparison_request(self.contest.task, fitted, metric=self.metric, by=by)
+        run = answering(list_runs(self.study.folder), request, self.study.fingerprint) or self.study.workspace.fit(
+            request
+        )
+        return self.study.table(run, TABLE), run
 
 
 def models(bench: Bench) -> None:
@@ -74,14 +81,15 @@ def models(bench: Bench) -> None:
         hint = "Each model gets this many trials on a validation split of the training data."
         budget = widgets.choice("Tuning trials", [0, 4, 8, 16], "tune", width=130, help=hint)
     slicing = st.session_state.get("by") or st.query_params.get("by", "History")
-    table = bench.results(chosen, by=_SLICINGS.get(slicing, "history"), tune=budget, ask=budget > 0)
-    _ranking(bench, table)
+    table, run = bench.results(chosen, by=_SLICINGS.get(slicing, "history"), tune=budget, ask=budget > 0)
+    _ranking(bench, table, run.record.notes)
 
     with st.container(horizontal=True, vertical_alignment="center"):
         widgets.heading("For whom does each model work?", "Bold is the group's best, or no real difference from it.")
         widgets.switch("Group by", list(_SLICINGS), "by", label_visibility="collapsed")
     _groups(table, bench.metric)
     downloads.offer("All figures", table, "comparison")
+    fits.provenance(run)
 
 
 def studies(bench: Bench) -> None:
@@ -110,17 +118,18 @@ def sweep(bench: Bench) -> None:
 
 
 def _experiment(bench: Bench, names: Sequence[str], swept: Mapping[str, Sequence[Any]] | None) -> None:
-    table = bench.results(names, swept)
+    table, run = bench.results(names, swept)
     if swept:
         _lines(table, next(iter(swept)), bench.metric)
         _table(bench, table)
     else:
-        _ranking(bench, table)
+        _ranking(bench, table, run.record.notes)
     downloads.offer("All figures", table, "comparison")
+    fits.provenance(run)
 
 
-def _ranking(bench: Bench, table: pd.DataFrame) -> None:
-    overall, (verdict, *notes) = table[table.group == EVERYONE], table.attrs["notes"]
+def _ranking(bench: Bench, table: pd.DataFrame, remarks: list[str]) -> None:
+    overall, (verdict, *notes) = table[table.group == EVERYONE], remarks
     widgets.heading(
         verdict.partition(": ")[2],
         f"{metric_name(bench.metric)} for the same {overall.accounts[0]:,} {bench.contest.judged}, with 95% intervals.",

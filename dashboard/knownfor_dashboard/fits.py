@@ -89,12 +89,12 @@ def runs_for(
             st.error(literal(status.message))
         st.button("Try again", on_click=job.start, args=(wanted,), key=f"again-{job.folder.name}")
         return None
-    _watch(job, subject)
+    watch(job, subject)
     return None
 
 
 @st.fragment(run_every=0.5)
-def _watch(job: Job, subject: str) -> None:
+def watch(job: Job, subject: str) -> None:
     status = job.status()
     if status is None or status.state != "running":
         st.rerun()

@@ -1,7 +1,11 @@
 """Starts the dashboard's server."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
+
+from knownfor.synthetic.sample import warm_up_job
+from knownfor.workspace.jobs import WARM_UP
 
 WORKSPACE_VARIABLE = "KNOWNFOR_WORKSPACE"
 
@@ -9,6 +13,10 @@ WORKSPACE_VARIABLE = "KNOWNFOR_WORKSPACE"
 def serve(workspace: Path, port: int | None, browser: bool) -> None:
     from streamlit.web import cli
 
+    warm_up = warm_up_job()
+    with suppress(OSError):  # Without it, each kernel is compiled when it is first needed.
+        if not (status := warm_up.status()) or status.state != "finished":
+            warm_up.start([], WARM_UP)
     os.environ[WORKSPACE_VARIABLE] = os.fspath(workspace)
     # The configuration beside app.py says the same, but only flags outrank a user's STREAMLIT_* variables.
     flags = ["--server.address=127.0.0.1", "--browser.gatherUsageStats=false"]

@@ -14,11 +14,12 @@ from knownfor.dataset import Dataset, Part
 from knownfor.synthetic.sample import sample_workspace
 from knownfor.workspace import database
 from knownfor.workspace.runs import Run
+from knownfor.workspace.shelf import named_workspaces
 from knownfor_dashboard.launcher import WORKSPACE_VARIABLE
 
 Value = TypeVar("Value")
 OWN, SAMPLE = "My data", "Sample"
-_SHOWS_STAND_IN = "shows_stand_in"
+_CHOSEN, _WANTED, _SHOWS_STAND_IN = "data", "wanted_data", "shows_stand_in"
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,11 @@ class Study:
     """A workspace as it is now. What it returns is shared by all sessions, and must not be changed."""
 
     folder: Path
-    is_sample: bool = False
+    name: str = OWN
+
+    @property
+    def is_sample(self) -> bool:
+        return self.name == SAMPLE
 
     @property
     def workspace(self) -> Workspace:
@@ -64,8 +69,8 @@ class Study:
         return (_large if large else _small)(repr((self.folder, self.fingerprint, key)), compute)
 
     def url_name(self, name: str) -> str:
-        """For a choice such as an account, which means nothing in the other workspace."""
-        return f"sample_{name}" if self.is_sample else name
+        """For a choice such as an account, which means nothing in another workspace."""
+        return name if self.name == OWN else f"{self.name.lower()}_{name}"
 
     def _until_written(self, key: str, compute: Callable[[], Value]) -> Value:
         return _small(repr((self.folder, database.stamp(self.folder), key)), compute)
@@ -86,14 +91,29 @@ def _sample_folder() -> Path:
     return sample_workspace().folder
 
 
+def _choices() -> dict[str, Study]:
+    """The workspace that the server was started on, and the named ones."""
+    launched = Workspace(os.environ.get(WORKSPACE_VARIABLE)).folder
+    named = {name: Study(folder, name) for name, folder in named_workspaces().items() if folder != launched}
+    return {OWN: Study(launched), **named}
+
+
 def own() -> Study:
-    return Study(Workspace(os.environ.get(WORKSPACE_VARIABLE)).folder)
+    """Where an import goes: the workspace on show, unless that is the sample."""
+    choices = _choices()
+    return choices.get(st.session_state.get(_CHOSEN) or OWN, choices[OWN])
 
 
 def current() -> Study:
-    if st.session_state.get("data") != SAMPLE and own().counts["accounts"]:
-        return own()
-    return Study(_sample_folder(), is_sample=True)
+    chosen = own()
+    if st.session_state.get(_CHOSEN) != SAMPLE and (chosen.name != OWN or chosen.counts["accounts"]):
+        return chosen
+    return Study(_sample_folder(), SAMPLE)
+
+
+def show(name: str) -> None:
+    """From the next run of the page on."""
+    st.session_state[_WANTED] = name
 
 
 def shows_stand_in() -> bool:
@@ -102,21 +122,17 @@ def shows_stand_in() -> bool:
 
 
 def choose() -> None:
-    """The labels that mark synthetic data and stand-in listings and, once the user has data, the switch to it."""
+    """The labels that mark synthetic data and stand-in listings, and the choice of workspace."""
     st.session_state[_SHOWS_STAND_IN] = False
-    if st.session_state.pop("show_own_data", False):
-        st.session_state["data"] = OWN
+    names = [*_choices(), SAMPLE]
+    if (wanted := st.session_state.pop(_WANTED, None)) or st.session_state.get(_CHOSEN, OWN) not in names:
+        st.session_state[_CHOSEN] = wanted or OWN
     source, label = st.empty(), st.empty()
-    if own().counts["accounts"]:
-        st.segmented_control(
-            "Data on show",
-            [OWN, SAMPLE],
-            default=OWN,
-            required=True,
-            key="data",
-            bind="query-params",
-            label_visibility="collapsed",
-        )
+    shared = dict[str, Any](key=_CHOSEN, bind="query-params", label_visibility="collapsed")
+    if len(names) > 2:
+        st.selectbox("Workspace", names, width=220, **shared)
+    elif own().counts["accounts"]:
+        st.segmented_control("Workspace", names, default=OWN, required=True, **shared)
     if current().is_sample:
         label.badge("Synthetic sample: real cities, invented accounts", color="orange")
     if current().stand_in:

@@ -1,15 +1,17 @@
 """Small pieces that several pages share."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
-from knownfor.dataset import Listings, OnlyPostsError
+from knownfor.dataset import Dataset, Listings, OnlyPostsError
 from knownfor.errors import KnownforError, MissingDataError
-from knownfor_dashboard import study
+from knownfor.wording import counted
+from knownfor_dashboard import navigation, study
 from knownfor_dashboard.wording import literal
 
 Option = TypeVar("Option")
@@ -37,6 +39,19 @@ def figures(*entries: tuple[str, str, str]) -> None:
         with column.container(gap=None):
             st.metric(literal(label), literal(value))
             st.caption(literal(basis))
+
+
+def counts(held: Mapping[str, int]) -> None:
+    figures(
+        ("Accounts", f"{held['accounts']:,}", f"{held['located_accounts']:,} of them located"),
+        ("Listings", f"{held['listings']:,}", f"on {counted(held['lists'], 'list')}"),
+        ("Follows", f"{held['follows']:,}", "from one account to another"),
+        (
+            "Posts",
+            f"{held['posts']:,}",
+            f"by {counted(held['authors'], 'author')}, with {counted(held['reposts'], 'repost')}",
+        ),
+    )
 
 
 def heading(title: str, explanation: str = "") -> None:
@@ -79,7 +94,25 @@ def table(
     on_pick: Callable[[pd.Series], None] | None = None,
     **arguments: Any,
 ) -> None:
-    """The named columns of a frame. `on_pick` is called with the row that the user clicks."""
+    """The named columns of a frame. `on_pick` is called with the row that the user clicks.
+
+    If they include an account's `label`, each row also gets a button that opens the account.
+    """
+    if "label" in columns and len(ids := frame.columns.intersection(["expert_id", "account_id"], sort=False)):
+        frame, accounts = (
+            frame.assign(open=":material/person_search:"),
+            frame["expert_id" if "expert_id" in ids else "account_id"],
+        )
+        click = f"open-{key}-{hash((*columns, *accounts[:3], len(frame)))}"
+        button = st.column_config.ButtonColumn(
+            "",
+            width=36,
+            help="Open the account",
+            type="tertiary",
+            key=click,
+            on_click=lambda: navigation.open_account(accounts.iloc[st.session_state[click].row]),
+        )
+        columns = {"open": button, **columns}
     if on_pick and key:
 
         def picked() -> None:
@@ -88,6 +121,10 @@ def table(
 
         arguments |= {"on_select": picked, "selection_mode": "single-cell"}
     st.dataframe(frame[list(columns)], column_config=columns, hide_index=True, placeholder="–", key=key, **arguments)
+
+
+def with_labels(data: Dataset, frame: pd.DataFrame, ids: str = "account_id") -> pd.DataFrame:
+    return frame.assign(label=data.accounts.labels.take(data.accounts.positions(frame[ids])))
 
 
 def number(label: str, places: int = 0, meaning: str | None = None, **arguments: Any) -> Any:
@@ -100,6 +137,17 @@ def remember_in_url(name: str, value: str | None) -> None:
         st.query_params.pop(name, None)
     else:
         st.query_params[name] = value
+
+
+def including_wanted(data: Dataset, labels: list[str], key: str) -> list[str]:
+    """The options of a choice of account. A link gives an id, which may be that of an account beyond them."""
+    if wanted := st.session_state.get(key) or st.query_params.get(key):
+        with suppress(KnownforError):
+            [label] = data.accounts.unique_labels(np.array([data.accounts.find(wanted)]))
+            if label != wanted:
+                st.session_state[key] = label
+            return labels if label in labels else [*labels, label]
+    return labels
 
 
 def choose_topic(listings: Listings, key: str) -> str | None:

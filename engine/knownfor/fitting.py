@@ -2,12 +2,14 @@
 
 import time
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from threadpoolctl import threadpool_limits
 
 from knownfor import stand_in
+from knownfor.array_cache import ArrayCache
 from knownfor.errors import InputError
 from knownfor.progress import Progress, portion
 from knownfor.registry import TASKS
@@ -29,13 +31,15 @@ def make_request(task: str, model: str | None, settings: Mapping[str, Any], seed
     )
 
 
-def execute(workspace: Path, request: Request, progress: Progress) -> Run:
+def execute(workspace: Path, request: Request, progress: Progress, afresh: bool = False) -> Run:
+    """With `afresh`, nothing that an earlier fit has cached is used."""
     started = time.perf_counter()
     task = TASKS[request.task]
     model = task.model_of(request)
     options = task.options.checked(request.options)
     progress(0, "Loading the data")
     data = load_dataset(workspace, task.parts + model.also_reads)
+    data = replace(data, cache=ArrayCache()) if afresh else data
     # Kernels bring their own threads, and one BLAS thread rounds the same way on every machine.
     with threadpool_limits(1, "blas"):
         result = task.answer(data, model, options, request.seed, portion(progress, 0.03, 0.98))

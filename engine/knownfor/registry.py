@@ -36,6 +36,7 @@ from knownfor.recommend.ials import Ials
 from knownfor.recommend.neighbourhood import CuratorNeighbours, MemberNeighbours
 from knownfor.recommend.popularity import ContextPopularity, Popularity
 from knownfor.recommend.taper import Taper
+from knownfor.workspace.runs import Run
 
 _TIES = {"curator_ties": True, "expert_ties": True, "follow_bias": True}
 _TAPER_SIGNALS = {
@@ -176,6 +177,12 @@ TEST_GEO_TOPIC = replace(
 
 _LISTED = (RECOMMEND, BIASWATCH, KNOWN_FOR, GEO_TOPIC)
 TASKS = {task.name: task for task in (*_LISTED, TEST_RECOMMEND, TEST_KNOWN_FOR, TEST_GEO_TOPIC)}
+
+
+def main_table(run: Run) -> str:
+    """A comparison has only one."""
+    task = TASKS.get(run.record.request.task)
+    return task.main_table if task else run.tables[0]
 
 
 def model_table() -> pd.DataFrame:

@@ -7,15 +7,13 @@ import streamlit as st
 from knownfor.contests import CONTESTS
 from knownfor_dashboard import comparison, study, widgets
 
-TASKS = {"Recommend": "recommend", "Known for": "known-for", "Geo-topic": "geo-topic"}
-
 current = study.current()
 data = current.dataset("listings", "follows")
 data.need_listings()
 
 question, controls = st.columns([2, 3], vertical_alignment="bottom")
 with question:
-    task = TASKS[widgets.switch("Task", list(TASKS), "task")]
+    task = comparison.TASK_NAMES[widgets.switch("Task", list(comparison.TASK_NAMES), "task")]
 contest = CONTESTS[task]
 bench = comparison.Bench(current, contest, contest.usual_metric, 0, {})
 with controls.container(horizontal=True, horizontal_alignment="right"):

@@ -68,6 +68,16 @@ def heat_key() -> tuple[str, str]:
     return f"border-radius:50%;opacity:.45;background:{palette.category(1)}", "Where curators gather"
 
 
+def audience_map(atlas: Atlas, expert: pd.Series, height: int) -> None:
+    cells, own_location = atlas.audience_cells([expert.account_id]), expert.placed_by == "own location"
+    points = pd.concat([cells, pd.DataFrame([expert]).assign(curators=cells.curators.sum())])
+    frame = Frame.around(points, 760, height, weights=points.curators)
+    scale = audience_scale(cells)
+    draw_audience(cells, expert, frame, scale, "audience", own_location)
+    home = "The expert" if own_location else "Centre of the audience"
+    maps.legend(scale, [maps.dot_key(palette.ink(), home, hollow=not own_location), heat_key()])
+
+
 def show_expert(atlas: Atlas, expert: pd.Series) -> None:
     own_location = expert.placed_by == "own location"
     where = (
@@ -84,15 +94,10 @@ def show_expert(atlas: Atlas, expert: pd.Series) -> None:
         f"located{reach}. "
         f"Entropy {decimal(expert.entropy)}, as if spread evenly over {np.exp(expert.entropy):,.1f} cells.",
     )
-    audience, cells = atlas.audience([expert.account_id]), atlas.audience_cells([expert.account_id])
+    audience = atlas.audience([expert.account_id])
     picture, evidence = st.columns([13, 7])
     with picture:
-        points = pd.concat([cells, pd.DataFrame([expert]).assign(curators=cells.curators.sum())])
-        frame = Frame.around(points, 760, 430, weights=points.curators)
-        scale = audience_scale(cells)
-        draw_audience(cells, expert, frame, scale, "audience", own_location)
-        home = "The expert" if own_location else "Centre of the audience"
-        maps.legend(scale, [maps.dot_key(palette.ink(), home, hollow=not own_location), heat_key()])
+        audience_map(atlas, expert, 430)
     with evidence:
         columns = {"label": "Curator", "city": "City", "miles": widgets.number("Miles"), "lists": "On their lists"}
         if not own_location:

@@ -7,7 +7,7 @@ import streamlit as st
 from knownfor.biaswatch.dispute import Dispute
 from knownfor.biaswatch.like_minded import CONTENT_WEIGHTS
 from knownfor.wording import counted
-from knownfor_dashboard import charts, downloads, palette, widgets
+from knownfor_dashboard import charts, downloads, navigation, palette, widgets
 from knownfor_dashboard.biaswatch.common import SCORE, open_author, tall_rows
 
 _PARTS = {"seeds": "Seeds they used", "text": "What they wrote", "reposts": "Repost ties", "camp_sizes": "Camps' sizes"}
@@ -27,6 +27,7 @@ def show(dispute: Dispute) -> None:
         f"{author.label} {standing}", f"{basis} A score is an inference from these posts, and can be wrong."
     )
 
+    navigation.link("account", "Everything about this account", navigation.account_selection(author.account_id))
     left, right = st.columns([2, 3]) if pd.notna(author.get("from_text")) else (None, st.container())
     if left:
         with left:

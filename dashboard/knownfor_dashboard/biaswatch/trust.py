@@ -6,6 +6,7 @@ import streamlit as st
 
 from knownfor.biaswatch import trials
 from knownfor.biaswatch.dispute import Dispute
+from knownfor.comparing import comparison_request
 from knownfor.evaluation.paired import conclusion
 from knownfor.registry import BIASWATCH
 from knownfor.workspace.stances import stances_on
@@ -123,7 +124,10 @@ def _accuracy(study: Study, dispute: Dispute, known: pd.Series) -> None:
     own = {dispute.run.record.request.model: dispute.run}
     table = trials.compare_models(dispute, own, known)
     if runs := fits.runs_for(study, trials.model_requests(dispute), "every method", ask_first="Measure every method"):
-        table = trials.compare_models(dispute, runs, known)
+        entries = {(name, None): run.record.request for name, run in runs.items()}
+        request = comparison_request("biaswatch", entries, stances=known.name)
+        saved = study.remember((request, known.to_json()), lambda: study.workspace.fit(request).id)
+        table = study.workspace.result(saved)
     widgets.notes(table.attrs["notes"])
     group = widgets.switch(
         "Authors", list(table.authors.unique()), "authors", format_func=str.capitalize, label_visibility="collapsed"

@@ -1,7 +1,6 @@
 """What the Profiles views share: choosing an account and a model, and showing how a fit went."""
 
 import numpy as np
-import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
@@ -20,9 +19,7 @@ def choose_account(study: Study, data: Dataset) -> int:
     counts = data.listings.curator_counts
     known = np.argsort(-counts, kind="stable")[: min(widgets.MOST_OPTIONS, np.count_nonzero(counts))]
     labels, key = data.accounts.unique_labels(known), study.url_name("account")
-    # An account that a link or a click names may be on no list.
-    if (wanted := st.session_state.get(key) or st.query_params.get(key)) and wanted not in labels:
-        labels.append(wanted)
+    labels = widgets.including_wanted(data, labels, key)
     hint = "Choose one, or type any account's handle or id."
     return data.accounts.find(widgets.choice("Account", labels, key, accept_new_options=True, help=hint) or labels[0])
 
@@ -30,10 +27,6 @@ def choose_account(study: Study, data: Dataset) -> int:
 def choose_fit(task: Task) -> Request:
     model = fits.choose_model(task, f"{task.name}.model", width=170)
     return make_request(task.name, model, *fits.choose_settings(task, model, f"{task.name}."))
-
-
-def with_labels(data: Dataset, table: pd.DataFrame) -> pd.DataFrame:
-    return table.assign(label=data.accounts.labels.take(data.accounts.positions(table.account_id)))
 
 
 def describe(task: Task, run: Run) -> None:

@@ -44,7 +44,7 @@ def show(study: Study, data: Dataset) -> None:
     with right:
         widgets.heading("Members", "Who gets its listings.")
         columns = {"label": "Member", "share": st.column_config.NumberColumn("Share", format="percent")}
-        widgets.table(common.with_labels(data, members), columns, height="content")
+        widgets.table(widgets.with_labels(data, members), columns, height="content")
     with st.container(horizontal=True):
         for name in ("tags", "cells", "members"):
             downloads.offer(f"All components' {name}", study.table(run, f"component_{name}"), f"component-{name}")

@@ -83,7 +83,7 @@ def influence(study: Study, data: Dataset) -> None:
         floors = [least for least in (1, 3, 10, 30, 100) if least <= table.tagged_followers.max()]
         least = widgets.choice("Tagged followers, at least", floors, "least", index=min(2, len(floors) - 1), width=190)
     common.describe(KNOWN_FOR, run)
-    shown = common.with_labels(data, table[(table.tagged_followers >= least) & (tag is None or table.tag == tag)])
+    shown = widgets.with_labels(data, table[(table.tagged_followers >= least) & (tag is None or table.tag == tag)])
     if shown.empty:
         st.info("No account with this tag has that many tagged followers.")
         return

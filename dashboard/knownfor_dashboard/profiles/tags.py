@@ -9,7 +9,8 @@ from knownfor.geo.cities import city_names
 from knownfor.known_for import search
 from knownfor.registry import KNOWN_FOR
 from knownfor.wording import counted
-from knownfor_dashboard import charts, downloads, fits, maps, palette, widgets
+from knownfor.workspace.runs import Run
+from knownfor_dashboard import charts, downloads, fits, maps, navigation, palette, widgets
 from knownfor_dashboard.maps import Frame
 from knownfor_dashboard.palette import rgba
 from knownfor_dashboard.profiles import common
@@ -27,7 +28,7 @@ def of_account(study: Study, data: Dataset) -> None:
     run = fits.run_for(study, request)
     common.describe(KNOWN_FOR, run)
     profiles, summary = study.table(run, "profiles"), study.table(run, "summary").iloc[0]
-    own, given = profiles[profiles.account_id == data.accounts.ids[account]], search.given_topics(data, account)
+    own = profiles[profiles.account_id == data.accounts.ids[account]]
     curators = data.listings.curator_counts[account]
     widgets.figures(
         (
@@ -43,15 +44,22 @@ def of_account(study: Study, data: Dataset) -> None:
         ("Accounts profiled", f"{summary.profiled_accounts:,}", f"{summary.unlisted_accounts:,} of them on no list"),
         ("Tags", f"{summary.tags:,}", f"learnt from {counted(summary.tagged_accounts, 'tagged account')}"),
     )
-    left, right = st.columns([2, 3])
-    with left:
-        _given(given, summary.min_curators)
-    with right:
-        _predicted(own)
+    given_and_predicted(study, data, run, account)
     with st.container(horizontal=True):
         downloads.offer("This account", own, "known-for")
         downloads.offer("All accounts", profiles, "all-known-for")
+        navigation.link(
+            "account", "Everything about this account", navigation.account_selection(data.accounts.ids[account])
+        )
     common.footer(study, run)
+
+
+def given_and_predicted(study: Study, data: Dataset, run: Run, account: int) -> None:
+    profiles, (left, right) = study.table(run, "profiles"), st.columns([2, 3])
+    with left:
+        _given(search.given_topics(data, account), study.table(run, "summary").min_curators[0])
+    with right:
+        _predicted(profiles[profiles.account_id == data.accounts.ids[account]])
 
 
 def _given(given: pd.DataFrame, min_curators: int) -> None:
@@ -105,7 +113,7 @@ def find(study: Study, data: Dataset) -> None:
     common.describe(KNOWN_FOR, run)
     found = search.holders(profiles, tag)
     keep = {"On no list yet": found.curators == 0, "Without this tag": ~found.given}.get(among, slice(None))
-    found = common.with_labels(data, found[keep]).reset_index(drop=True)
+    found = widgets.with_labels(data, found[keep]).reset_index(drop=True)
     position = data.accounts.positions(found.account_id)
     found["city"] = city_names(data.accounts.latitude[position], data.accounts.longitude[position])
 

@@ -148,4 +148,4 @@ def _known_in(data: Dataset, inspection: Inspection, cell: int, predictions: pd.
         "observed": widgets.number("Listings"),
         "predicted": widgets.number("Predicted", 2),
     }
-    widgets.table(common.with_labels(data, inspection.known_in(cell, predictions)), columns, height=390)
+    widgets.table(widgets.with_labels(data, inspection.known_in(cell, predictions)), columns, height=390)

@@ -1,11 +1,13 @@
 """The pictures of one curator's recommendations."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 import streamlit as st
 
 from knownfor.wording import counted
-from knownfor_dashboard import charts, maps, palette
+from knownfor_dashboard import charts, maps, navigation, palette
 from knownfor_dashboard.maps import Frame
 from knownfor_dashboard.palette import rgba
 from knownfor_dashboard.wording import chart_text
@@ -26,6 +28,7 @@ def draw_map(curator: pd.DataFrame, members: pd.DataFrame, proposed: pd.DataFram
     frame = Frame.around(pd.concat([home, placed]), 640, height, margin=0.03)
     data = maps.records(
         placed,
+        account=placed.expert_id,
         title=placed["rank"].astype(str) + ". " + placed.label,
         tip=placed.reason.str.replace("; ", "\n"),
         fill=np.where(placed.own_location.to_numpy()[:, None], rgba(accent), rgba(palette.paper())),
@@ -39,7 +42,10 @@ def draw_map(curator: pd.DataFrame, members: pd.DataFrame, proposed: pd.DataFram
     layers = [
         *(maps.arcs("arcs", data, hub, accent) for _, hub in home.iterrows()),
         maps.dots(
-            "listed", maps.records(members, title=members.label, tip=members.lists), rgba(palette.category(0), 0.6), 4
+            "listed",
+            maps.records(members, account=members.account_id, title=members.label, tip=members.lists),
+            rgba(palette.category(0), 0.6),
+            4,
         ),
         maps.dots(
             "home",
@@ -54,7 +60,14 @@ def draw_map(curator: pd.DataFrame, members: pd.DataFrame, proposed: pd.DataFram
     ]
     named = pd.concat([home, placed, members]).rename(columns={"city": "name"})
     maps.draw(
-        layers, frame, "recommendations", "Map of the recommended experts", named, label_offset=-23, names_on_top=False
+        layers,
+        frame,
+        "recommendations",
+        "Map of the recommended experts",
+        named,
+        label_offset=-23,
+        names_on_top=False,
+        on_click=_open,
     )
 
     keys = [
@@ -66,6 +79,11 @@ def draw_map(curator: pd.DataFrame, members: pd.DataFrame, proposed: pd.DataFram
     maps.legend(keys=keys)
     if missing := len(proposed) - len(placed):
         st.caption(f"Not on the map, for want of any location: {counted(missing, 'expert')}.")
+
+
+def _open(record: dict[str, Any] | None) -> None:
+    if record and "account" in record:
+        navigation.open_account(record["account"])
 
 
 def draw_parts(proposed: pd.DataFrame, height: int) -> None:

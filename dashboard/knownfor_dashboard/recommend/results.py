@@ -23,6 +23,7 @@ def for_curator(study: Study, data: Dataset) -> None:
     busiest = study.remember("curators", lambda: curators.curators_by_activity(data))[: widgets.MOST_OPTIONS]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         labels, hint = data.accounts.unique_labels(busiest), "Choose one, or type any curator's handle or id."
+        labels = widgets.including_wanted(data, labels, study.url_name("account"))
         name = widgets.choice("Curator", labels, study.url_name("account"), accept_new_options=True, help=hint)
         topic = widgets.choose_topic(data.listings, study.url_name("topic"))
         model = fits.choose_model(RECOMMEND, width=180)
@@ -121,7 +122,7 @@ def for_newcomer(study: Study, data: Dataset) -> None:
 
 
 def _show(data: Dataset, table: pd.DataFrame, home: pd.DataFrame, members: pd.DataFrame, home_name: str) -> None:
-    proposed = table.join(curators.place(data, data.accounts.positions(table.expert_id)))
+    proposed = table.join(curators.place(data, data.accounts.positions(table.expert_id)).drop(columns="account_id"))
     height, has_map = max(420, 22 * len(proposed) + 90), proposed.latitude.notna().any()
     left, right = st.columns([11, 9]) if has_map else (st.container(), st.container())
     with left:

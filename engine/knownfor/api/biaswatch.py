@@ -68,12 +68,13 @@ class BiasWatch(Base):
     ) -> "pd.DataFrame":
         """Every estimator, or those named, against the known stances on the topic `stances`."""
         from knownfor.biaswatch import trials
+        from knownfor.comparing import comparison_request
         from knownfor.workspace.stances import stances_on
 
         known = stances_on(self.stances(), stances)
         trials.compare_models(dispute, {"": dispute.run}, known)  # Refuses before the fits if there is no truth.
-        runs = {name: self.fit(request) for name, request in trials.model_requests(dispute, models).items()}
-        return trials.compare_models(dispute, runs, known)
+        fits = {(name, None): request for name, request in trials.model_requests(dispute, models).items()}
+        return self._result(self.fit(comparison_request("biaswatch", fits, stances=known.name)))
 
     def stability(self, dispute: "Dispute", stances: str | None = None) -> "pd.DataFrame":
         """How much the sides change when other leading themes are taken as the seeds."""

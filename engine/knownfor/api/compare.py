@@ -4,8 +4,6 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from knownfor.api.base import Base
-from knownfor.errors import MissingDataError, TooLargeError
-from knownfor.stand_in import NOTE, marked
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -31,19 +29,10 @@ class Comparing(Base):
         several values. The `protocol` may set `train_share`, `tune` (a budget of trials for each model) and, for
         recommend, `topic`. A model that lacks the memory or the data is left out, with a note.
         """
+        from knownfor.comparing import comparison_request
         from knownfor.contests import find_contest
 
         contest = find_contest(task)
-        contest.check_metric(metric)
-        requests = contest.requests(models, sweep, settings or {}, seed, protocol)
-        runs, declined = {}, list[str]()
-        for entry, request in requests.items():
-            try:
-                runs[entry] = self.fit(request)
-            except (TooLargeError, MissingDataError) as error:
-                if len(declined) == len(requests) - 1:
-                    raise
-                declined.append(f"{entry[0]} is left out. {error}")
-        table = contest.table(runs, metric, by)
-        table.attrs["notes"] += declined
-        return marked(table, NOTE in table.attrs["notes"])
+        options = {"metric": contest.check_metric(metric), "by": by}
+        fits = contest.requests(models, sweep, settings or {}, seed, protocol)
+        return self._result(self.fit(comparison_request(contest.task, fits, **options)))

@@ -48,6 +48,10 @@ class Contest:
     """Groups by how much a model knows of an account, with the most that each may have."""
     studies: dict[str, Study]
 
+    @property
+    def task(self) -> str:
+        return self.test.name.removeprefix("test-")
+
     def check_metric(self, metric: str | None) -> str:
         name = (metric or self.usual_metric).strip().lower().replace("-", "_")
         if name not in self.metrics:

@@ -25,6 +25,7 @@ def place(data: Dataset, positions: np.ndarray) -> pd.DataFrame:
     own, (latitude, longitude) = accounts.located[positions], coordinates(centres)
     return pd.DataFrame(
         {
+            "account_id": accounts.ids.take(positions),
             "label": accounts.labels.take(positions),
             "city": city_names(accounts.latitude[positions], accounts.longitude[positions]),
             "latitude": np.where(own, accounts.latitude[positions], latitude),

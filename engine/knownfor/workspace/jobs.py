@@ -19,6 +19,7 @@ from knownfor.files import write_text
 from knownfor.workspace.runs import Request
 
 _REQUESTS = TypeAdapter(list[Request])
+FIT, WARM_UP = "fit", "warm-up"
 _starting = threading.Lock()
 
 
@@ -45,8 +46,8 @@ class Job:
     def requests(self) -> list[Request]:
         return _REQUESTS.validate_json((self.folder / "requests.json").read_bytes())
 
-    def start(self, requests: Sequence[Request]) -> None:
-        """Start the worker, unless one is at it already."""
+    def start(self, requests: Sequence[Request], errand: str = FIT) -> None:
+        """Start the worker, unless one is at it already. The `errand` is `FIT`, `WARM_UP`, or a run to repeat."""
         with _starting:
             if self._worker():
                 return
@@ -56,7 +57,7 @@ class Job:
             self.report(Status(state="running", message="Starting"))
             with (self.folder / "log.txt").open("wb") as log:
                 # -P keeps a user's own files in the current folder from shadowing modules.
-                command = [sys.executable, "-P", "-m", "knownfor.workspace.worker", os.fspath(self.folder)]
+                command = [sys.executable, "-P", "-m", "knownfor.workspace.worker", errand, os.fspath(self.folder)]
                 process = subprocess.Popen(
                     command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, start_new_session=True
                 )
@@ -98,3 +99,7 @@ class Job:
             if process.cmdline()[-1:] == [os.fspath(self.folder)]:
                 return process
         return None
+
+
+def jobs_of(workspace: Path) -> list[Job]:
+    return [Job(path.parent) for path in sorted(workspace.resolve().glob("jobs/*/status.json"))]

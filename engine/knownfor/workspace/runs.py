@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 RUN_FORMAT = 1
+COMPARE = "compare"
+"""The task of a run that compares others. Its `model` is their task."""
 _RECORDED_LIBRARIES = ("numpy", "scipy", "numba", "scikit-learn")
 
 
@@ -36,6 +38,12 @@ class Request(BaseModel):
     def describe_options(self) -> str:
         values = {name: "+".join(value) if isinstance(value, list) else value for name, value in self.options.items()}
         return " ".join(f"{name}={value}" for name, value in values.items() if value)
+
+    def describe_settings(self) -> str:
+        if self.task == COMPARE:
+            fits = [(fit["name"], Request.model_validate(fit["request"])) for fit in self.settings["fits"]]
+            return "; ".join(f"{name}: {fit.describe_settings()} {fit.describe_options()}" for name, fit in fits)
+        return " ".join(f"{name}={value}" for name, value in self.settings.items())
 
 
 class Record(BaseModel):
@@ -72,7 +80,9 @@ class Run:
 
     def compared_with(self, earlier: "Run") -> str:
         """In a sentence: whether this run reproduces `earlier` and, if not, what is different about it."""
-        if self.tables == earlier.tables and all(self.table(name).equals(earlier.table(name)) for name in self.tables):
+        if self.tables == earlier.tables and all(
+            same_table(self.table(name), earlier.table(name)) for name in self.tables
+        ):
             return f"The result is identical to run {earlier.id}."
         changes = ["the data has changed"] if self.record.fingerprint != earlier.record.fingerprint else []
         changes += [
@@ -80,8 +90,16 @@ class Run:
             for name, now in self.record.versions.items()
             if (then := earlier.record.versions.get(name)) != now
         ]
-        causes = "; ".join(changes) or "another processor may round differently"
+        labels = "stances" in self.record.request.options
+        causes = "; ".join(changes) or (
+            "the known stances have changed" if labels else "another processor may round differently"
+        )
         return f"The result differs from run {earlier.id}: {causes}."
+
+
+def same_table(left: "pd.DataFrame", right: "pd.DataFrame") -> bool:
+    """But for a comparison's fit times."""
+    return left.drop(columns="seconds", errors="ignore").equals(right.drop(columns="seconds", errors="ignore"))
 
 
 @cache
@@ -122,6 +140,15 @@ def save_run(
             f"Cannot save the run in {folder.parent}: {error}. Check the disk's space and permissions."
         ) from error
     return Run(folder, record)
+
+
+def delete_run(run: Run) -> None:
+    """It leaves the list by one rename, so no half of it is ever seen."""
+    try:
+        with tempfile.TemporaryDirectory(dir=run.folder.parent, prefix=".") as aside:
+            run.folder.rename(Path(aside, "run"))
+    except OSError as error:
+        raise WorkspaceError(f"Cannot delete run {run.id}: {error.strerror}. Check the permissions.") from error
 
 
 def list_runs(workspace: Path) -> list[Run]:

@@ -1,0 +1,48 @@
+"""The search box."""
+
+import pandas as pd
+import streamlit as st
+
+from knownfor.account.search import Directory
+from knownfor.dataset import Dataset
+from knownfor_dashboard import widgets
+from knownfor_dashboard.study import Study
+from knownfor_dashboard.wording import literal
+
+_TYPED = "search"
+
+
+def choose(study: Study, data: Dataset) -> int:
+    """The account in the URL or, until there is one, the most listed."""
+    directory, key = study.remember("directory", lambda: Directory(data), large=True), study.url_name("account")
+
+    def take(account: pd.Series) -> None:
+        widgets.remember_in_url(key, account.account_id)
+        st.session_state[_TYPED] = ""
+
+    def take_the_only_match() -> None:
+        if st.session_state[_TYPED].strip() and len(found := directory.search(st.session_state[_TYPED], 2)) == 1:
+            take(found.iloc[0])
+
+    hint = f"Search {len(data.accounts):,} accounts by handle, name or id"
+    text = st.text_input(
+        "Search",
+        key=_TYPED,
+        placeholder=hint,
+        on_change=take_the_only_match,
+        icon=":material/search:",
+        label_visibility="collapsed",
+    )
+    if text.strip():
+        found = directory.search(text)
+        st.caption(literal(found.attrs["notes"][0] + " Click one." * (len(found) > 0)))
+        columns = {"handle": "Handle", "name": "Name", "account_id": "Id", "curators": widgets.number("Curators")}
+        if len(found):
+            widgets.table(found, columns, f"found-{text}", take, height=min(38 + 35 * len(found), 250))
+    if wanted := st.query_params.get(key):
+        return data.accounts.find(wanted)
+    return int(
+        data.listings.curator_counts.argmax()
+        if len(data.listings) or not len(data.posts)
+        else pd.Series(data.posts.author).mode()[0]
+    )

@@ -1,0 +1,96 @@
+"""What the default models say of an account."""
+
+import pandas as pd
+import streamlit as st
+
+from knownfor.account.dossier import Dossier
+from knownfor.fitting import make_request
+from knownfor.wording import counted
+from knownfor.workspace.runs import Request, Run, answering, list_runs
+from knownfor_dashboard import fits, navigation, widgets
+from knownfor_dashboard.profiles import tags, where
+from knownfor_dashboard.runs.reopening import page_of
+from knownfor_dashboard.study import Study
+from knownfor_dashboard.wording import literal
+
+_FITTED_UNASKED = 200_000
+_DISPUTES = 3
+
+
+def show(study: Study, dossier: Dossier) -> None:
+    requests, saved = _requests(dossier), list_runs(study.folder)
+    runs = {task: run for task, own in requests.items() if (run := answering(saved, own, study.fingerprint))}
+    if len(runs) < len(requests):
+        ask = "Predict its tags, places and recommendations" * (len(dossier.data.listings) > _FITTED_UNASKED)
+        runs |= fits.runs_for(study, requests, "the default models", ask, partly=True) or {}
+
+    if "known-for" in runs:
+        tags.given_and_predicted(study, dossier.data, runs["known-for"], dossier.position)
+    if "geo-topic" in runs and len(dossier.topics):
+        inspection, grid = (
+            where.inspection_of(study, dossier.data, runs["geo-topic"]),
+            requests["geo-topic"].settings["grid"],
+        )
+        where.small_maps(
+            inspection, dossier.id, list(inspection.tags(dossier.id).query("observed > 0").tag), grid, "Where for what"
+        )
+        navigation.link(
+            "profiles",
+            "Where else it may be known",
+            navigation.account_selection(dossier.id) | {"view": "Where for what"},
+        )
+    left, right = st.columns([3, 2])
+    with left:
+        _recommendations(study, dossier, runs.get("recommend"))
+    with right:
+        _stances(study, dossier, saved)
+
+
+def _requests(dossier: Dossier) -> dict[str, Request]:
+    """The same for every account, so that one set of fits serves them all."""
+    listings = dossier.data.listings
+    has_topics, located = len(listings.topic_sizes) > 0, dossier.data.accounts.located[listings.curators].any()
+    possible = {"known-for": has_topics, "geo-topic": has_topics and located, "recommend": len(listings.members) > 1}
+    return {task: make_request(task, None, {}, 0) for task, can in possible.items() if can}
+
+
+def _recommendations(study: Study, dossier: Dossier, run: Run | None) -> None:
+    title = "Whom it should add"
+    if not dossier.facts["members"]:
+        widgets.heading(title, "It has no lists to learn a taste from.")
+        if len(dossier.data.listings):
+            navigation.link(
+                "recommend", "Find experts like it", {"view": "Find experts", study.url_name("like"): dossier.id}
+            )
+    elif run:
+        table = study.table(run, "recommendations")
+        own = table[(table.account_id == dossier.id) & (table["rank"] <= 5)]
+        widgets.heading(title, "The first five, by the default recommender.")
+        columns = {"label": "Expert", "reason": st.column_config.TextColumn("Reasons", width=600)}
+        widgets.table(widgets.with_labels(dossier.data, own, "expert_id"), columns, height="content")
+        navigation.link("recommend", "All of them, on a map", navigation.account_selection(dossier.id))
+
+
+def _stances(study: Study, dossier: Dossier, saved: list[Run]) -> None:
+    if not dossier.facts["posts"]:
+        widgets.heading("Stance", "Not enough evidence: it has no posts here.")
+        return
+    disputes: dict[str, Run] = {}
+    for run in saved:
+        request = run.record.request
+        if (request.task, request.model, run.record.fingerprint) == ("biaswatch", "camps", study.fingerprint):
+            disputes.setdefault(f"#{request.options['pro'][0]} against #{request.options['anti'][0]}", run)
+    widgets.heading(
+        "Stance", "An inference from its posts, which can be wrong." if disputes else "No dispute has been traced yet."
+    )
+    for name, run in list(disputes.items())[:_DISPUTES]:
+        options, scores = run.record.request.options, study.table(run, "scores")
+        standing = "no post on this topic"
+        for own in scores[scores.account_id == dossier.id].itertuples():
+            side = "undetermined" if pd.isna(own.score) else f"{own.score:+.2f}, with #{options[own.side][0]}"
+            standing = f"{side}, from {counted(own.posts, 'post')}"
+        _, selections = page_of(study, run.record.request) or ("", {})
+        st.markdown(f"**{literal(name)}**: {literal(standing)}")
+        navigation.link("biaswatch", "The evidence", selections | {"view": "One author", "author": dossier.id})
+    if not disputes:
+        navigation.link("biaswatch", "Trace one in BiasWatch")

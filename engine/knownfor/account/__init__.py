@@ -1,0 +1,1 @@
+"""Finding one account, and gathering what the data says of it."""

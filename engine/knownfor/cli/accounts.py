@@ -1,0 +1,65 @@
+"""The commands about one account, and about the workspace as a whole."""
+
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+from knownfor.cli.options import Folder, Out, opened
+from knownfor.cli.output import deliver
+
+
+def search(
+    text: Annotated[str, Argument(help="An id, or a part of a handle or a name.")],
+    workspace: Folder = None,
+    k: Annotated[int, Option("-k", metavar="N", min=1, help="How many accounts.")] = 20,
+    out: Out = None,
+) -> None:
+    """Find accounts."""
+    with opened(workspace) as study:
+        table = study.search(text, k)
+    deliver(table, out, most=k)
+
+
+def account(
+    name: Annotated[str, Argument(metavar="A", help="An id or a handle.")],
+    workspace: Folder = None,
+    show: Annotated[
+        Literal["facts", "topics", "curators", "members", "similar"], Option(help="Which table.")
+    ] = "facts",
+    out: Out = None,
+) -> None:
+    """Show what the data says of one account."""
+    import pandas as pd
+
+    from knownfor.stand_in import marked
+
+    with opened(workspace) as study:
+        dossier = study.account(name)
+        views = {
+            "facts": lambda: pd.DataFrame([dossier.facts]),
+            "topics": lambda: dossier.topics,
+            "curators": lambda: dossier.listed_by,
+            "members": lambda: dossier.members,
+            "similar": dossier.similar,
+        }
+        table = marked(views[show](), dossier.data.listings.stand_in)
+    deliver(table, out)
+
+
+def overview(workspace: Folder = None, out: Out = None) -> None:
+    """Say which analyses the workspace supports, and what each still needs."""
+    with opened(workspace) as study:
+        table = study.readiness()
+    deliver(table, out, ["analysis", "ready", "rests_on", "needs", "would_gain_from"])
+
+
+def workspaces(workspace: Folder = None, out: Out = None) -> None:
+    """List the workspaces that were created in the dashboard, with the folder to give to -w."""
+    import pandas as pd
+
+    from knownfor.workspace.shelf import named_workspaces
+
+    deliver(
+        pd.DataFrame([(name, str(folder)) for name, folder in named_workspaces().items()], columns=["name", "folder"]),
+        out,
+    )

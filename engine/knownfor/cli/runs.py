@@ -1,0 +1,41 @@
+"""The commands about models and saved runs."""
+
+from typing import Annotated
+
+from typer import Argument
+
+from knownfor.cli.options import Folder, Out, opened
+from knownfor.cli.output import deliver, remark
+
+
+def models(
+    name: Annotated[str | None, Argument(help="Show this model's settings.")] = None,
+    workspace: Folder = None,
+    out: Out = None,
+) -> None:
+    """List the models, or one model's settings."""
+    from knownfor.registry import model_table, settings_table
+
+    table = settings_table(name) if name else model_table()
+    deliver(table, out, most=len(table))
+
+
+def runs(workspace: Folder = None, out: Out = None) -> None:
+    """List the saved fits and comparisons."""
+    with opened(workspace) as study:
+        table = study.runs()
+    deliver(table, out, list(table.columns.drop(["created_at", "settings", "fingerprint", "versions"])))
+
+
+def rerun(run: str, workspace: Folder = None, out: Out = None) -> None:
+    """Fit a saved run or comparison again, and say whether the result is the same."""
+    with opened(workspace) as study:
+        table = study.rerun(run)
+    deliver(table, out, [*table.columns[:6], *table.columns[6:].intersection(["verdict"])])
+
+
+def delete(run: str, workspace: Folder = None) -> None:
+    """Delete a saved run."""
+    with opened(workspace) as study:
+        study.delete_run(run)
+    remark(f"Deleted run {run}.")

@@ -1,0 +1,1 @@
+"""A workspace at a glance: how complete it is, what it supports, and what stands out."""
