@@ -11,7 +11,7 @@ import pytest
 from builders import query
 from knownfor.errors import InputError
 from knownfor.export.tables import WRITERS
-from knownfor.ingest import delimited
+from knownfor.ingest import delimited, text
 
 CLEAN = 'account_id,name,latitude,longitude\n1169246717864136705,"Zoë, “Z”",48.1,11.6\n007,São Paulo café,-23.5,-46.6\n'
 ROWS = [("007", "São Paulo café", -23.5, -46.6), ("1169246717864136705", "Zoë, “Z”", 48.1, 11.6)]
@@ -21,8 +21,8 @@ FRAME = pd.read_csv(io.StringIO(CLEAN), dtype={"account_id": str})
 def zipped(**members):
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
-        for name, text in members.items():
-            archive.writestr(name.replace("_", "."), text)
+        for name, member in members.items():
+            archive.writestr(name.replace("_", "."), member)
     return content.getvalue()
 
 
@@ -94,7 +94,8 @@ def test_one_clear_date_settles_the_order_of_the_rest(workspace, write):
 
 @pytest.mark.parametrize("block", [7, 40, 1 << 20])
 def test_line_numbers_count_breaks_inside_quotes_wherever_a_block_ends(workspace, write, monkeypatch, block):
-    monkeypatch.setattr(delimited, "_BLOCK_CHARACTERS", block)
+    monkeypatch.setattr(text, "CHUNK_BYTES", block)
+    monkeypatch.setattr(delimited, "_HEAD_BYTES", 40)
     rows = "".join(f'a{n},"one\n""two""\nthree"\nb{n},plain\n' for n in range(30))
     [file] = workspace.import_data(write("posts.csv", f"Title\n\nauthor_id,text\n{rows},nobody\n")).files
     assert (file.read, file.loaded, file.skips[0].lines) == (61, 60, [124])

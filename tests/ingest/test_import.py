@@ -70,7 +70,8 @@ def test_later_details_add_to_an_account_and_never_blank_it(workspace, write):
 
 def test_a_renamed_list_stays_one_list(workspace, write):
     workspace.import_data(write("1.csv", "list_id,list_name,curator_id,member_id\n9,Fod,a,b\n"))
-    assert workspace.import_data(write("2.csv", "list_id,list_name,curator_id,member_id\n9,Food,a,b\n")).loaded == 1
+    receipt = workspace.import_data(write("2.csv", "list_id,list_name,curator_id,member_id\n9,Food,a,b\n"))
+    assert receipt.remarks() == ["Also new: details of lists (1)."]
     assert query(workspace, "SELECT name FROM lists") == [("Food",)]
 
 
@@ -94,9 +95,9 @@ def test_topics_come_from_names_unless_given(workspace):
     [
         ("", "bad.csv is empty"),
         ("curator_id,list_name\na,Food\n", "looks like listings but has no member_id column"),
-        ("account_id,text\na,hello\n", "looks like posts but has no author_id column"),
+        ("who,text\na,hello\n", "looks like posts but has no author_id column"),
         ("account_id,latitude\na,1\n", "has no longitude column"),
-        ("x,y\n1,2\n", "no columns that Knownfor knows"),
+        ("x,y\n1,2\n", "too few columns that Knownfor knows"),
         ("account_id,Account ID\n1,2\n", "more than one account_id column"),
         ("account_id,latitude,longitude\na,1,2\nb,-97.7,30.3\n", r"line 3: latitude -97.7 is out of range.*swapped"),
         ("account_id,latitude,longitude\na,1,east\n", "line 2: longitude east is not a number"),
@@ -122,7 +123,7 @@ def test_a_failed_first_import_creates_no_workspace(workspace, write):
 def test_a_fault_while_storing_leaves_nothing_behind(workspace, monkeypatch):
     workspace.import_data(listings(("a", "b")))
     before = workspace.info()
-    monkeypatch.setitem(store._STORES, "follows", lambda writer: 1 / 0)
+    monkeypatch.setattr(store, "hide_repeats", lambda db, tables: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         workspace.import_data(listings(("c", "d")), pd.DataFrame({"follower_id": ["e"], "followee_id": ["f"]}))
     assert workspace.info() == before

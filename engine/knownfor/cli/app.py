@@ -62,6 +62,10 @@ def serve(
 
 app.command("import")(data.import_data)
 app.command()(data.info)
+app.command()(data.preview)
+app.command()(data.imports)
+app.command()(data.undo)
+app.command()(data.lists)
 
 
 @app.command()

@@ -1,48 +1,60 @@
 """Typed columns: Parquet files and pandas frames."""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Sequence
+from typing import IO, TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from pyarrow import parquet
 
 from knownfor.errors import InputError
-from knownfor.ingest.sheet import Sheet, cell_text, make_batch
-from knownfor.ingest.tables import recognise
+from knownfor.ingest.batch import Origin, cell_text
+from knownfor.ingest.sheet import Sheet, cells_of
 
 if TYPE_CHECKING:
     import pandas as pd
 
+_ROWS_AT_ONCE = 1 << 18
+_SHOWN = 5
 
-def read_parquet(source: str, content: bytes) -> Iterator[Sheet]:
-    file = parquet.ParquetFile(pa.BufferReader(content))
-    header = recognise(source, file.schema_arrow.names)
 
-    def batches() -> Iterator[pa.Table]:
+def read_parquet(origin: Origin, stream: IO[bytes]) -> Sheet:
+    file = parquet.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False)
+    names = file.schema_arrow.names
+
+    def read(first: int, width: int, wanted: Sequence[int]) -> Iterator[pa.Table]:
         done = 0
-        for batch in file.iter_batches(1 << 20, columns=[header.cells[at] for at in header.positions.values()]):
-            columns = {name: _text(source, name, batch[header.cells[at]]) for name, at in header.positions.items()}
-            yield make_batch(columns, np.arange(len(batch)) + done + 1)
+        for batch in file.iter_batches(_ROWS_AT_ONCE, columns=[names[at] for at in wanted]):
+            columns = {at: _text(origin, names[at], batch[names[at]]) for at in wanted}
+            yield cells_of(columns, np.arange(len(batch)) + done + 1)
             done += len(batch)
 
-    yield Sheet(source, header, batches())
+    shown: list[dict] = next((batch.to_pylist() for batch in file.iter_batches(_SHOWN)), [])
+    return Sheet(origin, [names, *([cell_text(row[name]) for name in names] for row in shown)], read, titled=False)
 
 
-def read_frame(source: str, frame: "pd.DataFrame") -> Iterator[Sheet]:
-    header = recognise(source, [str(name) for name in frame.columns])
-    columns = {}
-    for name, at in header.positions.items():
-        values = frame.iloc[:, at]
-        if values.dtype == object:  # May mix numbers and text.
-            values = values.map(cell_text, na_action="ignore")
-        columns[name] = _text(source, name, pa.array(values, from_pandas=True))
-    yield Sheet(source, header, iter([make_batch(columns, np.arange(len(frame)) + 1)]))
+def read_frame(origin: Origin, frame: "pd.DataFrame") -> Sheet:
+    names = [str(name) for name in frame.columns]
+
+    def read(first: int, width: int, wanted: Sequence[int]) -> Iterator[pa.Table]:
+        columns = {}
+        for at in wanted:
+            values = frame.iloc[:, at]
+            if values.dtype == object:  # May mix numbers and text.
+                values = values.map(cell_text, na_action="ignore")
+            columns[at] = _text(origin, names[at], pa.array(values, from_pandas=True))
+        cells = cells_of(columns, np.arange(len(frame)) + 1)
+        for start in range(0, len(cells), _ROWS_AT_ONCE):
+            yield pa.Table.from_batches(cells.slice(start, _ROWS_AT_ONCE).to_batches())
+
+    shown = [[cell_text(value) for value in row] for row in frame.head(_SHOWN).itertuples(index=False)]
+    return Sheet(origin, [names, *shown], read, titled=False)
 
 
-def _text(source: str, name: str, values: pa.Array) -> pa.Array:
+def _text(origin: Origin, name: str, values: pa.Array) -> pa.Array:
     if pa.types.is_nested(values.type):
-        raise InputError(f"{source}: the {name} column holds lists or records. Give it one value a row.")
-    if pa.types.is_floating(values.type):
+        raise InputError(f"{origin.source}: the {name} column holds lists or records. Give it one value a row.")
+    if pa.types.is_floating(values.type) and (pc.max(pc.abs(values)).as_py() or 0) >= 1e9:
         return pa.array([cell_text(value) for value in values.to_pylist()], pa.string())
     return values.cast(pa.large_string())

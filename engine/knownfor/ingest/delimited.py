@@ -2,91 +2,120 @@
 
 import csv
 import io
-from collections.abc import Iterator
-from itertools import chain, islice
-from typing import TextIO
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv as arrow_csv
 
 from knownfor.errors import InputError
-from knownfor.ingest.sheet import Sheet, batch_of_rows, make_batch
-from knownfor.ingest.tables import HEADER_SEARCH_ROWS, Header, find_header, recognise, resemblance
+from knownfor.ingest import limits
+from knownfor.ingest.batch import Origin
+from knownfor.ingest.matching import header_score
+from knownfor.ingest.sheet import HEAD_ROWS, Sheet, cells_of, cells_of_rows
 
 _SEPARATORS = ",;\t|"
-_BLOCK_CHARACTERS = 1 << 24
-_MAX_CELL_CHARACTERS = 1 << 24
+_HEAD_BYTES = 1 << 20
+_QUOTE, _BREAK = b'"\n'
 
 
-def read_delimited(source: str, stream: TextIO) -> Iterator[Sheet]:
-    csv.field_size_limit(max(csv.field_size_limit(), _MAX_CELL_CHARACTERS))
-    head = list(islice(stream, HEADER_SEARCH_ROWS))
-    readings = [_best_reading(line[:100_000]) for line in head]
-    at = find_header([cells for _, cells in readings])
-    separator, cells = readings[at]
-    header = recognise(source, cells)
-    yield Sheet(source, header, _batches(source, header, separator, "".join(head[at + 1 :]), stream, at + 2))
+def read_delimited(origin: Origin, chunks: Iterator[bytes]) -> Sheet:
+    csv.field_size_limit(max(csv.field_size_limit(), limits.ROW_BYTES))
+    start = b""
+    while len(start) < _HEAD_BYTES and (chunk := next(chunks, b"")):
+        start += chunk
+    lines = start[:_HEAD_BYTES].split(b"\n", HEAD_ROWS)[:HEAD_ROWS]
+    readings = {
+        separator: [_loose_cells(line.decode(errors="replace"), separator) for line in lines]
+        for separator in _SEPARATORS
+    }
+    separator = max(readings, key=lambda separator: header_score(readings[separator]))
 
+    def read(first: int, width: int, wanted: Sequence[int]) -> Iterator[pa.Table]:
+        body = start[sum(map(len, lines[:first])) + first :]
+        return _Parser(origin.source, separator, width, wanted, first + 1).tables(chain([body], chunks))
 
-def _best_reading(line: str) -> tuple[str, list[str]]:
-    """The separator under which a line most resembles a header, and its cells."""
-    readings = [(separator, _loose_cells(line, separator)) for separator in _SEPARATORS]
-    return max(readings, key=lambda reading: (resemblance(reading[1]), len(reading[1])))
+    return Sheet(origin, readings[separator], read)
 
 
 def _loose_cells(line: str, separator: str) -> list[str]:
-    return next(csv.reader([line.strip("\ufeff\n")], delimiter=separator, skipinitialspace=True), [])
+    return next(csv.reader([line.rstrip("\n")], delimiter=separator, skipinitialspace=True), [])
 
 
-def _batches(source: str, header: Header, separator: str, block: str, stream: TextIO, line: int) -> Iterator[pa.Table]:
-    while block := block + stream.read(_BLOCK_CHARACTERS) + stream.readline():
-        batch = _regular_batch(header, separator, block, line)
-        if batch is None:
-            rows, lines_read = _irregular_rows(source, separator, block, stream, line)
-            batch = batch_of_rows(header, rows)
-        else:
-            lines_read = len(batch)
-        yield batch
-        block, line = "", line + lines_read
+@dataclass
+class _Parser:
+    source: str
+    separator: str
+    width: int
+    wanted: Sequence[int]
+    line: int
 
-
-def _regular_batch(header: Header, separator: str, block: str, line: int) -> pa.Table | None:
-    """The block read at full speed, provided that each of its lines is one complete row."""
-    block = block.removesuffix("\n")
-    if block.rpartition("\n")[2].count('"') % 2 or f'{separator} "' in block:
-        return None
-    names = [str(at) for at in range(len(header.cells))]
-    try:
-        table = arrow_csv.read_csv(
-            pa.py_buffer(block.encode() + b"\n"),
-            arrow_csv.ReadOptions(column_names=names),
-            arrow_csv.ParseOptions(delimiter=separator, newlines_in_values='"' in block, ignore_empty_lines=False),
-            arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
-        )
-    except pa.ArrowInvalid:
-        return None
-    if len(table) != block.count("\n") + 1:
-        return None
-    return make_batch({name: table[at] for name, at in header.positions.items()}, np.arange(line, line + len(table)))
-
-
-def _irregular_rows(
-    source: str, separator: str, block: str, stream: TextIO, first_line: int
-) -> tuple[list[tuple[int, list[str]]], int]:
-    """Each row that starts in the block with its line, and how many lines they took: the last may run on."""
-    lines = io.StringIO(block).readlines()
-    reader = csv.reader(chain(lines, stream), delimiter=separator, strict=True, skipinitialspace=True)
-    rows = []
-    while (start := reader.line_num) < len(lines):
-        try:
-            cells = next(reader)
-        except csv.Error as error:
-            if reader.line_num > start + 1 or lines[start].count('"') % 2:
+    def tables(self, chunks: Iterator[bytes]) -> Iterator[pa.Table]:
+        rest = b""
+        for chunk in chunks:
+            block = rest + chunk
+            if end := block.rfind(b"\n") + 1:
+                cells, end = self._regular(block, end) or self._irregular(block[:end], last=False)
+                yield cells
+            rest = block[end:]
+            if len(rest) > limits.ROW_BYTES:
                 raise InputError(
-                    f"{source}, line {first_line + start}: a quote opens here and is not closed properly, so the rows "
-                    'after it cannot be told apart. Close it, or double it ("") inside a quoted value.'
-                ) from error
-            cells = _loose_cells(lines[start], separator)  # Such as: "Quoted" and more.
-        rows.append((first_line + start, cells))
-    return rows, reader.line_num
+                    f"{self.source}, line {self.line}: this row is over {limits.ROW_BYTES >> 20} MB long. "
+                    "Look for a quote that is never closed, or for missing line breaks."
+                )
+        if rest:
+            yield self._irregular(rest + b"\n", last=True)[0]
+
+    def _regular(self, block: bytes, end: int) -> tuple[pa.Table, int] | None:
+        """The whole rows of a block, read at full speed, and their size: if its quoting is strictly by the book."""
+        starts = None
+        quoted = block.find(b'"', 0, end) >= 0
+        if quoted:
+            letters = np.frombuffer(block, np.uint8, end)
+            quotes, breaks = np.flatnonzero(letters == _QUOTE), np.flatnonzero(letters == _BREAK)
+            ends = np.flatnonzero(np.searchsorted(quotes, breaks) % 2 == 0)
+            beside = np.concatenate([letters[quotes[::2] - 1], letters[quotes[1::2] + 1]])
+            if not len(ends) or not np.isin(beside, [_QUOTE, _BREAK, ord(self.separator)]).all():
+                return None
+            end, starts = int(breaks[ends[-1]]) + 1, np.concatenate([[0], ends + 1])
+        names = [str(at) for at in range(self.width)]
+        try:
+            table = arrow_csv.read_csv(
+                pa.py_buffer(block).slice(0, end),
+                arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=end + 1),
+                arrow_csv.ParseOptions(delimiter=self.separator, newlines_in_values=quoted, ignore_empty_lines=False),
+                arrow_csv.ConvertOptions(
+                    column_types=dict.fromkeys(names, pa.string()), include_columns=[names[at] for at in self.wanted]
+                ),
+            )
+        except pa.ArrowInvalid:
+            return None
+        lines = self.line + (np.arange(len(table) + 1) if starts is None else starts)
+        self.line = int(lines[-1])
+        return cells_of(dict(zip(self.wanted, table.columns, strict=True)), lines[:-1]), end
+
+    def _irregular(self, block: bytes, last: bool) -> tuple[pa.Table, int]:
+        """The same for any block. A row that runs on beyond it is left for the next."""
+        lines = io.StringIO(block.decode()).readlines()
+        reader = csv.reader(lines, delimiter=self.separator, strict=True, skipinitialspace=True)
+        rows = []
+        while (start := reader.line_num) < len(lines):
+            try:
+                cells = next(reader)
+            except csv.Error as error:
+                if not last and "end of data" in str(error):
+                    break
+                if reader.line_num == start + 1 and '\\"' in lines[start]:
+                    cells = _loose_cells(lines[start].replace('\\"', '""'), self.separator)
+                elif reader.line_num == start + 1 and lines[start].count('"') % 2 == 0:
+                    cells = _loose_cells(lines[start], self.separator)  # Such as: "Quoted" and more.
+                else:
+                    raise InputError(
+                        f"{self.source}, line {self.line + start}: a quote opens here and is not closed properly, so "
+                        'the rows after it cannot be told apart. Close it, or double it ("") inside a quoted value.'
+                    ) from error
+            rows.append((self.line + start, cells))
+        self.line += start
+        return cells_of_rows(self.width, self.wanted, rows), len(block) - len("".join(lines[start:]).encode())

@@ -1,31 +1,31 @@
-"""Excel workbooks: every sheet that holds one of the tables."""
+"""Workbooks: every sheet that has anything in it."""
 
-import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import islice
+from typing import IO
 
-from python_calamine import CalamineWorkbook
+import pyarrow as pa
+from python_calamine import CalamineSheet, CalamineWorkbook
 
-from knownfor.ingest.sheet import Sheet, batch_of_rows, cell_text
-from knownfor.ingest.tables import UnrecognisedError, find_header, recognise
+from knownfor.ingest.batch import Origin, cell_text
+from knownfor.ingest.sheet import HEAD_ROWS, ROWS_AT_ONCE, Sheet, cells_of_rows
 
 
-def read_excel(source: str, content: bytes) -> Iterator[Sheet]:
-    workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
-    sheets, passed_over = [], {}
+def read_excel(source: str, stream: IO[bytes]) -> Iterator[Sheet]:
+    workbook = CalamineWorkbook.from_filelike(stream)
     for name in workbook.sheet_names:
-        typed_rows = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
-        rows = [[cell_text(value) for value in row] for row in typed_rows]
-        if not rows:
-            continue
-        label = f"{source}, sheet {name}" if len(workbook.sheet_names) > 1 else source
-        at = find_header(rows)
-        try:
-            header = recognise(label, rows[at])
-        except UnrecognisedError as error:
-            passed_over[name] = error
-        else:
-            sheets.append(Sheet(label, header, iter([batch_of_rows(header, enumerate(rows[at + 1 :], start=at + 2))])))
-    if not sheets:
-        raise next(iter(passed_over.values()), UnrecognisedError(f"{source} is empty. Add a header and rows."))
-    sheets[0].notes.extend(f"Sheet {name} holds none of the tables and was passed over." for name in passed_over)
-    yield from sheets
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+        if sheet.height:
+            origin = Origin(f"{source}, sheet {name}" if len(workbook.sheet_names) > 1 else source)
+            yield Sheet(origin, list(islice(_rows(sheet), HEAD_ROWS)), partial(_read, sheet))
+
+
+def _rows(sheet: CalamineSheet) -> Iterator[list[str]]:
+    return ([cell_text(value) for value in row] for row in sheet.iter_rows())
+
+
+def _read(sheet: CalamineSheet, first: int, width: int, wanted: Sequence[int]) -> Iterator[pa.Table]:
+    rows = islice(enumerate(_rows(sheet), start=1), first, None)
+    while some := list(islice(rows, ROWS_AT_ONCE)):
+        yield cells_of_rows(width, wanted, some)

@@ -1,34 +1,37 @@
-"""What every reader yields: a recognised header, and its rows as batches of text."""
+"""Rows under a header, whatever file they came from."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from datetime import date
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import pyarrow as pa
 
-from knownfor.ingest.tables import Header
+from knownfor.ingest.batch import Origin
 
-_EXACT_FLOATS = 1e15  # Spreadsheets keep fifteen digits.
+HEAD_ROWS = 50
+ROWS_AT_ONCE = 50_000
 
 
 @dataclass(frozen=True)
 class Sheet:
-    source: str
-    header: Header
-    batches: Iterator[pa.Table]
-    """Each has the header's columns as text, the `line` where a row starts, and its `problem` if it is unreadable."""
-    notes: list[str] = field(default_factory=list)
+    origin: Origin
+    head: Sequence[Sequence[str]]
+    """The first rows. The header is one of them, unless there is none."""
+    read: Callable[[int, int, Sequence[int]], Iterator[pa.Table]]
+    """Takes the first row's place in `head`, the number of columns and the places of those wanted. Gives `cells_of`."""
+    titled: bool = True
+    """There may be rows above the header."""
 
 
-def make_batch(columns: Mapping[str, Any], lines: Any, problems: Sequence[str | None] | None = None) -> pa.Table:
+def cells_of(columns: Mapping[int, Any], lines: Any, problems: Sequence[str | None] | None = None) -> pa.Table:
+    """Columns of text named by their place, the `line` where each row starts, and its `problem` if it is unreadable."""
     problem = pa.nulls(len(lines), pa.string()) if problems is None else pa.array(problems, pa.string())
-    return pa.table({**columns, "line": pa.array(lines, pa.int64()), "problem": problem})
+    named = {str(at): cells for at, cells in columns.items()}
+    return pa.table({**named, "line": pa.array(lines, pa.int64()), "problem": problem})
 
 
-def batch_of_rows(header: Header, rows: Iterable[tuple[int, list[str]]]) -> pa.Table:
-    """A batch from (line, cells) pairs. Spreadsheets drop or pad trailing empty cells, so only extra values matter."""
-    width = len(header.cells)
+def cells_of_rows(width: int, wanted: Sequence[int], rows: Iterable[tuple[int, list[str]]]) -> pa.Table:
+    """From (line, cells) pairs. Spreadsheets drop or pad trailing empty cells, so only extra values matter."""
     lines, kept, problems = [], [], []
     for line, cells in rows:
         problem = None
@@ -39,16 +42,4 @@ def batch_of_rows(header: Header, rows: Iterable[tuple[int, list[str]]]) -> pa.T
         lines.append(line)
         kept.append(cells)
         problems.append(problem)
-    columns = {name: pa.array([cells[at] for cells in kept], pa.string()) for name, at in header.positions.items()}
-    return make_batch(columns, lines, problems)
-
-
-def cell_text(value: object) -> str:
-    """A typed cell as text. A float too long to be exact keeps its exponent, which shows that it is no id."""
-    if value is None:
-        return ""
-    if isinstance(value, float):
-        if abs(value) >= _EXACT_FLOATS:
-            return f"{value:.14E}"
-        return str(int(value)) if value.is_integer() else repr(value)
-    return value.isoformat() if isinstance(value, date) else str(value)
+    return cells_of({at: pa.array([cells[at] for cells in kept], pa.string()) for at in wanted}, lines, problems)

@@ -1,40 +1,36 @@
-"""From paths and uploads to sheets: walks folders, unpacks archives, and picks each file's reader by its content."""
+"""From paths and uploads to streams of bytes: walks folders and unpacks archives, without holding a file in memory."""
 
+import bz2
 import gzip
 import hashlib
 import io
+import lzma
+import mimetypes
 import os
+import tempfile
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, field
 from functools import partial
+from itertools import accumulate
 from pathlib import Path, PurePath
-from typing import IO, TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
-import chardet
 import pyarrow as pa
 from python_calamine import CalamineError
 
 from knownfor.errors import InputError
-from knownfor.ingest.columnar import read_frame, read_parquet
-from knownfor.ingest.delimited import read_delimited
-from knownfor.ingest.excel import read_excel
-from knownfor.ingest.json_lines import read_json_lines
-from knownfor.ingest.sheet import Sheet
-from knownfor.ingest.tables import UnrecognisedError
+from knownfor.ingest import limits
 from knownfor.workspace.database import FILE_NAME
 
 if TYPE_CHECKING:
     import pandas as pd
 
-MAX_FILE_BYTES = 4 << 30
-_MAX_NESTING = 4
-_TABLE_ENDINGS = {".csv", ".tsv", ".tab", ".parquet", ".xlsx", ".xls", ".jsonl", ".ndjson"}
-_POSSIBLE_ENDINGS = _TABLE_ENDINGS | {".txt", ".json", ".zip", ".gz"}
-# Left open, the guess takes short Western European files for Baltic or Central European ones.
-_ENCODINGS = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 cp1251 cp1256 cp932 cp949 gb18030"
+ZIP = b"PK\x03\x04"
+_UNPACKERS: dict[bytes, Callable[[Any], Any]] = {b"\x1f\x8b": gzip.open, b"BZh9": bz2.open, b"\xfd7zXZ\0": lzma.open}
+_NEVER_DATA = ("image/", "video/", "audio/", "font/", "text/html", "text/markdown", "text/x-python", "application/pdf")
 
 
 @dataclass(frozen=True)
@@ -47,143 +43,156 @@ Source: TypeAlias = "str | os.PathLike[str] | Upload | pd.DataFrame"
 
 
 @dataclass
-class Opener:
-    """Opens the sources of one import, and remembers what it met on the way."""
+class Budget:
+    """How far one file on disk has been read, and how much has come out of it."""
 
-    encoding: str | None = None
-    passed_over: list[str] = field(default_factory=list)
+    name: str
+    packed: Callable[[], int]
+    unpacked: int = 0
+
+    def spend(self, size: int) -> None:
+        self.unpacked += size
+        if self.unpacked > limits.FREE_BYTES and self.unpacked > limits.EXPANSION * self.packed():
+            raise InputError(
+                f"{self.name} unpacks to over {limits.EXPANSION} times its size, which real data never does. "
+                "If it is sound, unpack it first."
+            )
+
+
+@dataclass
+class File:
+    """An unpacked file, to be read once."""
+
+    name: str
+    folder: str
+    """The same for files that lie side by side."""
+    found: bool
+    """It lay in a folder or archive, where other things may lie beside the data."""
+    stream: "io.BufferedReader[Any]"
+    budget: Budget
+    packed: bool = False
     digest: "hashlib._Hash" = field(default_factory=hashlib.sha256)
 
-    def sheets(self, sources: Iterable[Source]) -> Iterator[Sheet]:
-        try:
-            "".encode(self.encoding or "utf-8")
-        except LookupError:
-            raise InputError(f"There is no encoding {self.encoding}. Give one such as utf-8 or cp1250.") from None
-        for number, source in enumerate(sources, start=1):
-            if isinstance(source, Upload):
-                yield from self._file(source.name, source.content)
-            elif isinstance(source, str | os.PathLike):
-                yield from self._path(Path(source).expanduser())
-            else:
-                self.digest.update(source.to_csv(index=False).encode(errors="replace"))
-                yield from read_frame(f"frame {number}", source)
+    def opening(self) -> bytes:
+        return self.stream.peek(1024)[:1024]
 
-    def _path(self, path: Path) -> Iterator[Sheet]:
+    def read(self, size: int) -> bytes:
+        chunk = self.stream.read(size)
+        self.budget.spend(len(chunk))
+        self.digest.update(chunk)
+        return chunk
+
+    @contextmanager
+    def seekable(self) -> Iterator[Any]:
+        """For the formats that are read from their end. A packed one is unpacked to disk."""
+        if not self.packed:
+            yield self.stream
+            return
+        with tempfile.TemporaryFile() as copy:
+            copy.writelines(iter(partial(self.read, 1 << 20), b""))
+            copy.seek(0)
+            yield copy
+
+
+@dataclass
+class Walk:
+    passed_over: list[str] = field(default_factory=list)
+    span: tuple[float, float] = (0, 1)
+    """The share of the whole import that was done before the present source, and will be after it."""
+    _done: Callable[[], float] = float
+
+    @property
+    def share(self) -> float:
+        with suppress(ValueError, OSError):  # The file has just been closed, or is a pipe.
+            return self.span[0] + (self.span[1] - self.span[0]) * min(self._done(), 1)
+        return self.span[1]
+
+    def files(self, source: "str | os.PathLike[str] | Upload") -> Iterator[File]:
+        if isinstance(source, Upload):
+            yield from self._outermost(source.name, "", False, io.BufferedReader(io.BytesIO(source.content)))
+            return
+        path = Path(source).expanduser()
         if not path.exists():
             raise InputError(f"There is no file or folder at {path}. Check the path.")
-        if not path.is_dir():
-            yield from self._file(path.name, _read_path(path))
-            return
-        for file in sorted(path.rglob("*")):
-            name = file.relative_to(path).as_posix()
-            if file.is_file() and not _in_workspace(file, path) and self._worth_opening(name):
-                yield from self._found_file(name, _read_path(file), 0)
+        found = path.is_dir()
+        files = [file for file in sorted(path.rglob("*")) if file.is_file()] if found else [path]
+        starts = [0, *accumulate(file.stat().st_size for file in files)]
+        for file, start in zip(files, starts, strict=False):
+            name = file.relative_to(path).as_posix() if found else path.name
+            if not found or (not _in_workspace(file, path) and self._worth_opening(name)):
+                with naming_damage(name), file.open("rb") as stream:
+                    self._done = partial(_share, stream, start, starts[-1])
+                    yield from self._outermost(name, str(file.absolute().parent), found, stream)
 
     def _worth_opening(self, name: str) -> bool:
         if any(part.startswith((".", "~$", "__MACOSX")) for part in PurePath(name).parts):
             return False
-        if PurePath(name).suffix.lower() not in _POSSIBLE_ENDINGS:
+        if (mimetypes.guess_type(name)[0] or "").startswith(_NEVER_DATA):
             self.passed_over.append(name)
             return False
         return True
 
-    def _found_file(self, name: str, content: bytes, depth: int) -> Iterator[Sheet]:
-        """A file inside a folder or archive, where notes may lie beside the data."""
-        try:
-            yield from self._file(name, content, depth)
-        except UnrecognisedError:
-            if _TABLE_ENDINGS & {ending.lower() for ending in PurePath(name).suffixes}:
-                raise
-            self.passed_over.append(name)
+    def _outermost(self, name: str, folder: str, found: bool, stream: io.BufferedReader) -> Iterator[File]:
+        budget = Budget(name, stream.tell if stream.seekable() else lambda: limits.FREE_BYTES)
+        yield from self._unpacked(File(name, folder, found, stream, budget, packed=not stream.seekable()), 0)
 
-    def _file(self, name: str, content: bytes, depth: int = 0) -> Iterator[Sheet]:
-        if depth > _MAX_NESTING:
-            raise InputError(f"{name} is packed more than {_MAX_NESTING} archives deep. Unpack it first.")
-        with _naming_damage(name):
-            if content.startswith(b"\x1f\x8b"):
-                unpacked = _read_limited(name, gzip.GzipFile(fileobj=io.BytesIO(content)))
-                yield from self._file(name, unpacked, depth + 1)
-            elif content.startswith(b"PK\x03\x04") and not _is_workbook(content):
-                archive = zipfile.ZipFile(io.BytesIO(content))
-                for member in sorted(archive.namelist()):
-                    if not member.endswith("/") and self._worth_opening(member):
-                        inner = f"{name}/{member}"
-                        yield from self._found_file(inner, _read_limited(inner, archive.open(member)), depth + 1)
+    def _unpacked(self, file: File, depth: int) -> Iterator[File]:
+        if depth > limits.ARCHIVE_DEPTH:
+            raise InputError(f"{file.name} is packed more than {limits.ARCHIVE_DEPTH} archives deep. Unpack it first.")
+        with naming_damage(file.name), ExitStack() as stack:
+            opening = file.opening()
+            if unpack := next((opener for mark, opener in _UNPACKERS.items() if opening.startswith(mark)), None):
+                stream = stack.enter_context(io.BufferedReader(unpack(file.stream)))
+                yield from self._unpacked(
+                    File(file.name, file.folder, file.found, stream, file.budget, True), depth + 1
+                )
+            elif opening.startswith(ZIP):
+                yield from self._zipped(file, stack.enter_context(file.seekable()), depth)
             else:
-                self.digest.update(content)
-                for sheet in self._read(name, content):
-                    yield replace(sheet, batches=_guarded(name, sheet.batches))
+                yield file
 
-    def _read(self, name: str, content: bytes) -> Iterator[Sheet]:
-        if content.startswith(b"PAR1"):
-            yield from read_parquet(name, content)
-        elif content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-            yield from read_excel(name, content)
-        else:
-            yield from self._read_text(name, content)
+    def _zipped(self, file: File, stream: Any, depth: int) -> Iterator[File]:
+        if not depth:  # Its members may be read in any order.
+            size = stream.seek(0, os.SEEK_END)
+            file.budget.packed = lambda: size
+        archive = zipfile.ZipFile(stream)
+        if {"xl/workbook.xml", "xl/workbook.bin", "META-INF/manifest.xml"} & set(archive.namelist()):
+            size = sum(member.file_size for member in archive.infolist())
+            file.budget.spend(size)
+            if size > limits.WORKBOOK_BYTES:
+                raise InputError(f"{file.name} is over {limits.WORKBOOK_BYTES >> 30} GB unpacked. Save it as CSV.")
+            stream.seek(0)
+            yield File(file.name, file.folder, file.found, stream, file.budget)
+            return
+        for member in sorted(archive.infolist(), key=lambda member: member.filename):
+            name = f"{file.name}/{member.filename}"
+            if not member.is_dir() and self._worth_opening(member.filename):
+                Budget(name, member.compress_size.__int__).spend(member.file_size)
+                with naming_damage(name), io.BufferedReader(archive.open(member)) as inner:  # type: ignore[type-var]
+                    folder = f"{file.folder}/{PurePath(name).parent}"
+                    yield from self._unpacked(File(name, folder, True, inner, file.budget, True), depth + 1)
 
-    def _read_text(self, name: str, content: bytes) -> Iterator[Sheet]:
-        guess = partial(
-            chardet.detect, max_bytes=len(content) + 1, include_encodings=_ENCODINGS.split(), compat_names=False
-        )
-        encoding = self.encoding or guess(content)["encoding"]
-        if encoding is None:
-            raise UnrecognisedError(f"{name} is not a table or text. Save it as CSV, Parquet, xlsx or JSON Lines.")
-        stream = io.TextIOWrapper(io.BytesIO(content), encoding=encoding)
-        opening = stream.read(10_000).lstrip("\ufeff \t\n")
-        if not opening:
-            raise UnrecognisedError(f"{name} is empty. It needs a header and at least one row.")
-        stream.seek(0)
-        for sheet in (read_json_lines if opening.startswith(("{", "[{", "[\n")) else read_delimited)(name, stream):
-            if not self.encoding and not encoding.lower().startswith(("utf", "ascii")):
-                sheet.notes.append(f"Read as {encoding}. If letters look wrong, give the file's encoding.")
-            yield sheet
+
+def _share(stream: io.BufferedReader, before: int, total: int) -> float:
+    return (before + stream.tell()) / max(total, 1)
 
 
 def _in_workspace(file: Path, root: Path) -> bool:
-    """Whether a file is a saved result of a workspace that lies inside the folder being imported."""
-    runs = (folder for folder in file.parents if folder.name in ("runs", "jobs") and folder.is_relative_to(root))
-    return any((folder.parent / FILE_NAME).exists() for folder in runs)
-
-
-def _is_workbook(content: bytes) -> bool:
-    return "xl/workbook.xml" in zipfile.ZipFile(io.BytesIO(content)).namelist()
-
-
-def _read_path(path: Path) -> bytes:
-    with _naming_damage(path.name):
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise _too_large(path.name)
-        return _read_limited(path.name, path.open("rb"))
-
-
-def _read_limited(name: str, stream: IO[bytes] | gzip.GzipFile) -> bytes:
-    content = io.BytesIO()
-    with stream:
-        while chunk := stream.read(1 << 24):
-            content.write(chunk)
-            if content.tell() > MAX_FILE_BYTES:
-                raise _too_large(name)
-    return content.getvalue()
-
-
-def _too_large(name: str) -> InputError:
-    return InputError(f"{name} is over {MAX_FILE_BYTES >> 30} GB unpacked. Split it into smaller files.")
-
-
-def _guarded(name: str, batches: Iterator[pa.Table]) -> Iterator[pa.Table]:
-    with _naming_damage(name):
-        yield from batches
+    """Whether a file belongs to a workspace that lies inside the folder being imported."""
+    own = (part for part in file.parents if part.name in ("runs", "jobs", "cache") and part.is_relative_to(root))
+    # Opening the database would drop this process's lock on it.
+    return file.name.startswith(FILE_NAME) or any((folder.parent / FILE_NAME).exists() for folder in own)
 
 
 @contextmanager
-def _naming_damage(name: str) -> Iterator[None]:
+def naming_damage(name: str) -> Iterator[None]:
+    damage = (OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, CalamineError)
     try:
         yield
     except UnicodeError as error:
         raise InputError(
             f"{name} is not all in one encoding ({error}). Save it as UTF-8, or give its encoding."
         ) from error
-    except (OSError, EOFError, RuntimeError, zlib.error, zipfile.BadZipFile, CalamineError, pa.ArrowException) as error:
+    except (*damage, pa.ArrowException) as error:
         cause = getattr(error, "strerror", None) or error
         raise InputError(f"{name} cannot be read ({cause}). Check that it is whole, or save it again.") from error

@@ -1,171 +1,166 @@
-"""Checks and types every row of an import in a scratch database, before the workspace is touched."""
+"""Gathers the checked rows of an import in a scratch database, before the workspace is touched."""
 
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass
 
+import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from duckdb import DuckDBPyConnection
 
 from knownfor.errors import InputError
-from knownfor.ingest.receipt import LINES_KEPT, FileReceipt, Receipt, Skipped
-from knownfor.ingest.sheet import Sheet
-from knownfor.ingest.sources import Opener, Source
-from knownfor.ingest.tables import Kind, Table
-from knownfor.ingest.times import DateOrder, date_order, time_sql
+from knownfor.ingest import keys
+from knownfor.ingest.batch import Batch, Origin
+from knownfor.ingest.checking import Part, check
+from knownfor.ingest.questions import Answer, UnansweredError
+from knownfor.ingest.reading import Reading
+from knownfor.ingest.receipt import FileReceipt, Receipt
+from knownfor.ingest.sources import Source
+from knownfor.ingest.tables import STORED
+from knownfor.ingest.times import Clock, DateOrder
 from knownfor.progress import Progress
 
-_SQL_TYPES = {"latitude": "DOUBLE", "longitude": "DOUBLE", "time": "TIMESTAMP", "stance": "TINYINT"}
-_MISSING_MARKS = ["na", "n/a", "#n/a", "nan", "nat", "null", "none", "<na>", "\\n", "-"]
-_STANCES = {1: "'pro', 'for', 'favor', 'favour', 'support'", -1: "'anti', 'against', 'oppose'", 0: "'neutral'"}
+_SQL_TYPES = {
+    "latitude": "DOUBLE",
+    "longitude": "DOUBLE",
+    "time": "TIMESTAMP",
+    "stance": "TINYINT",
+    "count": "BIGINT",
+    "flag": "BOOLEAN",
+}
+_HELD_BYTES = 16 << 20
+_HELD_BATCHES = 500
 
 
 @dataclass(frozen=True)
 class Staged:
-    """An import that is ready to store. Its sound rows are in `memory.staged_<table>`, each with `file` and `line`."""
+    """An import that is ready to store. Its sound rows are in `memory.staged_<table>`, each with its `part`."""
 
-    tables: list[Table]
+    tables: list[str]
+    parts: list[Part]
     receipt: Receipt
     digest: str
+    mappings: dict[str, Answer]
 
 
 def stage(
-    db: DuckDBPyConnection, sources: Iterable[Source], dates: DateOrder | None, encoding: str | None, progress: Progress
+    db: DuckDBPyConnection, reading: Reading, sources: Iterable[Source], dates: DateOrder | None, progress: Progress
 ) -> Staged:
-    opener = Opener(encoding)
-    tables: list[Table] = []
-    files: list[FileReceipt] = []
-    for sheet in opener.sheets(sources):
-        progress(len(files) / (len(files) + 2), f"Reading {sheet.source}")
-        table = sheet.header.table
-        if table not in tables:
-            tables.append(table)
-            columns = ", ".join(f"{name} {_SQL_TYPES.get(kind, 'VARCHAR')}" for name, kind in table.columns.items())
-            db.execute(f"CREATE TABLE staged_{table.name} ({columns}, file INTEGER, line BIGINT)")
-        files.append(_stage_sheet(db, sheet, len(files), dates))
-    if not files:
-        raise InputError("There is nothing to import: no CSV, TSV, Parquet, xlsx or JSON Lines file was found.")
-    if not any(file.read for file in files):
-        raise InputError(f"{files[0].source} is empty below its header. Add at least one row.")
-    return Staged(tables, Receipt(files=files, passed_over=opener.passed_over), opener.digest.hexdigest())
+    if dates not in (None, "day-first", "month-first"):
+        raise InputError(f"Dates cannot be {dates}. Give day-first or month-first.")
+    staging, rows = _Staging(db, dates), 0
+    with closing(reading.batches(sources)) as batches, ThreadPoolExecutor(1) as reader:
+        # The next batch is read while this one is checked.
+        upcoming = reader.submit(next, batches, None)
+        while batch := upcoming.result():
+            upcoming = reader.submit(next, batches, None)
+            if not reading.questions:
+                rows += len(batch.cells) * (not batch.context)
+                progress(0.7 * reading.walk.share, f"Reading {batch.origin.source}: {rows:,} rows so far")
+                staging.add(batch)
+    if reading.questions:
+        raise UnansweredError(*reading.questions)
+    staging.finish()
+    receipt = _receipt(staging.parts, reading)
+    reading.digest.update(str(dates).encode())
+    return Staged(staging.tables, staging.parts, receipt, reading.digest.hexdigest(), reading.learnt)
 
 
-def count_skipped(db: DuckDBPyConnection, rows: str) -> list[Skipped]:
-    """The `problem` and `line` columns of the query `rows`, gathered by reason."""
-    found = db.execute(f"""SELECT problem, count(*), min(line, {LINES_KEPT}) FROM ({rows})
-                           WHERE problem IS NOT NULL GROUP BY problem ORDER BY min(line)""").fetchall()
-    return [Skipped(reason=reason, rows=count, lines=lines) for reason, count, lines in found]
+class _Staging:
+    def __init__(self, db: DuckDBPyConnection, dates: DateOrder | None) -> None:
+        self.db, self.dates = db, dates
+        self.tables: list[str] = []
+        self.parts: list[Part] = []
+        self.numbers: dict[tuple[Origin, str, bool], int] = {}
+        # A statement costs as much as thousands of rows, so small files wait for each other.
+        self.held: defaultdict[str, list[pa.Table]] = defaultdict(list)
+        self.held_bytes = self.runs = 0
+
+    def add(self, batch: Batch) -> None:
+        origin, table = batch.origin, batch.table
+        number = self._part(origin, table, batch.context)
+        rows = check(batch, self.parts[number])
+        if not len(rows):
+            return
+        rows, handles = keys.keyed(batch, keys.distinct(rows) if batch.context else rows)
+        for accounts in handles:
+            self._hold("accounts", accounts, self._part(origin, "accounts", context=True))
+        if table == "listings":
+            lists, rows = keys.runs(rows, self.runs)
+            self.runs += len(lists)
+            self._hold("lists", keys.with_curators(lists), self._part(origin, "lists", context=True))
+        elif table == "lists":
+            rows = keys.with_curators(rows)
+        elif table == "posts":
+            rows = rows.append_column("embedded", pa.repeat(batch.context, len(rows)))
+        self._hold(table, rows, number)
+
+    def finish(self) -> None:
+        self._flush()
+        if "posts" in self.tables:
+            if swapped := [at for at, part in enumerate(self.parts) if part.clock.starts_with_month()]:
+                self.db.execute(
+                    "UPDATE staged_posts SET created_at = month_first WHERE month_first IS NOT NULL AND part IN ?",
+                    [swapped],
+                )
+            self.db.execute("ALTER TABLE staged_posts DROP month_first")
+
+    def _part(self, origin: Origin, table: str, context: bool) -> int:
+        number = self.numbers.setdefault((origin, table, context), len(self.parts))
+        if number == len(self.parts):
+            receipt = FileReceipt(source=origin.source, table=table)
+            self.parts.append(Part(origin, receipt, context, Clock(self.db, origin.source, self.dates)))
+        return number
+
+    def _hold(self, table: str, rows: pa.Table, part: int) -> None:
+        rows = rows.select([name for name in rows.column_names if name in STORED[table] or name == "month_first"])
+        for flag in [name for name, kind in STORED[table].items() if kind == "flag"]:
+            given = rows[flag].fill_null(False) if flag in rows.column_names else pa.repeat(False, len(rows))
+            rows = rows.select([name for name in rows.column_names if name != flag]).append_column(flag, given)
+        self.held[table].append(rows.append_column("part", pa.array(np.full(len(rows), part, np.int32))))
+        self.held_bytes += rows.nbytes
+        if self.held_bytes > _HELD_BYTES or len(self.held[table]) > _HELD_BATCHES:
+            self._flush()
+
+    def _flush(self) -> None:
+        for table, held in self.held.items():
+            if table not in self.tables:
+                self.tables.append(table)
+                kinds = STORED[table] | ({"month_first": "time"} if table == "posts" else {})
+                columns = ", ".join(f"{name} {_SQL_TYPES.get(kind, 'VARCHAR')}" for name, kind in kinds.items())
+                self.db.execute(f"CREATE TABLE staged_{table} ({columns}, part INTEGER)")
+            rows = pa.concat_tables(held, promote_options="permissive")
+            self.db.register("held", rows.combine_chunks() if len(held) > 10 else rows)
+            self.db.execute(f"INSERT INTO staged_{table} BY NAME FROM held")
+            self.db.unregister("held")
+        self.held.clear()
+        self.held_bytes = 0
 
 
-def _stage_sheet(db: DuckDBPyConnection, sheet: Sheet, file: int, dates: DateOrder | None) -> FileReceipt:
-    table, present = sheet.header.table, sheet.header.positions
-    receipt = FileReceipt(source=sheet.source, table=table.name, notes=sheet.notes)
-    if sheet.header.unused:
-        receipt.notes.append(f"Columns not used: {', '.join(sheet.header.unused)}.")
-    batches = [_tidy(batch, table) for batch in sheet.batches]
-    receipt.read = sum(map(len, batches))
-    if not receipt.read:
-        receipt.notes.append("No rows below the header.")
-        return receipt
-
-    db.register("cells", _whole_ids(pa.concat_tables(batches), table, receipt))
-    if "created_at" in present and dates is None:
-        dates = date_order(db, sheet.source, "cells", "created_at")
-    kinds = {name: kind for name, kind in table.columns.items() if name in present}
-    values = ", ".join(
-        f"{_value_sql(name, kind, dates or 'day-first')} AS {name}_value" for name, kind in kinds.items()
-    )
-    problems = " ".join(f"WHEN {test} THEN '{reason}'" for test, reason in _problems(table, kinds))
-    db.execute(f"""CREATE OR REPLACE {"TABLE" if table.name == "posts" else "VIEW"} checked_{table.name} AS
-                   SELECT * REPLACE (coalesce(problem, CASE {problems} END) AS problem)
-                   FROM (SELECT *, {values} FROM cells)""")
-    checked = f"checked_{table.name}"
-    receipt.skips = count_skipped(db, f"FROM {checked}")
-    if receipt.skipped == receipt.read:
-        first = receipt.skips[0]
-        raise InputError(f"{sheet.source} has no usable row ({first.describe_lines(3)}: {first.reason}). Correct them.")
-
-    columns = {name: f"{name}_value" for name in kinds}
-    if "latitude" in kinds:
-        _refuse_impossible_places(db, sheet.source, checked)
-        placeholder = "(latitude IS NULL) != (longitude IS NULL) OR latitude_value = 0 AND longitude_value = 0"
-        columns |= {name: f"CASE WHEN NOT ({placeholder}) THEN {name}_value END" for name in ("latitude", "longitude")}
-        for unplaced in count_skipped(db, f"SELECT '' AS problem, line FROM {checked} WHERE {placeholder}"):
-            receipt.notes.append(f"No location on {unplaced.describe_lines()}: (0, 0), or only one coordinate.")
-    db.execute(f"""INSERT INTO staged_{table.name} ({", ".join(columns)}, file, line)
-                   SELECT {", ".join(columns.values())}, {file}, line FROM {checked} WHERE problem IS NULL""")
-    db.unregister("cells")
-    return receipt
-
-
-def _tidy(batch: pa.Table, table: Table) -> pa.Table:
-    """Trims every cell, makes the empty ones null, and drops empty rows and repeats of the header."""
-    columns, filled = {}, pc.is_valid(batch["problem"])
-    for name in batch.column_names[:-2]:
-        cells = pc.utf8_trim_whitespace(batch[name].cast(pa.string()))
-        empty = pc.equal(cells, "")
-        if name not in table.required and table.columns[name] != "label":
-            empty = pc.or_(empty, pc.is_in(pc.ascii_lower(cells), pa.array(_MISSING_MARKS)))
-        columns[name] = pc.if_else(empty, None, cells) if pc.any(empty).as_py() else cells
-        filled = pc.or_(filled, pc.is_valid(columns[name]))
-    key = table.required[0]
-    keep = pc.and_(filled, pc.not_equal(columns[key], key).fill_null(True))  # Files joined end to end repeat it.
-    tidy = pa.table({**columns, "line": batch["line"], "problem": batch["problem"]})
-    return tidy if pc.all(keep).as_py() else tidy.filter(keep)
-
-
-def _whole_ids(cells: pa.Table, table: Table, receipt: FileReceipt) -> pa.Table:
-    """pandas writes a column of whole numbers with gaps as 12.0 throughout, and those are the ids 12 of other files."""
-    for at, name in enumerate(cells.column_names[:-2]):
-        ids = cells[name]
-        suspect = table.columns[name] in ("account", "id") and pc.any(pc.ends_with(ids, ".0")).as_py()
-        if suspect and pc.all(pc.match_substring_regex(ids, r"^(\d{1,15}\.0|\d(\.\d+)?[eE]\+\d+)$")).as_py():
-            cells = cells.set_column(at, name, pc.replace_substring_regex(ids, r"\.0$", ""))
-            receipt.notes.append(f"Every {name} ended in .0, and was read as a whole number.")
-    return cells
-
-
-def _value_sql(cell: str, kind: Kind, dates: DateOrder) -> str:
-    number = f"TRY_CAST(replace(replace(rtrim({cell}, '° '), ',', '.'), '−', '-') AS DOUBLE)"
-    match kind:
-        case "text":
-            return f"coalesce({cell}, '')"
-        case "time":
-            return time_sql(cell, dates)
-        case "latitude" | "longitude":
-            return number
-        case "stance":
-            words = " ".join(f"WHEN lower({cell}) IN ({names}) THEN {side}" for side, names in _STANCES.items())
-            return f"CASE {words} WHEN abs({number}) <= 2 THEN sign({number}) END"
-        case _:
-            return cell
-
-
-def _problems(table: Table, kinds: dict[str, Kind]) -> Iterator[tuple[str, str]]:
-    """Each test that makes a row unusable, with the reason that the receipt gives."""
-    for name, kind in kinds.items():
-        if name in table.required and kind != "text":
-            yield f"{name} IS NULL", f"{name} is empty"
-        if kind in ("account", "id"):
-            yield (
-                rf"contains({name}, '+') AND regexp_full_match({name}, '\d([.,]\d+)?[eE]\+\d+')",
-                f"{name} was rounded by a spreadsheet (like 1.23E+18); export that column as text",
-            )
-        elif kind == "time":
-            yield f"{name} IS NOT NULL AND {name}_value IS NULL", f"{name} is not a date; write it as 2020-04-03 14:30"
-        elif kind == "stance":
-            yield f"{name}_value IS NULL", "stance is none of 1, 0, -1, pro, neutral, anti"
-
-
-def _refuse_impossible_places(db: DuckDBPyConnection, source: str, checked: str) -> None:
-    """One impossible point casts doubt on the rest, as when the columns are swapped, so the import stops."""
-    for name, limit in (("latitude", 90), ("longitude", 180)):
-        wrong = db.execute(f"""SELECT line, {name}, {name}_value IS NULL FROM {checked}
-                               WHERE problem IS NULL AND {name} IS NOT NULL
-                                 AND NOT coalesce(abs({name}_value) <= {limit}, false) ORDER BY line LIMIT 1""")
-        for line, cell, unreadable in wrong.fetchall():
-            fault = "is not a number" if unreadable else f"is out of range (-{limit} to {limit})"
-            raise InputError(
-                f"{source}, line {line}: {name} {cell[:40]} {fault}. "
-                "Give decimal degrees, and check that latitude and longitude are not swapped."
-            )
+def _receipt(parts: list[Part], reading: Reading) -> Receipt:
+    counted = [part for part in parts if not part.context]
+    usable = {part.origin for part in counted if part.receipt.read > part.receipt.skipped}
+    for part in counted:
+        part.receipt.skips.sort(key=lambda skip: skip.lines)
+        if part.origin not in usable and (not usable or part.origin.header):
+            first = part.receipt.skips[0]
+            raise InputError(f"{part.origin.source} has no usable row ({first.describe_lines(3)}: {first.reason}).")
+    if not counted:
+        empty = next(iter(reading.origins), None)
+        raise InputError(
+            "There is nothing to import: no file of a format that Knownfor reads was found."
+            if empty is None
+            else f"{empty.source} is empty below its header. Add at least one row."
+            if empty.table
+            else f"{empty.source} holds no posts, accounts, lists or follows, so there is nothing to import."
+        )
+    noted: set[Origin] = set()
+    for part in counted:
+        part.receipt.format = part.origin.format
+        part.receipt.notes = [] if part.origin in noted else list(part.origin.notes)
+        part.receipt.notes += [doubt.reason.format(doubt.describe_lines()) for doubt in part.doubts]
+        noted.add(part.origin)
+    unused = [origin.source for origin in reading.origins if origin not in noted]
+    return Receipt(files=[part.receipt for part in counted], passed_over=unused + reading.walk.passed_over)

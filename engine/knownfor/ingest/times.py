@@ -1,7 +1,11 @@
-"""SQL that reads the ways in which people and programs write a time. Without a zone, a time is UTC."""
+"""Reads the ways in which people and programs write a time. Without a zone, a time is UTC."""
 
+from contextlib import suppress
+from dataclasses import dataclass, field
 from typing import Literal
 
+import pyarrow as pa
+import pyarrow.compute as pc
 from duckdb import DuckDBPyConnection
 
 from knownfor.errors import InputError
@@ -25,7 +29,7 @@ _FORMATS = [day + clock for day in _WORDED_DATES for clock in _CLOCKS] + ["%b %d
 _FILLER = r"(?i)^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\b|,|\bat\b|\b(utc|gmt)$"
 
 
-def time_sql(cell: str, order: DateOrder) -> str:
+def _time_sql(cell: str, order: DateOrder) -> str:
     """An expression for the text `cell` as a timestamp, NULL if it is none."""
     day, month = (r"\1", r"\2") if order == "day-first" else (r"\2", r"\1")
     reordered = rf"regexp_replace({cell}, '{_NUMERIC_DATE}', '\3-{month}-{day}\4')"
@@ -47,21 +51,68 @@ def time_sql(cell: str, order: DateOrder) -> str:
     END"""
 
 
-def date_order(db: DuckDBPyConnection, source: str, table: str, column: str) -> DateOrder:
-    """Whether a column's all-number dates start with the day, judged by the ones that can be read only one way."""
-    [(day_first, month_first, doubtful)] = db.execute(f"""
-        SELECT min(example) FILTER (a > 12 AND b <= 12 OR dotted AND b <= 12),
-               min(example) FILTER (b > 12 AND a <= 12), min(example) FILTER (a != b AND a <= 12 AND b <= 12)
-        FROM (SELECT (line, {column}) AS example, regexp_matches({column}, '^\\d+\\.') AS dotted,
-                     regexp_extract({column}, '{_NUMERIC_DATE}', 1)::INTEGER AS a,
-                     regexp_extract({column}, '{_NUMERIC_DATE}', 2)::INTEGER AS b
-              FROM {table} WHERE regexp_matches({column}, '{_NUMERIC_DATE}'))""").fetchall()
-    remedy = "Set the date order (--dates day-first or month-first), or write dates as 2020-04-03."
-    if day_first and month_first:
-        raise InputError(
-            f"{source} mixes date orders: {day_first[1]} on line {day_first[0]}, "
-            f"{month_first[1]} on line {month_first[0]}. {remedy}"
-        )
-    if doubtful and not day_first and not month_first:
-        raise InputError(f"{source}, line {doubtful[0]}: {doubtful[1]} could start with the day or the month. {remedy}")
-    return "month-first" if month_first else "day-first"
+@dataclass
+class Clock:
+    """Reads one file's times. Whether 03/04/2020 starts with the day is known only once all of them are seen."""
+
+    db: DuckDBPyConnection
+    source: str
+    order: DateOrder | None
+    examples: dict[str, tuple[int, str]] = field(default_factory=dict)
+
+    def read(self, cells: pa.ChunkedArray, lines: pa.ChunkedArray) -> tuple[pa.ChunkedArray, pa.ChunkedArray | None]:
+        """The times, null where unreadable; and, if some might start with the month, what they would be then."""
+        if (times := _in_one_standard_form(cells)) is not None:
+            return times, None
+        self.db.register("written", pa.table({"cell": cells, "line": lines}))
+        undecided = self.order is None and pc.any(pc.match_substring_regex(cells, _NUMERIC_DATE)).as_py()
+        orders: list[DateOrder] = ["day-first", "month-first"] if undecided else [self.order or "day-first"]
+        readings = ", ".join(_time_sql("cell", order) for order in orders)
+        first, *other = self.db.sql(f"SELECT {readings} FROM written").to_arrow_table().columns
+        if not undecided:
+            return first, None
+        self._gather_examples()
+        return pc.coalesce(first, other[0]), other[0]
+
+    def starts_with_month(self) -> bool:
+        """Judged by the all-number dates that can be read only one way."""
+        day, month, doubtful = (self.examples.get(name) for name in ("day", "month", "doubtful"))
+        remedy = "Set the date order (--dates day-first or month-first), or write dates as 2020-04-03."
+        if day and month:
+            raise InputError(
+                f"{self.source} mixes date orders: {day[1]} on line {day[0]}, {month[1]} on line {month[0]}. {remedy}"
+            )
+        if doubtful and not day and not month:
+            raise DateOrderError(
+                f"{self.source}, line {doubtful[0]}: {doubtful[1]} could start with the day or the month. {remedy}"
+            )
+        return bool(month)
+
+    def _gather_examples(self) -> None:
+        [found] = self.db.execute(f"""
+            SELECT min(example) FILTER (a > 12 AND b <= 12 OR dotted AND b <= 12),
+                   min(example) FILTER (b > 12 AND a <= 12), min(example) FILTER (a != b AND a <= 12 AND b <= 12)
+            FROM (SELECT (line, cell) AS example, regexp_matches(cell, '^\\d+\\.') AS dotted,
+                         regexp_extract(cell, '{_NUMERIC_DATE}', 1)::INTEGER AS a,
+                         regexp_extract(cell, '{_NUMERIC_DATE}', 2)::INTEGER AS b
+                  FROM written WHERE regexp_matches(cell, '{_NUMERIC_DATE}'))""").fetchall()
+        for name, example in zip(("day", "month", "doubtful"), found, strict=True):
+            if example:
+                self.examples.setdefault(name, example)
+
+
+class DateOrderError(InputError):
+    """Every date of a file reads both ways."""
+
+
+def _in_one_standard_form(cells: pa.ChunkedArray) -> pa.ChunkedArray | None:
+    """What programs write, read some twenty times faster than by trying every spelling."""
+    example = next(iter(cells.drop_null()[:1].to_pylist()), "")
+    with suppress(pa.ArrowInvalid):
+        if example[:3].isalpha() and " +0000 " in example:
+            return pc.strptime(cells, "%a %b %d %H:%M:%S +0000 %Y", "us")
+        if pc.all(pc.match_substring_regex(cells, r"^\d{10}(\.\d+)?$")).as_py():
+            return pc.round(pc.multiply(cells.cast(pa.float64()), 1e6)).cast(pa.int64()).cast(pa.timestamp("us"))
+        zoned = example.endswith("Z") or any(sign in example[11:] for sign in "+-")
+        return cells.cast(pa.timestamp("us", "UTC" if zoned else None)).cast(pa.timestamp("us"))
+    return None

@@ -21,6 +21,7 @@ from knownfor.workspace import schema
 
 FILE_NAME = "knownfor.duckdb"
 PATIENCE_SECONDS = 300.0
+_BOUNDED_THREADS = 6
 
 # The file lock belongs to the whole process, so its threads must take turns themselves.
 _turns: defaultdict[Path, threading.Lock] = defaultdict(threading.Lock)
@@ -32,10 +33,13 @@ def sql_literal(text: str) -> str:
 
 
 @contextmanager
-def scratch() -> Iterator[DuckDBPyConnection]:
-    """A private in-memory database that never downloads an extension."""
+def scratch(bounded: bool = False) -> Iterator[DuckDBPyConnection]:
+    """A private in-memory database that never downloads an extension. A `bounded` one spills to disk early."""
     with tempfile.TemporaryDirectory(prefix="knownfor-") as spill:
         config = {"autoinstall_known_extensions": "false", "temp_directory": spill}
+        if bounded:
+            threads = min(os.cpu_count() or 1, _BOUNDED_THREADS)
+            config |= {"threads": str(threads), "memory_limit": f"{512 + 256 * threads}MiB"}
         with duckdb.connect(config=dict(config)) as db:
             db.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")
             yield db

@@ -1,47 +1,63 @@
 """The stored schema, and the steps that bring an older file up to it.
 
-Imported rows are only ever appended, each with the import that brought it. A row that an earlier import already
-brought is kept again with `repeated` set, so that taking one import away leaves what the others said. The views show
-the current state. What the analyst corrects or labels lives in tables of its own, which no import touches.
+Imported rows are stored as they were given, each with the import that brought it. A row that another row already says
+is kept with `hidden` set, so that taking one import away leaves what the others said. The views show the current
+state. What the analyst corrects or labels lives in tables of its own.
 """
 
 from duckdb import DuckDBPyConnection
 
 from knownfor.errors import WorkspaceError
 
-_VERSION_1 = """
+TURN = "((import_id::HUGEINT << 64) + (part::BIGINT << 36) + line)"
+"""Orders rows where the later one wins."""
+_BROUGHT = "import_id INTEGER NOT NULL, part INTEGER NOT NULL, hidden BOOLEAN NOT NULL DEFAULT false"
+
+
+def _resolved(table: str, **numbers: str) -> str:
+    """A view of a table in which no alias is left. `numbers` says of a column whether it holds accounts or lists."""
+    replaced = ", ".join(f"coalesce({name}_alias.same_as, r.{name}) AS {name}" for name in numbers)
+    joins = " ".join(
+        f"LEFT JOIN {kind}_aliases {name}_alias ON {name}_alias.alias = r.{name}" for name, kind in numbers.items()
+    )
+    return f"CREATE VIEW resolved_{table} AS SELECT r.rowid AS row_id, r.* REPLACE ({replaced}) FROM {table} r {joins};"
+
+
+_VERSION_1 = f"""
 CREATE TABLE meta (name VARCHAR NOT NULL, value VARCHAR NOT NULL);
 INSERT INTO meta VALUES ('schema_version', '0');
 
 CREATE TABLE imports (import_id INTEGER NOT NULL, imported_at TIMESTAMP NOT NULL, digest VARCHAR NOT NULL,
     receipt VARCHAR NOT NULL);
 
--- Identities. `account` and `list` are internal numbers; the ids that users know are text.
-CREATE TABLE account_ids (account INTEGER NOT NULL, account_id VARCHAR NOT NULL, import_id INTEGER NOT NULL,
-    platform VARCHAR);
-CREATE TABLE account_aliases (account INTEGER NOT NULL, alias VARCHAR NOT NULL, import_id INTEGER NOT NULL,
-    platform VARCHAR);
--- A list without an id is identified by its curator and `known_as`, its name.
-CREATE TABLE list_ids (list INTEGER NOT NULL, curator INTEGER, list_id VARCHAR, known_as VARCHAR,
-    import_id INTEGER NOT NULL, platform VARCHAR);
+-- Every id that an import named. `account` and `list` are internal numbers; the ids that users know are text.
+CREATE TABLE account_keys (account INTEGER NOT NULL, account_id VARCHAR NOT NULL);
+-- A list without an id is identified by its curator and `known_as`, its name. A list that a platform identifies by its
+-- id alone has a stand-in for a curator, which becomes an alias of the `owner` that any row names.
+CREATE TABLE list_keys (list INTEGER NOT NULL, curator INTEGER NOT NULL, list_id VARCHAR, known_as VARCHAR);
 
--- What imports said. `position` orders the rows of one import where the later one wins.
+-- What imports said. `part` is a table of a file; `record` is the name by which a stream may delete a row later.
 CREATE TABLE account_rows (account INTEGER NOT NULL, handle VARCHAR, name VARCHAR, description VARCHAR,
-    latitude DOUBLE, longitude DOUBLE, location VARCHAR,
-    position BIGINT NOT NULL, import_id INTEGER NOT NULL, repeated BOOLEAN NOT NULL);
-CREATE TABLE list_rows (list INTEGER NOT NULL, name VARCHAR, description VARCHAR, purpose VARCHAR,
-    declared_size INTEGER,
-    position BIGINT NOT NULL, import_id INTEGER NOT NULL, repeated BOOLEAN NOT NULL);
-CREATE TABLE listing_rows (list INTEGER NOT NULL, member INTEGER NOT NULL, topic VARCHAR,
-    import_id INTEGER NOT NULL, repeated BOOLEAN NOT NULL);
-CREATE TABLE follow_rows (follower INTEGER NOT NULL, followee INTEGER NOT NULL,
-    import_id INTEGER NOT NULL, repeated BOOLEAN NOT NULL);
--- `embedded` marks an original that was only seen inside another post. Times are UTC.
+    latitude DOUBLE, longitude DOUBLE, location VARCHAR, platform VARCHAR, by_handle BOOLEAN NOT NULL,
+    line BIGINT NOT NULL, {_BROUGHT});
+CREATE TABLE list_rows (list INTEGER NOT NULL, owner INTEGER, name VARCHAR, description VARCHAR, purpose VARCHAR,
+    declared_size INTEGER, platform VARCHAR, line BIGINT NOT NULL, {_BROUGHT});
+CREATE TABLE listing_rows (list INTEGER NOT NULL, member INTEGER NOT NULL, topic VARCHAR, record VARCHAR, {_BROUGHT});
+CREATE TABLE follow_rows (follower INTEGER NOT NULL, followee INTEGER NOT NULL, record VARCHAR, {_BROUGHT});
+-- `embedded`: an original that was only seen inside another post. `numbered`: its id may be just a row's number.
+-- Times are UTC. Coordinates are the device's; `place` is the name of a place that the author tagged.
 CREATE TABLE post_rows (post_id VARCHAR, author INTEGER NOT NULL, text VARCHAR NOT NULL, created_at TIMESTAMP,
     repost_of_author INTEGER, repost_of_post_id VARCHAR, latitude DOUBLE, longitude DOUBLE, place VARCHAR,
-    embedded BOOLEAN NOT NULL DEFAULT false, import_id INTEGER NOT NULL, repeated BOOLEAN NOT NULL);
+    platform VARCHAR, embedded BOOLEAN NOT NULL, numbered BOOLEAN NOT NULL, record VARCHAR,
+    line BIGINT NOT NULL, {_BROUGHT});
 CREATE TABLE stance_rows (account INTEGER NOT NULL, topic VARCHAR, stance TINYINT NOT NULL,
-    position BIGINT NOT NULL, import_id INTEGER NOT NULL, repeated BOOLEAN NOT NULL);
+    line BIGINT NOT NULL, {_BROUGHT});
+CREATE TABLE deletion_rows (record VARCHAR NOT NULL, {_BROUGHT});
+
+-- Worked out afresh from the rows after each import and each undo, like their `hidden`.
+CREATE TABLE account_aliases (alias INTEGER NOT NULL, same_as INTEGER NOT NULL);
+CREATE TABLE list_aliases (alias INTEGER NOT NULL, same_as INTEGER NOT NULL);
+CREATE TABLE uncounted_lists (list INTEGER NOT NULL, reason VARCHAR NOT NULL);
 
 -- Places worked out from other evidence. source: posts or profile; precision: point, town, state or country.
 CREATE TABLE inferred_places (account INTEGER NOT NULL, latitude DOUBLE, longitude DOUBLE, name VARCHAR,
@@ -54,29 +70,59 @@ CREATE TABLE topic_corrections (topic VARCHAR NOT NULL, replacement VARCHAR, cor
 CREATE TABLE stance_labels (account INTEGER NOT NULL, topic VARCHAR, stance TINYINT, labelled_at TIMESTAMP NOT NULL);
 CREATE TABLE preferences (name VARCHAR NOT NULL, value VARCHAR NOT NULL);
 
+{_resolved("account_rows", account="account")}
+{_resolved("list_rows", list="list")}
+{_resolved("listing_rows", list="list", member="account")}
+{_resolved("follow_rows", follower="account", followee="account")}
+{_resolved("post_rows", author="account", repost_of_author="account")}
+{_resolved("stance_rows", account="account")}
+CREATE VIEW resolved_deletion_rows AS SELECT rowid AS row_id, * FROM deletion_rows;
+
+CREATE VIEW account_ids AS SELECT account, account_id FROM account_keys ANTI JOIN account_aliases ON alias = account;
 CREATE VIEW accounts AS
     SELECT account, account_id, platform, handle, name, description, location,
            point.latitude AS latitude, point.longitude AS longitude
     FROM account_ids LEFT JOIN (
-        SELECT account, arg_max(handle, turn) AS handle, arg_max(name, turn) AS name,
+        SELECT account, max(platform) AS platform, arg_max(handle, turn) AS handle, arg_max(name, turn) AS name,
                arg_max(description, turn) AS description, arg_max(location, turn) AS location,
-               arg_max({latitude: latitude, longitude: longitude}, turn) FILTER (latitude IS NOT NULL) AS point
-        FROM (SELECT *, (import_id::HUGEINT << 64) + position AS turn FROM account_rows WHERE NOT repeated)
+               arg_max({{latitude: latitude, longitude: longitude}}, turn) FILTER (latitude IS NOT NULL) AS point
+        FROM (SELECT *, {TURN} - (by_handle::HUGEINT << 100) AS turn FROM resolved_account_rows WHERE NOT hidden)
         GROUP BY account) USING (account);
-CREATE VIEW lists AS
+
+CREATE VIEW all_list_ids AS
+    SELECT list, coalesce(same_as, curator) AS curator, list_id, known_as
+    FROM list_keys LEFT JOIN account_aliases ON alias = curator WHERE list NOT IN (SELECT alias FROM list_aliases);
+CREATE VIEW all_lists AS
     SELECT list, list_id, platform, curator, name, description, purpose, declared_size
-    FROM list_ids LEFT JOIN (
-        SELECT list, arg_max(name, turn) AS name, arg_max(description, turn) AS description,
+    FROM all_list_ids LEFT JOIN (
+        SELECT list, max(platform) AS platform, arg_max(name, turn) AS name, arg_max(description, turn) AS description,
                arg_max(purpose, turn) AS purpose, arg_max(declared_size, turn) AS declared_size
-        FROM (SELECT *, (import_id::HUGEINT << 64) + position AS turn FROM list_rows WHERE NOT repeated)
+        FROM (SELECT *, {TURN} AS turn FROM resolved_list_rows WHERE NOT hidden)
         GROUP BY list) USING (list);
-CREATE VIEW listings AS SELECT list, member, topic FROM listing_rows WHERE NOT repeated;
-CREATE VIEW follows AS SELECT follower, followee FROM follow_rows WHERE NOT repeated;
+CREATE VIEW list_ids AS FROM all_list_ids ANTI JOIN uncounted_lists USING (list);
+CREATE VIEW lists AS FROM all_lists ANTI JOIN uncounted_lists USING (list);
+CREATE VIEW listings AS
+    SELECT list, member, topic FROM resolved_listing_rows ANTI JOIN uncounted_lists USING (list) WHERE NOT hidden;
+
+CREATE VIEW follows AS SELECT follower, followee FROM resolved_follow_rows WHERE NOT hidden;
+
+-- Without a platform, a post's id means something only within its import, and only if one author has it there.
+CREATE VIEW originals AS
+    SELECT post_id, coalesce(platform, import_id::VARCHAR) AS scope, max(author) AS author,
+           arg_max(text, (length(text), text)) AS text
+    FROM resolved_post_rows
+    WHERE post_id IN (SELECT repost_of_post_id FROM post_rows WHERE repost_of_post_id IS NOT NULL)
+    GROUP BY post_id, scope HAVING min(author) = max(author) OR count(platform) > 0;
 CREATE VIEW posts AS
-    SELECT * EXCLUDE (embedded, import_id, repeated) FROM post_rows WHERE NOT repeated AND NOT embedded;
+    SELECT p.post_id, p.author, coalesce(nullif(o.text, ''), p.text) AS text, created_at,
+           coalesce(o.author, repost_of_author) AS repost_of_author, repost_of_post_id, latitude, longitude, place
+    FROM resolved_post_rows p
+    LEFT JOIN originals o ON o.post_id = repost_of_post_id AND scope = coalesce(platform, import_id::VARCHAR)
+    WHERE NOT hidden AND NOT embedded;
+
 CREATE VIEW stances AS
-    SELECT account, topic, arg_max(stance, (import_id::HUGEINT << 64) + position) AS stance
-    FROM stance_rows WHERE NOT repeated GROUP BY account, topic;
+    SELECT account, topic, arg_max(stance, {TURN}) AS stance
+    FROM resolved_stance_rows WHERE NOT hidden GROUP BY account, topic;
 """
 
 MIGRATIONS: list[str] = [_VERSION_1]

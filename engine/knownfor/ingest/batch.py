@@ -1,0 +1,75 @@
+"""What every reader yields: rows of one table as text, and where they came from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import date
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+_EXACT_FLOATS = 1e15  # Spreadsheets keep fifteen digits.
+
+
+@dataclass(eq=False)
+class Origin:
+    """A file, a sheet or a frame."""
+
+    source: str
+    format: str = ""
+    platform: str | None = None
+    literal: bool = False
+    """It is one of the users' own tables, whose ids are taken as they are."""
+    notes: list[str] = field(default_factory=list)
+    table: str = ""
+    header: tuple[str, ...] = ()
+    rows: Sequence[Sequence[str]] = ()
+    columns: dict[str, str] = field(default_factory=dict)
+    """For a spreadsheet of no known layout: its table, header and first rows, and the column for each role."""
+
+    def note(self, text: str) -> None:
+        if text not in self.notes:
+            self.notes.append(text)
+
+
+@dataclass(frozen=True)
+class Batch:
+    origin: Origin
+    table: str
+    cells: pa.Table
+    """Some of the table's `COLUMNS` as trimmed text, the `line` of each row, and its `problem` if it is unusable."""
+    context: bool = False
+    """The rows came along with others, as a post's author or a repost's original does. A receipt counts them apart."""
+    answered: frozenset[str] = frozenset()
+    """Columns that the analyst filled, where an @ marks a handle even in one of their own tables."""
+
+
+def trimmed(cells: pa.Array | pa.ChunkedArray) -> pa.ChunkedArray:
+    """Without surrounding space, and null where nothing is left."""
+    cells = pc.utf8_trim_whitespace(cells.cast(pa.string()))
+    return blanked(cells, pc.equal(cells, "")) if pc.min(pc.binary_length(cells)).as_py() == 0 else cells
+
+
+def blanked(cells: pa.ChunkedArray, where: pa.ChunkedArray) -> pa.ChunkedArray:
+    return pc.if_else(where, None, cells) if holds(where) else cells
+
+
+def holds(anywhere: pa.ChunkedArray) -> bool:
+    return bool(pc.any(anywhere).as_py())
+
+
+def cell_text(value: object) -> str:
+    """A typed cell as text. A float too long to be exact keeps its exponent, which shows that it is no id."""
+    if value is None:
+        return ""
+    if isinstance(value, float):
+        if abs(value) >= _EXACT_FLOATS:
+            return f"{value:.14E}"
+        return str(int(value)) if value.is_integer() else repr(value)
+    return value.isoformat() if isinstance(value, date) else str(value)
+
+
+def text_array(values: list | tuple) -> pa.Array:
+    try:
+        return pa.array(values, pa.string())
+    except (pa.ArrowException, UnicodeError):  # Numbers, or half of a surrogate pair, as in a post that was cut off.
+        return pa.array([cell_text(value).encode(errors="replace") for value in values], pa.string())

@@ -1,0 +1,92 @@
+"""The steps by which a layout turns a column of a file into a column of a table. Null stays null."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TypeAlias
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from knownfor.ingest.batch import blanked, holds
+from knownfor.ingest.identifiers import ACCOUNT_ID, ENTITIES, PROFILE_LINKS, REPOST_MARK, REPOST_OPENING, platform_named
+
+Cells: TypeAlias = pa.ChunkedArray
+_MISSING_MARKS = ["na", "n/a", "#n/a", "nan", "nat", "null", "none", "<na>", "\\n", "-"]
+_NUMBER = r"-?\d+(?:\.\d+)?(?:[eE]-\d+)?"
+
+
+def conversion(step: str) -> Callable[[Cells], Cells]:
+    """By name or, between slashes, what a regular expression or its group matches."""
+    return partial(_matched, step[1:-1]) if step.startswith("/") else _NAMED[step]
+
+
+def known(cells: Cells) -> Cells:
+    """Without the marks that programs write for a missing value."""
+    if (pc.min(pc.binary_length(cells)).as_py() or 0) > 4:
+        return cells
+    return blanked(cells, pc.is_in(pc.ascii_lower(cells), pa.array(_MISSING_MARKS)))
+
+
+def _matched(pattern: str, cells: Cells) -> Cells:
+    before, bracket, after = pattern.partition("(") if "(?" not in pattern else (pattern, "", "")
+    named = pattern if "(?P<" in pattern else f"{before}(?P<it>{after}" if bracket else f"(?P<it>{pattern})"
+    return pc.struct_field(pc.extract_regex(cells, named), 0)
+
+
+def _joined(*parts: Cells | str) -> Cells:
+    return pc.binary_join_element_wise(*parts, "")
+
+
+def _handle(cells: Cells) -> Cells:
+    """A handle without its @, also out of a link to the profile."""
+    if holds(pc.match_substring(cells, "/")):
+        for pattern, handle in PROFILE_LINKS:
+            cells = pc.replace_substring_regex(cells, pattern, handle)
+    cells = pc.utf8_ltrim(cells, "@")
+    return blanked(cells, pc.equal(cells, ""))
+
+
+def _named(cells: Cells) -> Cells:
+    return _joined("@", _handle(cells))
+
+
+def _account(cells: Cells) -> Cells:
+    """A column that may hold ids or handles."""
+    handles = _handle(cells)
+    is_id = pc.and_not(pc.match_substring_regex(handles, ACCOUNT_ID), pc.starts_with(cells, "@"))
+    return pc.if_else(is_id, handles, _joined("@", handles))
+
+
+def _entities(cells: Cells) -> Cells:
+    if holds(pc.match_substring(cells, "&")):
+        for entity, letter in ENTITIES:
+            cells = pc.replace_substring(cells, entity, letter)
+    return cells
+
+
+def _platform(cells: Cells) -> Cells:
+    """A column of this name may as well hold "iPhone", so only the names of social networks count."""
+    names = pc.unique(cells).drop_null()
+    platforms = pa.array([platform_named(name, known_only=True) for name in names.to_pylist()], pa.string())
+    return platforms.take(pc.index_in(cells, names))
+
+
+_NAMED: dict[str, Callable[[Cells], Cells]] = {
+    "known": known,
+    "unredacted": lambda cells: blanked(cells, pc.equal(cells, "REDACTED")),
+    "named": _named,
+    "account": _account,
+    "handle": lambda cells: blanked(_handle(cells), pc.match_substring_regex(cells, ACCOUNT_ID)),
+    "address": lambda cells: pc.utf8_lower(_handle(cells)),
+    "without_x": lambda cells: pc.utf8_ltrim(cells, "x"),
+    "entities": _entities,
+    "line_breaks": lambda cells: pc.replace_substring(cells, "\\n", "\n"),
+    "rt_author": lambda cells: _joined("@", _matched(REPOST_OPENING, cells)),
+    "without_rt": lambda cells: pc.replace_substring_regex(cells, REPOST_OPENING, "", max_replacements=1),
+    "repost_id": lambda cells: _joined(cells, REPOST_MARK),
+    "first_number": partial(_matched, rf"(?P<it>{_NUMBER})[ ,|]+{_NUMBER}"),
+    "second_number": partial(_matched, rf"{_NUMBER}[ ,|]+(?P<it>{_NUMBER})"),
+    "platform": _platform,
+    "short": lambda cells: pc.less(pc.binary_length(cells), 10).cast(pa.string()),
+    "false": lambda cells: pc.less(pc.binary_length(cells), 0).cast(pa.string()),
+}

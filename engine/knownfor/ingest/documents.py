@@ -1,0 +1,58 @@
+"""JSON files: hands each record to the format that knows it."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import Any
+
+from knownfor.ingest.batch import Batch, Origin
+from knownfor.ingest.formats import FORMATS
+from knownfor.ingest.formats.rows import Format, Rows
+from knownfor.ingest.json_records import BROKEN, Records
+from knownfor.ingest.json_table import read_json_table
+from knownfor.ingest.questions import Answer
+from knownfor.ingest.sheet import Sheet
+
+# JavaScript that only assigns JSON to a variable is cut at the equals sign, and never run.
+JSON_OPENING = re.compile(rb"""\s*(?:(?P<variable>\w+(?:\.\w+)+) *= *(?=\[)|(?=\{\s*["}]|\[\s*[\[\]{]))""")
+_TRIED_RECORDS = 50
+_ROWS_AT_ONCE = 50_000
+
+
+def read_json(
+    origin: Origin, chunks: Iterator[bytes], answer: Answer, beside: dict[str, Any]
+) -> Iterator[Batch | Sheet]:
+    """Batches if the first records are of a known format, and otherwise sheets."""
+    first = next(chunks)
+    opening = JSON_OPENING.match(first)
+    assert opening
+    rows = Rows(origin, answer, beside, (opening["variable"] or b"").decode())
+    records = iter(Records(origin.source, chain([first[opening.end() :]], chunks)))
+    tried, current = [], None
+    for line, record in islice(records, _TRIED_RECORDS):
+        tried.append((line, record))
+        if current := _format_of(record, rows, None):
+            break
+    if current is None:
+        yield from read_json_table(origin, chain(tried, records))
+        return
+
+    for rows.line, record in chain(tried, records):
+        if known := _format_of(record, rows, current):
+            current = known
+            origin.format = origin.format or current.name
+            rows.platform = current.platform
+            rows.each([record], current.read)
+        else:
+            rows.skip("not a complete JSON record" if record is BROKEN else "not a post, account, list or follow")
+        if rows.count > _ROWS_AT_ONCE:
+            yield from rows.batches()
+    yield from rows.batches(last=True)
+
+
+def _format_of(record: Any, rows: Rows, likeliest: Format | None) -> Format | None:
+    if not isinstance(record, dict):
+        return None
+    if likeliest and likeliest.recognises(record, rows):
+        return likeliest
+    return next((known for known in FORMATS if known.recognises(record, rows)), None)

@@ -1,0 +1,91 @@
+"""Mastodon: the API's statuses and accounts, and the outbox of an account's archive."""
+
+import html
+import re
+
+from knownfor.ingest.formats.rows import Format, Record, Rows, dig
+
+_PUBLIC = "https://www.w3.org/ns/activitystreams#Public"
+_ACTOR = re.compile(r"https?://([^/]+)/(?:users/|@)([^/]+)")
+_PRIVATE = "a private message"
+
+
+def _recognises(record: Record, rows: Rows) -> bool:
+    if isinstance(record.get("statuses"), list) and "hashtags" in record:
+        return True
+    is_status = "content" in record and dig(record, "account", "acct") is not None
+    return is_status or {"acct", "url", "note"} <= record.keys() or "orderedItems" in record
+
+
+def _read(record: Record, rows: Rows) -> None:
+    if "orderedItems" in record:
+        rows.each([item for item in record["orderedItems"] if isinstance(item, dict)], _activity)
+    elif "statuses" in record:
+        rows.each(record["statuses"], _status)
+    elif "acct" in record:
+        rows.accounts([record], _account, rows.tie())
+    else:
+        _status(record, rows)
+
+
+def _plain(markup: str | None) -> str:
+    """A hashtag is written #<span>tag</span>, so only paragraphs and line breaks leave a gap."""
+    return html.unescape(
+        re.sub(r"<[^<>]*>", "", re.sub(r"<br ?/?>|</(?:p|li|blockquote)>", "\n", markup or ""))
+    ).strip()
+
+
+def _text(warning: str | None, content: str | None, tags: list[Record] | None) -> str:
+    text = "\n".join(filter(None, [warning, _plain(content)]))
+    names = [tag["name"].lstrip("#") for tag in tags or () if tag.get("type", "Hashtag") == "Hashtag"]
+    return text + "".join(f" #{name}" for name in names if f"#{name}".casefold() not in text.casefold())
+
+
+def _account(record: Record, rows: Rows, context: bool = True) -> str:
+    """An id means something on one server only, so the address is the key. A server leaves out its own domain."""
+    address = record["acct"] if "@" in record["acct"] else f"{record['acct']}@{record['url'].split('/')[2]}"
+    return rows.account(
+        address.lower(), address, record.get("display_name"), _plain(record.get("note")), context=context
+    )
+
+
+def _status(record: Record, rows: Rows, embedded: bool = False) -> str | None:
+    if record.get("visibility") == "direct":
+        rows.skip(_PRIVATE)
+        return None
+    author, original = _account(record["account"], rows), record.get("reblog")
+    rows.add(
+        "posts",
+        embedded,
+        post_id=record["uri"],
+        author_id=author,
+        text=_text(record.get("spoiler_text"), record["content"], record.get("tags")),
+        created_at=record["created_at"],
+        repost_of_post_id=original["uri"] if original else None,
+        repost_of_author_id=_status(original, rows, embedded=True) if original else None,
+    )
+    return author
+
+
+def _address(link: str) -> str | None:
+    found = _ACTOR.match(link)
+    return f"{found[2]}@{found[1]}".lower() if found else None
+
+
+def _activity(activity: Record, rows: Rows) -> None:
+    audience = [*(activity.get("to") or ()), *(activity.get("cc") or ())]
+    if not any(reader in (_PUBLIC, "as:Public") or reader.endswith("/followers") for reader in audience):
+        rows.skip(_PRIVATE)
+        return
+    post, author = activity["object"], _address(activity["actor"]) or rows.owner()
+    rows.account(author, author, None, None)
+    if activity["type"] == "Announce":
+        original = post if isinstance(post, str) else post["id"]
+        original_author = _address(original) or next(filter(None, map(_address, activity.get("cc") or ())), None)
+        details = {"post_id": activity["id"], "repost_of_post_id": original, "repost_of_author_id": original_author}
+    else:
+        details = {"post_id": post["id"], "text": _text(post.get("summary"), post["content"], post.get("tag"))}
+    rows.add("posts", False, author_id=author, created_at=activity["published"], **details)
+
+
+FORMAT = Format("Mastodon", "mastodon", _recognises, _read)

@@ -1,0 +1,163 @@
+"""Where a JSON format puts what it finds in a record."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import pyarrow as pa
+
+from knownfor.ingest.batch import Batch, Origin, cell_text, text_array, trimmed
+from knownfor.ingest.identifiers import account_named
+from knownfor.ingest.questions import Answer, Question, Subject, UnansweredError
+from knownfor.ingest.tables import REQUIRED
+from knownfor.ingest.ties import Tie, tie_of
+
+Record = dict[str, Any]
+ADVERT = "an advert"
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    platform: str
+    recognises: Callable[[Record, "Rows"], bool]
+    """Must not raise, whatever the record holds."""
+    read: Callable[[Record, "Rows"], object]
+    """May take the record's shape for granted: one that lacks a field is skipped and counted."""
+
+
+def dig(record: Any, *path: str) -> Any:
+    """The value at the end of a path of keys, or None."""
+    for key in path:
+        if not isinstance(record, dict):
+            return None
+        record = record.get(key)
+    return record
+
+
+def first_of(items: Any) -> Record:
+    """The first object of an array, by which to tell what the array holds."""
+    return items[0] if isinstance(items, list) and items and isinstance(items[0], dict) else {}
+
+
+@dataclass
+class Rows:
+    origin: Origin
+    answer: Answer
+    beside: dict[str, Any]
+    """Shared by the files of one folder."""
+    variable: str = ""
+    """The JavaScript variable to which the file assigns its JSON, if any."""
+    platform: str = ""
+    line: int = 0
+    count: int = 0
+    _rows: defaultdict[tuple[str, bool], list[Record]] = field(default_factory=lambda: defaultdict(list))
+    _seen: set[tuple] = field(default_factory=set)
+    _skipped: list[Record] = field(default_factory=list)
+    _ignored: Counter[str] = field(default_factory=Counter)
+    _main_table: str = "posts"
+
+    def add(self, table: str, context: bool = False, **columns: Any) -> None:
+        """A row with some of the table's `COLUMNS`."""
+        if context:
+            if (identity := (table, *columns.values())) in self._seen:
+                return
+            self._seen.add(identity)
+        columns["line"] = self.line
+        if table != "deletions":
+            columns["platform"] = self.platform
+        self._rows[table, context].append(columns)
+        self.count += 1
+
+    def account(
+        self, account: Any, handle: Any, name: Any, description: Any, location: Any = None, context: bool = True
+    ) -> str:
+        """Adds a profile, and gives the id by which other rows name the account."""
+        key = cell_text(account) or "@" + handle
+        self.add(
+            "accounts", context, account_id=key, handle=handle, name=name, description=description, location=location
+        )
+        return key
+
+    def skip(self, reason: str) -> None:
+        self._skipped.append({"line": self.line, "problem": reason})
+        self.count += 1
+
+    def ignore(self, what: str) -> None:
+        """For a kind of record that is in order but of no use, such as a like."""
+        self._ignored[what] += 1
+
+    def each(self, items: Iterable[Any] | None, read: Callable[..., object], *more: Any, context: bool = False) -> None:
+        """Calls `read(item, self, *more)` for each item, so that one bad item loses no other."""
+        for item in items or ():
+            try:
+                read(item, self, *more)
+            except (LookupError, TypeError, AttributeError, ValueError):
+                if not context:
+                    self.skip("a field that this format always has is missing")
+
+    def accounts(self, items: Iterable[Any] | None, profile: Callable[..., str], tie: Tie | None) -> None:
+        """Adds each account by `profile(item, rows, context)`, with its tie if there is one."""
+
+        def read(item: Any, rows: "Rows") -> None:
+            account = profile(item, rows, tie is not None)
+            if tie:
+                rows.add(tie.table, False, **tie.others, **{tie.role: account})
+
+        self.each(items, read)
+
+    def tie(self, ask: bool = True) -> Tie | None:
+        """What ties the accounts of a file that does not say."""
+        tie = tie_of(self.answer, self.platform)
+        if ask and not tie and not self.answer.get("as_is"):
+            raise self._asking("accounts")
+        return tie
+
+    def member_of_all(self, ask: bool = True) -> str | None:
+        """Who is on each of the lists of a file that does not say."""
+        if "lists_with" in self.answer:
+            return account_named(self.answer["lists_with"], self.platform)
+        if ask and not self.answer.get("as_is"):
+            raise self._asking("lists")
+        return None
+
+    def a_list(self, member: str | None, **details: Any) -> None:
+        if member:
+            self.add("listings", False, member_id=member, **details)
+        else:
+            self.add("lists", False, **details)
+
+    def owner(self) -> str:
+        if "owner" in self.beside:
+            return self.beside["owner"]
+        if "owner" not in self.answer:
+            raise self._asking("owner")
+        return account_named(self.answer["owner"], self.platform)
+
+    def _asking(self, subject: Subject) -> UnansweredError:
+        return UnansweredError(Question(self.origin.source, subject))
+
+    def batches(self, last: bool = False) -> Iterator[Batch]:
+        """Hands over the rows so far. Skipped records count towards the file's main table."""
+        counted = {table: len(rows) for (table, context), rows in self._rows.items() if not context}
+        self._main_table = max(counted, key=counted.__getitem__, default=self._main_table)
+        self._rows[self._main_table, False] += self._skipped
+        if last and self._ignored:
+            self.origin.note(f"Not needed: {', '.join(f'{what} ({n:,})' for what, n in self._ignored.most_common())}.")
+        for (table, context), rows in sorted(self._rows.items(), key=lambda item: (item[0][1], -len(item[1]))):
+            if rows:
+                names = dict.fromkeys(REQUIRED[table]) | dict.fromkeys(
+                    name for shape in set(map(tuple, rows)) for name in shape
+                )
+                names |= dict.fromkeys(["list_id", "owner_id"] if table in ("lists", "listings") else [])
+                names |= dict.fromkeys(["text", "problem"] if table == "posts" else ["problem"])
+                cells = {
+                    name: trimmed(text_array([row.get(name) for row in rows]))
+                    for name in sorted(names)
+                    if name != "line"
+                }
+                yield Batch(self.origin, table, pa.table({**cells, "line": [row["line"] for row in rows]}), context)
+        self._rows.clear()
+        self._seen.clear()
+        self._skipped, self.count = [], 0

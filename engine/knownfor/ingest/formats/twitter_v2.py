@@ -1,0 +1,128 @@
+"""Twitter's API v2: twarc2's pages and flat lines, bare responses, and academictwitteR's pairs of files."""
+
+import re
+
+from knownfor.ingest.formats.rows import Format, Record, Rows, dig, first_of
+from knownfor.ingest.formats.x_text import unescaped, without_opening
+from knownfor.ingest.ties import Tie, tie_of
+
+_POST_MARKS = {"edit_history_tweet_ids", "conversation_id", "referenced_tweets", "public_metrics", "entities", "geo"}
+_ADDRESS = re.compile(r"/2/(lists|users)/(\d+)/(\w+)")
+_TIES = {"lists members": "members_of", "users followers": "followers_of", "users following": "followed_by"}
+
+
+def _is_post(record: Record) -> bool:
+    return "text" in record and "id" in record
+
+
+def _is_includes(record: Record) -> bool:
+    return "username" in first_of(record.get("users")) and record.keys() <= {
+        "users",
+        "tweets",
+        "places",
+        "media",
+        "polls",
+    }
+
+
+def _recognises(record: Record, rows: Rows) -> bool:
+    if "__twarc" in record or _is_includes(record):
+        return True
+    if "data" in record:
+        item = record["data"] if isinstance(record["data"], dict) else first_of(record["data"])
+        return ("id" in item and bool({"text", "username", "name"} & item.keys())) or "tweet_count" in item
+    if _is_post(record):
+        flat = isinstance(dig(record, "author", "username"), str)
+        return flat or ("author_id" in record and "post_id" not in record and bool(_POST_MARKS & record.keys()))
+    if "id" in record:
+        return {"username", "public_metrics"} <= record.keys() or {"name", "owner_id", "private"} <= record.keys()
+    return bool(record) and record.keys() <= {"meta", "errors"}
+
+
+def _read(record: Record, rows: Rows) -> None:
+    if _is_includes(record):
+        rows.accounts(record["users"], _user, None)
+        rows.each(record.get("tweets"), _post, {}, True, context=True)
+        return
+    items = record.get("data", [record] if "id" in record else [])
+    items = [items] if isinstance(items, dict) else items
+    includes, first = record.get("includes") or {}, first_of(items)
+    address = dig(record, "__twarc", "url")
+    of, subject, relation = found.groups() if (found := _ADDRESS.search(address or "")) else ("", "", "")
+    rows.each(includes.get("users"), _user, context=True)
+    if "text" in first:
+        places = {place["id"]: place.get("full_name") for place in includes.get("places", ())}
+        rows.each(items, _post, places)
+        wanted = {_original(item).get("id") for item in items if isinstance(item, dict)}
+        originals = [post for post in includes.get("tweets", ()) if post.get("id") in wanted]
+        rows.each(originals, _post, places, True, context=True)
+    elif "username" in first:
+        # A look-up has no `meta`, and its users are tied by nothing.
+        rows.accounts(items, _user, _tie(f"{of} {relation}", subject) if address else rows.tie(ask="meta" in record))
+    elif "name" in first:
+        member = rows.member_of_all(ask="meta" in record) if not address else None
+        owner = subject if relation == "owned_lists" else None
+        rows.each(items, _list, subject if relation == "list_memberships" else member, owner)
+    elif not items or "tweet_count" in first:
+        rows.ignore("pages of counts, errors or no results")
+    else:
+        raise KeyError
+
+
+def _tie(relation: str, subject: str) -> Tie | None:
+    return tie_of({_TIES[relation]: subject}, "x") if relation in _TIES else None  # type: ignore[misc]
+
+
+def _user(record: Record, rows: Rows, context: bool = True) -> str:
+    get = record.get
+    return rows.account(get("id"), get("username"), get("name"), get("description"), get("location"), context)
+
+
+def _list(record: Record, rows: Rows, member: str | None, owner: str | None) -> None:
+    if dig(record, "owner", "id"):
+        _user(record["owner"], rows)
+    rows.a_list(
+        member,
+        list_id=record["id"],
+        list_name=record["name"],
+        owner_id=record.get("owner_id") or owner,
+        description=record.get("description"),
+        declared_size=record.get("member_count"),
+    )
+
+
+def _original(record: Record) -> Record:
+    for reference in record.get("referenced_tweets") or ():
+        if reference["type"] == "retweeted":
+            return reference
+    return {}
+
+
+def _post(record: Record, rows: Rows, places: dict[str, str], embedded: bool = False) -> None:
+    author = _user(record["author"], rows) if record.get("author") else record.get("author_id")
+    text, original_author = unescaped(dig(record, "note_tweet", "text") or record["text"]), None
+    if original := _original(record):
+        handle, text = without_opening(text)
+        mentions = dig(record, "entities", "mentions") or ()
+        mentioned = next((mention.get("id") for mention in mentions if f"@{mention.get('username')}" == handle), None)
+        original_author = original.get("author_id") or mentioned or handle
+        if "text" in original:
+            rows.each([original], _post, places, True, context=True)
+    geo = record.get("geo") or {}
+    longitude, latitude = dig(geo, "coordinates", "coordinates") or (None, None)
+    rows.add(
+        "posts",
+        embedded,
+        post_id=record["id"],
+        author_id=author,
+        text=text,
+        created_at=record.get("created_at"),
+        repost_of_post_id=original.get("id"),
+        repost_of_author_id=original_author,
+        latitude=latitude,
+        longitude=longitude,
+        place=geo.get("full_name") or places.get(geo.get("place_id", "")),
+    )
+
+
+FORMAT = Format("Twitter API v2", "x", _recognises, _read)

@@ -1,0 +1,44 @@
+"""How platforms and people write accounts, lists and reposts. The patterns suit both Python and Arrow."""
+
+import re
+
+ACCOUNT_ID = r"^(?:\d+(?:\.0)?|did:\w+:\S+|\d(?:[.,]\d+)?[eE]\+\d+)$"
+PROFILE_LINKS = (
+    (r"^(?:https?://)?(?:\w+\.)?(?:twitter|x)\.com/(?:#!/)?@?(\w+).*$", r"\1"),
+    (r"^(?:https?://)?bsky\.app/profile/([^/?]+).*$", r"\1"),
+    (r"^https?://([^/]+)/(?:@|users/)([\w.-]+)/?$", r"\2@\1"),
+)
+REPOST_OPENING = r"^RT @(?P<it>\w+): ?"
+REPOST_MARK = "#repost"
+"""After its original's id, this names a repost that has no id in every source. Its author tells it from the others."""
+ENTITIES = (("&lt;", "<"), ("&gt;", ">"), ("&amp;", "&"))
+
+_PLATFORM_SPELLINGS = {"twitter": "x", "twitter/x": "x", "x/twitter": "x", "bsky": "bluesky", "fediverse": "mastodon"}
+_PLATFORMS = "x bluesky mastodon facebook instagram threads tiktok youtube reddit telegram linkedin weibo vk gab"
+
+
+def platform_named(name: str, known_only: bool = False) -> str | None:
+    name = re.sub(r"\s+|\.(com|app)$", "", name.casefold())
+    name = _PLATFORM_SPELLINGS.get(name, name)
+    return name if name in _PLATFORMS.split() or not known_only else None
+
+
+def account_named(text: str, platform: str | None) -> str:
+    """What the analyst typed, as an id or as @handle."""
+    name = text
+    for pattern, handle in PROFILE_LINKS:
+        name = re.sub(pattern, handle, name)
+    if platform == "mastodon" and "@" in name[1:]:
+        return name.lstrip("@").lower()
+    return name if re.match(ACCOUNT_ID, name) else "@" + name.lstrip("@")
+
+
+def list_named(text: str) -> dict[str, str]:
+    """The columns that identify a list, from its id, its address or its name."""
+    if text.startswith("at://"):
+        return {"list_id": text, "owner_id": text.split("/")[2]}
+    if found := re.fullmatch(r"(?:.*/(\w+)/lists/)?(\d+)(?:/members)?/?(?:\?.*)?", text):
+        return {"list_id": found[2]} | ({"owner_id": f"@{found[1]}"} if found[1] not in (None, "i", "2") else {})
+    if found := re.fullmatch(r"https?://.*/(\w+)/lists/([^/?]+).*", text):
+        return {"curator_id": f"@{found[1]}", "list_name": found[2]}
+    return {"list_name": text}

@@ -1,0 +1,105 @@
+"""The records of a JSON file, one at a time: lines, the elements of arrays, or whole objects, however laid out."""
+
+import codecs
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from knownfor.errors import InputError
+from knownfor.ingest import limits
+
+BROKEN = object()
+"""Stands for a record that was cut off or is no JSON."""
+
+_BETWEEN = re.compile(r"[\s,;\x1e\ufeff]*")
+_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"')
+_STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
+_NO_BRACKET = bytes(set(range(256)) - set(b"[{]}"))
+_LOOKAHEAD = 1 << 20
+
+
+class Records:
+    """Iterates over (line, record). Only the record in hand, and a chunk of text, are in memory."""
+
+    def __init__(self, source: str, chunks: Iterator[bytes]) -> None:
+        self.source, self.pieces = source, codecs.iterdecode(chunks, "utf-8")
+        self.text, self.at, self.line, self.ended = "", 0, 1, False
+
+    def __iter__(self) -> Iterator[tuple[int, Any]]:
+        decode, arrays = json.JSONDecoder().raw_decode, 0
+        while self._reach_record():
+            if (bracket := self.text[self.at]) in "[]":
+                arrays = max(0, arrays + (1 if bracket == "[" else -1))
+                if arrays > limits.JSON_DEPTH:
+                    raise self._too_deep()
+                self.at += 1
+                continue
+            try:
+                record, end = decode(self.text, self.at)
+            except RecursionError:
+                raise self._too_deep() from None
+            except ValueError as error:
+                in_last_line = self.text.find("\n", getattr(error, "pos", self.at), len(self.text.rstrip())) < 0
+                if in_last_line and self._read_more(len(self.text) - self.at):
+                    continue
+                if arrays and not in_last_line:
+                    raise InputError(
+                        f"{self.source}, line {self.line}: the JSON record that starts here is damaged. Mend it."
+                    ) from error
+                record, end, arrays = BROKEN, self.text.find("\n{", self.at) + 1 or len(self.text), 0
+            if end - self.at > 2 * limits.JSON_DEPTH:
+                self._check_limits(self.text[self.at : end])
+            yield self.line, record
+            self._advance(end)
+        if arrays:
+            yield self.line, BROKEN
+
+    def _advance(self, to: int) -> None:
+        self.line += self.text.count("\n", self.at, to)
+        self.at = to
+
+    def _reach_record(self) -> bool:
+        while True:
+            self._advance(_BETWEEN.match(self.text, self.at).end())  # type: ignore[union-attr]
+            if len(self.text) - self.at >= _LOOKAHEAD or not self._read_more(1):
+                return self.at < len(self.text)
+
+    def _read_more(self, least: int) -> bool:
+        if self.ended:
+            return False
+        if len(self.text) - self.at > limits.RECORD_CHARACTERS:
+            raise self._too_long()
+        pieces, wanted = [self.text[self.at :]], min(least, limits.RECORD_CHARACTERS // 2)
+        for piece in self.pieces:
+            pieces.append(piece)
+            if (wanted := wanted - len(piece)) <= 0:
+                break
+        self.text, self.at, self.ended = "".join(pieces), 0, len(pieces) == 1
+        return not self.ended
+
+    def _check_limits(self, record: str) -> None:
+        if len(record) > limits.RECORD_CHARACTERS:
+            raise self._too_long()
+        # Brackets inside strings are no nesting, but setting them aside is slow, so it comes last.
+        if _too_nested(record) and _too_nested(_STRING.sub("", record)):
+            raise self._too_deep()
+
+    def _too_long(self) -> InputError:
+        return InputError(
+            f"{self.source}, line {self.line}: this JSON record is over {limits.RECORD_CHARACTERS >> 20} MB long. "
+            "Save the file with one post, account or page on each line."
+        )
+
+    def _too_deep(self) -> InputError:
+        return InputError(
+            f"{self.source}, line {self.line}: this JSON is nested more than {limits.JSON_DEPTH} levels deep, "
+            "which no platform's data is. Remove the record."
+        )
+
+
+def _too_nested(text: str) -> bool:
+    steps = text.encode().translate(_STEPS, _NO_BRACKET)
+    return len(steps) > limits.JSON_DEPTH and bool(np.frombuffer(steps, np.int8).cumsum().max() > limits.JSON_DEPTH)

@@ -1,0 +1,131 @@
+"""Layouts: which column of a spreadsheet gives which column of a table. They are data, in `layouts/*.toml`."""
+
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from knownfor.ingest.batch import Batch, Origin, blanked, holds
+from knownfor.ingest.conversions import conversion, known
+from knownfor.ingest.rounding import rounded
+from knownfor.ingest.tables import COLUMNS, REQUIRED
+
+OWNER = "{owner}"
+"""In place of a column: the answer to whose file it is."""
+
+Recipe = tuple[tuple[str, tuple[str, ...]], ...]
+"""Columns of a file, each with its conversions. The first that has a value in a row gives it."""
+
+
+@dataclass(frozen=True)
+class Output:
+    table: str
+    columns: dict[str, Recipe]
+    context: bool
+    literal: bool | None
+    """Only for the users' own tables, or only for others."""
+    when: Recipe
+    unless: Recipe
+
+
+@dataclass(frozen=True)
+class Layout:
+    name: str
+    outputs: list[Output]
+    platform: str | None = None
+    signature: list[str] = field(default_factory=list)
+    """A header with all of these columns has this layout."""
+    headerless: dict[str, str] = field(default_factory=dict)
+    """For a file without a header: a name for each column, and the pattern of its cells."""
+    roles: dict[str, list[str]] = field(default_factory=dict)
+    needs: list[list[str]] = field(default_factory=list)
+    note: str = ""
+
+    @property
+    def sources(self) -> list[str]:
+        """The columns that it reads."""
+        recipes = [recipe for out in self.outputs for recipe in (*out.columns.values(), out.when, out.unless)]
+        return list(dict.fromkeys(column for recipe in recipes for column, _ in recipe))
+
+
+@cache
+def layouts() -> list[Layout]:
+    files = sorted(Path(__file__).with_name("layouts").glob("*.toml"))
+    declared = [layout for file in files for layout in tomllib.loads(file.read_text(encoding="utf-8"))["layout"]]
+    return [Layout(outputs=list(map(_output, layout.pop("rows"))), **layout) for layout in declared]
+
+
+def _output(declared: dict[str, Any]) -> Output:
+    table, context, literal = declared.pop("table"), declared.pop("context", False), declared.pop("literal", None)
+    when, unless = _recipe(declared.pop("when", [])), _recipe(declared.pop("unless", []))
+    return Output(table, {name: _recipe(text) for name, text in declared.items()}, context, literal, when, unless)
+
+
+def _recipe(declared: str | list[str]) -> Recipe:
+    steps = [re.split(" > ", text) for text in ([declared] if isinstance(declared, str) else declared)]
+    return tuple((column, tuple(conversions)) for column, *conversions in steps)
+
+
+def apply(layout: Layout, origin: Origin, cells: Mapping[str, Any], platform: str | None) -> Iterator[Batch]:
+    """`cells` has the columns of `layout.sources` that the file has, with `line` and `problem`."""
+    for output in layout.outputs:
+        if output.literal not in (None, origin.literal):
+            continue
+        made = {name: _column(recipe, cells, origin, output, name) for name, recipe in output.columns.items()}
+        if origin.literal:
+            made.pop("platform", None)
+        if platform and "platform" in COLUMNS[output.table]:
+            made["platform"] = pa.repeat(platform, len(cells["line"]))
+        columns = {name: values for name, values in made.items() if values is not None}
+        if not set(REQUIRED[output.table]) <= set(columns):
+            continue
+        if output.context and set(columns) <= {"account_id", "platform"}:
+            continue
+        table = pa.table({**columns, "line": cells["line"], "problem": cells["problem"]})
+        if output.when or output.unless:
+            table = table.filter(_chosen(output, cells))
+        if len(table):
+            yield Batch(origin, output.table, table, output.context)
+
+
+def _chosen(output: Output, cells: Mapping[str, Any]) -> pa.ChunkedArray:
+    def filled(recipe: Recipe) -> Any:
+        values = [_converted(known(cells[column]), steps) for column, steps in recipe if column in cells]
+        return pc.is_valid(pc.coalesce(*values)) if values else pa.repeat(False, len(cells["line"]))
+
+    allowed = pc.invert(filled(output.unless))
+    return pc.and_(allowed, filled(output.when)) if output.when else allowed
+
+
+def _column(recipe: Recipe, cells: Mapping[str, Any], origin: Origin, output: Output, name: str) -> Any:
+    kind = COLUMNS[output.table][name]
+    present = [(column, steps) for column, steps in recipe if column in cells]
+    if not present:
+        return None
+    # "None" or "NA" may be somebody's name, so such marks are only missing values where a row can do without.
+    needed = name in (*REQUIRED[output.table], "curator_id")
+    choices = []
+    for at, (column, steps) in enumerate(present, start=1):
+        as_written = kind in ("label", "text") or (needed and at == len(present))
+        choices.append(_converted(cells[column] if as_written else known(cells[column]), steps))
+    if len(choices) == 1:
+        return choices[0]
+    if kind not in ("account", "id"):
+        return pc.coalesce(*choices)
+    # An id that lost its digits gives way to any other means of telling who or what is meant.
+    sound = pc.coalesce(*(blanked(values, rounded(values)) for values in choices))
+    if not output.context and holds(pc.and_(rounded(choices[0]), pc.is_valid(sound))):
+        origin.note(f"Ids in {present[0][0]} were rounded by a spreadsheet, and {present[1][0]} was used for them.")
+    return pc.coalesce(sound, *choices)
+
+
+def _converted(cells: Any, steps: tuple[str, ...]) -> Any:
+    for step in steps:
+        cells = conversion(step)(cells)
+    return cells

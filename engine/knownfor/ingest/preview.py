@@ -1,0 +1,51 @@
+"""What an import would make of the start of each file. Nothing is stored."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+
+from knownfor.ingest.batch import Batch
+from knownfor.ingest.questions import Question
+from knownfor.ingest.reading import Reading
+from knownfor.ingest.sources import Source
+
+_ROWS = 5
+_INTERNAL = {"line", "problem", "numbered", "record", "platform"}
+
+
+@dataclass(frozen=True)
+class Preview:
+    source: str
+    format: str = ""
+    table: str = ""
+    rows: list[dict[str, str | None]] = field(default_factory=list)
+    """The first rows, under the table's own names for its columns."""
+    question: Question | None = None
+    header: tuple[str, ...] = ()
+    """For a spreadsheet of no known layout, which can be mapped: with its first `cells`, and its `columns` by role."""
+    cells: Sequence[Sequence[str]] = ()
+    columns: dict[str, str] = field(default_factory=dict)
+
+
+def preview(reading: Reading, sources: Iterable[Source], most: int) -> list[Preview]:
+    """Of the first `most` files or sheets, those that ask a question first."""
+    shown = []
+    with closing(reading.batches(sources)) as batches:
+        for batch in batches:
+            if not batch.context:
+                shown.append(_of_batch(batch))
+            if len(shown) + len(reading.questions) >= most:
+                break
+    return [*map(asking, reading.questions), *shown]
+
+
+def asking(question: Question) -> Preview:
+    table = question.table if question.subject == "columns" else ""
+    return Preview(question.source, "", table, [], question, question.header, question.rows, question.columns)
+
+
+def _of_batch(batch: Batch) -> Preview:
+    cells, origin = batch.cells.slice(0, _ROWS), batch.origin
+    names = [name for name in cells.column_names if name not in _INTERNAL and cells[name].null_count < len(cells)]
+    rows = cells.select(names).to_pylist()
+    return Preview(origin.source, origin.format, batch.table, rows, None, origin.header, origin.rows, origin.columns)

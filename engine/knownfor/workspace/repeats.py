@@ -1,0 +1,67 @@
+"""Of the stored rows that say the same thing, one is shown and the others are hidden."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+from duckdb import DuckDBPyConnection
+
+_HASHES_AT_ONCE = 1 << 25
+
+
+@dataclass(frozen=True)
+class Sameness:
+    key: str
+    best_first: str = "import_id, part, line"
+    deletable: bool = False
+
+
+_CONTENT = "CASE WHEN post_id IS NULL OR numbered THEN {} END"
+# Tools cut and strip a platform's post in different ways, so its fullest copy is kept. Of any other post, the first.
+_FULLEST = """CASE WHEN platform IS NOT NULL
+                   THEN (repost_of_author IS NULL, -length(text), latitude IS NULL, created_at IS NULL) END"""
+SAMENESS = {
+    "account_rows": Sameness("account, handle, name, description, latitude, longitude, location, by_handle"),
+    "list_rows": Sameness("list, owner, name, description, purpose, declared_size"),
+    "listing_rows": Sameness("list, member, topic", "import_id, part", deletable=True),
+    "follow_rows": Sameness("follower, followee", "import_id, part", deletable=True),
+    "post_rows": Sameness(
+        "post_id, author, "
+        + ", ".join(map(_CONTENT.format, ["text", "created_at", "repost_of_author", "latitude", "longitude"])),
+        f"embedded, {_FULLEST} NULLS LAST, import_id, part, line",
+        deletable=True,
+    ),
+    "stance_rows": Sameness("account, topic, stance"),
+    "deletion_rows": Sameness("record", "import_id, part"),
+}
+
+
+def hide_repeats(db: DuckDBPyConnection, tables: Iterable[str]) -> None:
+    any_deleted = bool(db.execute("FROM deletion_rows LIMIT 1").fetchall())
+    for table in tables:
+        sameness = SAMENESS[table]
+        rows, losers = f"resolved_{table}", ["SELECT -1 AS row_id"]
+        if sameness.deletable and any_deleted:
+            losers.append(f"SELECT row_id FROM {rows} SEMI JOIN deletion_rows USING (record)")
+            rows = f"(FROM {rows} ANTI JOIN deletion_rows USING (record))"
+        if len(shared := _shared_hashes(db, table, sameness.key)):
+            db.register("shared", pa.table({"digest": shared}))
+            losers.append(f"""
+                SELECT row_id FROM {rows} WHERE hash({sameness.key}) IN (SELECT digest FROM shared)
+                QUALIFY row_number() OVER (PARTITION BY {sameness.key} ORDER BY {sameness.best_first}, row_id) > 1""")
+        wrong = f"hidden != (rowid IN ({' UNION ALL '.join(losers)}))" if losers[1:] else "hidden"
+        db.execute(f"UPDATE {table} SET hidden = NOT hidden WHERE {wrong}")
+
+
+def _shared_hashes(db: DuckDBPyConnection, table: str, key: str) -> np.ndarray:
+    """Narrows the search: most rows are alone, and sorting their hashes shows so far faster than grouping them."""
+    [(count,)] = db.execute(f"SELECT count(*) FROM {table}").fetchall()
+    slices, shared = count // _HASHES_AT_ONCE + 1, []
+    for at in range(slices):
+        query = f"SELECT hash({key}) AS digest FROM resolved_{table}" + f" WHERE digest % {slices} = {at}" * (
+            slices > 1
+        )
+        hashes = np.sort(db.sql(query).to_arrow_table()["digest"].to_numpy())
+        shared.append(hashes[1:][hashes[1:] == hashes[:-1]])
+    return np.concatenate(shared)
