@@ -56,9 +56,10 @@ class Data(Base):
 
     def _reading(self, answers: Answers, encoding: str | None, first_only: bool = False) -> "Reading":
         from knownfor.ingest.reading import Reading
+        from knownfor.ingest.spreadsheets import Mappings
         from knownfor.workspace.mappings import remembered
 
-        return Reading(answers, encoding, remembered(self.folder), first_only)
+        return Reading(answers, encoding, Mappings(remembered(self.folder)), first_only)
 
     def undo(self, number: int | None = None) -> "Receipt":
         """Take away the import whose receipt has this number, by default the latest. Other imports' rows stay."""

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -45,8 +46,21 @@ class Batch:
 
 def trimmed(cells: pa.Array | pa.ChunkedArray) -> pa.ChunkedArray:
     """Without surrounding space, and null where nothing is left."""
-    cells = pc.utf8_trim_whitespace(cells.cast(pa.string()))
+    cells = cells.cast(pa.string())
+    # Most columns of ids hold no space at all. As signed bytes, all that is not ASCII also counts as one.
+    if any(letters.view(np.int8).min(initial=127) <= ord(" ") for letters in _storage(cells)):
+        cells = pc.utf8_trim_whitespace(cells)
     return blanked(cells, pc.equal(cells, "")) if pc.min(pc.binary_length(cells)).as_py() == 0 else cells
+
+
+def may_hold(cells: pa.Array | pa.ChunkedArray, letter: str) -> bool:
+    """Whether a letter occurs in a column's storage at all, which takes far less time than asking each cell."""
+    return any((letters == ord(letter)).any() for letters in _storage(cells))
+
+
+def _storage(cells: pa.Array | pa.ChunkedArray) -> list[np.ndarray]:
+    chunks = cells.chunks if isinstance(cells, pa.ChunkedArray) else [cells]
+    return [np.frombuffer(chunk.buffers()[2] or b"", np.uint8) for chunk in chunks]
 
 
 def blanked(cells: pa.ChunkedArray, where: pa.ChunkedArray) -> pa.ChunkedArray:

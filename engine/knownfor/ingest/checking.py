@@ -8,9 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from knownfor.errors import InputError
-from knownfor.ingest.batch import Batch, Origin, blanked, holds
+from knownfor.ingest.batch import Batch, Origin, blanked, holds, may_hold
 from knownfor.ingest.receipt import LINES_KEPT, FileReceipt, Skipped
-from knownfor.ingest.rounding import may_hold, rounded
+from knownfor.ingest.rounding import rounded
 from knownfor.ingest.tables import COLUMNS, REQUIRED
 from knownfor.ingest.times import Clock
 
@@ -106,7 +106,7 @@ def _unread(written: pa.ChunkedArray, values: pa.ChunkedArray) -> pa.ChunkedArra
 
 def _whole_ids(ids: pa.ChunkedArray, name: str, part: Part) -> pa.ChunkedArray:
     """pandas writes a column of whole numbers with gaps as 12.0 throughout, and those are the ids 12 of other files."""
-    suspect = may_hold(ids, b".") and holds(pc.ends_with(ids, ".0"))
+    suspect = may_hold(ids, ".") and holds(pc.ends_with(ids, ".0"))
     if not suspect or not pc.all(pc.match_substring_regex(ids, r"^(\d{1,16}\.0|\d(\.\d+)?[eE]\+\d+|@.*)$")).as_py():
         return ids
     if not part.context:

@@ -6,8 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from knownfor.ingest.batch import Batch, holds
-from knownfor.ingest.rounding import may_hold
+from knownfor.ingest.batch import Batch, holds, may_hold
 from knownfor.ingest.tables import COLUMNS, LIST, STAND_IN
 
 
@@ -21,7 +20,7 @@ def keyed(batch: Batch, rows: pa.Table) -> tuple[pa.Table, list[pa.Table]]:
         if name not in columns or kind not in ("account", "id"):
             continue
         ids = given = columns[name]
-        at_sign = pc.starts_with(ids, "@") if kind == "account" and may_hold(ids, b"@") else None
+        at_sign = pc.starts_with(ids, "@") if kind == "account" and may_hold(ids, "@") else None
         by_handle = not batch.origin.literal or name in batch.answered
         if at_sign is not None and by_handle:
             ids = pc.if_else(at_sign, pc.utf8_lower(ids), ids)
@@ -74,7 +73,7 @@ def runs(listings: pa.Table, first_run: int) -> Iterator[pa.Table]:
     for name in details:
         cells = listings[name]
         if cells.null_count < len(cells):
-            cells = cells.cast(pa.string()).fill_null("")
+            cells = cells.cast(pa.string()).fill_null("") if cells.null_count else cells
             starts[1:] |= pc.not_equal(cells[1:], cells[:-1]).to_numpy()
     lists = listings.select([*details, "line"]).filter(starts)
     yield lists.append_column("run", pa.array(first_run + np.arange(len(lists))))

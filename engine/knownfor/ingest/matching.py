@@ -95,7 +95,7 @@ def match(source: str, header: Row, given: Mapping[str, str], rows: Sequence[Row
                     layout, {name: names.index(plain(name)) for name in layout.sources if plain(name) in names}
                 )
 
-    fixed = {role: _place(source, header, column) for role, column in _checked_roles(given).items()}
+    fixed = places(source, header, given)
     candidates = [
         _by_roles(layout, names, fixed) for layout in usual_layouts().values() if set(fixed) <= set(layout.roles)
     ]
@@ -128,13 +128,14 @@ def match(source: str, header: Row, given: Mapping[str, str], rows: Sequence[Row
     return best
 
 
-def _checked_roles(given: Mapping[str, str]) -> dict[str, str]:
+def places(source: str, header: Row, given: Mapping[str, str]) -> dict[str, int | None]:
+    """Where the column of each role of a mapping is; None for a role that is left out."""
     roles = {plain(role): role for layout in usual_layouts().values() for role in layout.roles}
     for role in given:
         if plain(role) not in roles:
             remedy = suggest(role, roles.values()) or " `knownfor preview` shows the roles."
             raise InputError(f"No column can play the role {role}.{remedy}")
-    return {roles[plain(role)]: str(column) for role, column in given.items()}
+    return {roles[plain(role)]: _place(source, header, str(column)) for role, column in given.items()}
 
 
 def _place(source: str, header: Row, column: str) -> int | None:

@@ -20,7 +20,7 @@ from knownfor.ingest.formats import x_archive
 from knownfor.ingest.questions import Answer, Answers, Question, UnansweredError, UnrecognisedError
 from knownfor.ingest.sheet import Sheet
 from knownfor.ingest.sources import ZIP, File, Source, Upload, Walk, naming_damage
-from knownfor.ingest.spreadsheets import read_sheet
+from knownfor.ingest.spreadsheets import Mappings, read_sheet
 from knownfor.ingest.text import utf8_chunks
 
 if TYPE_CHECKING:
@@ -35,14 +35,13 @@ class Reading:
 
     answers: Answers = field(default_factory=Answers)
     encoding: str | None = None
-    remembered: dict[str, Answer] = field(default_factory=dict)
+    mappings: Mappings = field(default_factory=Mappings)
     first_only: bool = False
     """Stop each file or sheet at its first rows, for a preview."""
 
     walk: Walk = field(default_factory=Walk)
     origins: list[Origin] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
-    learnt: dict[str, Answer] = field(default_factory=dict)
     digest: "hashlib._Hash" = field(default_factory=hashlib.sha256)
     neighbours: defaultdict[str, dict[str, Any]] = field(default_factory=lambda: defaultdict(dict))
     """By folder: what a file there has told the ones beside it."""
@@ -61,6 +60,8 @@ class Reading:
                         yield from self._file(file)
             else:
                 yield from self._frame(f"frame {number}", source)
+        if self.mappings.misfit and not self.mappings.learnt:
+            raise self.mappings.misfit
 
     def _frame(self, name: str, frame: "pd.DataFrame") -> Iterator[Batch]:
         from pandas.util import hash_pandas_object
@@ -128,7 +129,7 @@ class Reading:
         if answer.get("skip"):
             self.walk.passed_over.append(sheet.origin.source)
             return
-        for batch in read_sheet(sheet, answer, self.remembered, self.learnt):
+        for batch in read_sheet(sheet, answer, self.mappings):
             self._opened(sheet.origin, answer)
             yield batch
         self._opened(sheet.origin, answer)

@@ -1,12 +1,13 @@
 """From a sheet to batches: finds its layout, or takes the analyst's mapping, and applies it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import reduce
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from knownfor.errors import InputError
 from knownfor.ingest import matching
 from knownfor.ingest.batch import Batch, Origin, trimmed
 from knownfor.ingest.identifiers import account_named, platform_named
@@ -19,10 +20,32 @@ from knownfor.ingest.ties import tie_of
 _SHOWN_ROWS = 5
 
 
-def read_sheet(
-    sheet: Sheet, answer: Answer, remembered: dict[str, Answer], learnt: dict[str, Answer]
-) -> Iterator[Batch]:
-    """A mapping in `answer` is added to `learnt`. Without one, any that is `remembered` for this header is used."""
+@dataclass
+class Mappings:
+    """By the signature of a header: the mappings that earlier imports were given, and those that this one is."""
+
+    remembered: dict[str, Answer] = field(default_factory=dict)
+    learnt: dict[str, Answer] = field(default_factory=dict)
+    misfit: InputError | None = None
+    """A mapping need not suit every file of a folder, but it is a mistake if it suits none."""
+
+    def for_header(self, header: list[str], answer: Answer, origin: Origin) -> Answer:
+        signature, answer = matching.signature(header), answer.copy()
+        if columns := answer.pop("columns", None):
+            try:
+                matching.places(origin.source, header, columns)
+            except InputError as error:
+                self.misfit = self.misfit or error
+            else:
+                self.learnt[signature] = {"columns": columns}
+                if "platform" in answer:
+                    self.learnt[signature]["platform"] = answer["platform"]
+        if signature not in self.learnt and signature in self.remembered:
+            origin.note("Read with the mapping that was given for these columns before.")
+        return {**self.learnt.get(signature, self.remembered.get(signature, {})), **answer}
+
+
+def read_sheet(sheet: Sheet, answer: Answer, mappings: Mappings) -> Iterator[Batch]:
     origin = sheet.origin
     first = matching.find_header(sheet.head) if sheet.titled else 0
     header = [cell.strip() for cell in sheet.head[first]]
@@ -33,7 +56,7 @@ def read_sheet(
         first, header = 0, [str(at + 1) for at in range(max(map(len, sheet.head)))]
     else:
         first += 1
-        answer = _with_mapping(answer, matching.signature(header), origin, remembered, learnt)
+        answer = mappings.for_header(header, answer, origin)
     shown = [row for row in sheet.head[first:] if any(row)][:_SHOWN_ROWS]
     found = found or matching.match(origin.source, header, answer.get("columns", {}), shown)
 
@@ -56,19 +79,6 @@ def read_sheet(
             columns |= {name: pa.repeat(value, len(rows)) for name, value in constants.items()}
             for batch in apply(layout, origin, columns | {name: rows[name] for name in ("line", "problem")}, platform):
                 yield from _answered(batch, answer, platform)
-
-
-def _with_mapping(
-    answer: Answer, header: str, origin: Origin, remembered: dict[str, Answer], learnt: dict[str, Answer]
-) -> Answer:
-    if "columns" in answer:
-        learnt[header] = {"columns": answer["columns"]}
-        if "platform" in answer:
-            learnt[header]["platform"] = answer["platform"]
-    elif earlier := learnt.get(header) or remembered.get(header):
-        origin.note("Read with the mapping that was given for these columns before.")
-        return {**earlier, **answer}
-    return answer
 
 
 def _describe(origin: Origin, found: Match, header: list[str], shown: Sequence[Sequence[str]]) -> None:

@@ -1,12 +1,10 @@
 """Gathers the checked rows of an import in a scratch database, before the workspace is touched."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
 
-import numpy as np
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
@@ -18,25 +16,14 @@ from knownfor.ingest.questions import Answer, UnansweredError
 from knownfor.ingest.reading import Reading
 from knownfor.ingest.receipt import FileReceipt, Receipt
 from knownfor.ingest.sources import Source
-from knownfor.ingest.tables import STORED
+from knownfor.ingest.spool import Spool
 from knownfor.ingest.times import Clock, DateOrder
 from knownfor.progress import Progress
-
-_SQL_TYPES = {
-    "latitude": "DOUBLE",
-    "longitude": "DOUBLE",
-    "time": "TIMESTAMP",
-    "stance": "TINYINT",
-    "count": "BIGINT",
-    "flag": "BOOLEAN",
-}
-_HELD_BYTES = 16 << 20
-_HELD_BATCHES = 500
 
 
 @dataclass(frozen=True)
 class Staged:
-    """An import that is ready to store. Its sound rows are in `memory.staged_<table>`, each with its `part`."""
+    """An import that is ready to store. Its sound rows are in `staged_<table>`, each with its `part`."""
 
     tables: list[str]
     parts: list[Part]
@@ -62,21 +49,20 @@ def stage(
                 staging.add(batch)
     if reading.questions:
         raise UnansweredError(*reading.questions)
-    staging.finish()
+    month_first = [at for at, part in enumerate(staging.parts) if part.clock.starts_with_month()]
+    tables = staging.spool.finish(month_first)
     receipt = _receipt(staging.parts, reading)
     reading.digest.update(str(dates).encode())
-    return Staged(staging.tables, staging.parts, receipt, reading.digest.hexdigest(), reading.learnt)
+    return Staged(tables, staging.parts, receipt, reading.digest.hexdigest(), reading.mappings.learnt)
 
 
 class _Staging:
     def __init__(self, db: DuckDBPyConnection, dates: DateOrder | None) -> None:
         self.db, self.dates = db, dates
-        self.tables: list[str] = []
+        self.spool = Spool(db)
         self.parts: list[Part] = []
         self.numbers: dict[tuple[Origin, str, bool], int] = {}
-        # A statement costs as much as thousands of rows, so small files wait for each other.
-        self.held: defaultdict[str, list[pa.Table]] = defaultdict(list)
-        self.held_bytes = self.runs = 0
+        self.runs = 0
 
     def add(self, batch: Batch) -> None:
         origin, table = batch.origin, batch.table
@@ -86,26 +72,16 @@ class _Staging:
             return
         rows, handles = keys.keyed(batch, keys.distinct(rows) if batch.context else rows)
         for accounts in handles:
-            self._hold("accounts", accounts, self._part(origin, "accounts", context=True))
+            self.spool.add("accounts", accounts, self._part(origin, "accounts", context=True))
         if table == "listings":
             lists, rows = keys.runs(rows, self.runs)
             self.runs += len(lists)
-            self._hold("lists", keys.with_curators(lists), self._part(origin, "lists", context=True))
+            self.spool.add("lists", keys.with_curators(lists), self._part(origin, "lists", context=True))
         elif table == "lists":
             rows = keys.with_curators(rows)
         elif table == "posts":
             rows = rows.append_column("embedded", pa.repeat(batch.context, len(rows)))
-        self._hold(table, rows, number)
-
-    def finish(self) -> None:
-        self._flush()
-        if "posts" in self.tables:
-            if swapped := [at for at, part in enumerate(self.parts) if part.clock.starts_with_month()]:
-                self.db.execute(
-                    "UPDATE staged_posts SET created_at = month_first WHERE month_first IS NOT NULL AND part IN ?",
-                    [swapped],
-                )
-            self.db.execute("ALTER TABLE staged_posts DROP month_first")
+        self.spool.add(table, rows, number)
 
     def _part(self, origin: Origin, table: str, context: bool) -> int:
         number = self.numbers.setdefault((origin, table, context), len(self.parts))
@@ -113,30 +89,6 @@ class _Staging:
             receipt = FileReceipt(source=origin.source, table=table)
             self.parts.append(Part(origin, receipt, context, Clock(self.db, origin.source, self.dates)))
         return number
-
-    def _hold(self, table: str, rows: pa.Table, part: int) -> None:
-        rows = rows.select([name for name in rows.column_names if name in STORED[table] or name == "month_first"])
-        for flag in [name for name, kind in STORED[table].items() if kind == "flag"]:
-            given = rows[flag].fill_null(False) if flag in rows.column_names else pa.repeat(False, len(rows))
-            rows = rows.select([name for name in rows.column_names if name != flag]).append_column(flag, given)
-        self.held[table].append(rows.append_column("part", pa.array(np.full(len(rows), part, np.int32))))
-        self.held_bytes += rows.nbytes
-        if self.held_bytes > _HELD_BYTES or len(self.held[table]) > _HELD_BATCHES:
-            self._flush()
-
-    def _flush(self) -> None:
-        for table, held in self.held.items():
-            if table not in self.tables:
-                self.tables.append(table)
-                kinds = STORED[table] | ({"month_first": "time"} if table == "posts" else {})
-                columns = ", ".join(f"{name} {_SQL_TYPES.get(kind, 'VARCHAR')}" for name, kind in kinds.items())
-                self.db.execute(f"CREATE TABLE staged_{table} ({columns}, part INTEGER)")
-            rows = pa.concat_tables(held, promote_options="permissive")
-            self.db.register("held", rows.combine_chunks() if len(held) > 10 else rows)
-            self.db.execute(f"INSERT INTO staged_{table} BY NAME FROM held")
-            self.db.unregister("held")
-        self.held.clear()
-        self.held_bytes = 0
 
 
 def _receipt(parts: list[Part], reading: Reading) -> Receipt:

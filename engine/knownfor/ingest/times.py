@@ -26,6 +26,7 @@ _WORDED_DATES = [
 ]
 _CLOCKS = ["", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p", " %H:%M:%S.%f", " %H:%M:%S %z", " %H:%M:%S%z"]
 _FORMATS = [day + clock for day in _WORDED_DATES for clock in _CLOCKS] + ["%b %d %H:%M:%S %z %Y", "%b %d %H:%M:%S %Y"]
+_REMEDY = "Set the date order (--dates day-first or month-first), or write dates as 2020-04-03."
 _FILLER = r"(?i)^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\b|,|\bat\b|\b(utc|gmt)$"
 
 
@@ -77,14 +78,13 @@ class Clock:
     def starts_with_month(self) -> bool:
         """Judged by the all-number dates that can be read only one way."""
         day, month, doubtful = (self.examples.get(name) for name in ("day", "month", "doubtful"))
-        remedy = "Set the date order (--dates day-first or month-first), or write dates as 2020-04-03."
         if day and month:
             raise InputError(
-                f"{self.source} mixes date orders: {day[1]} on line {day[0]}, {month[1]} on line {month[0]}. {remedy}"
+                f"{self.source} mixes date orders: {day[1]} on line {day[0]}, {month[1]} on line {month[0]}. {_REMEDY}"
             )
         if doubtful and not day and not month:
             raise DateOrderError(
-                f"{self.source}, line {doubtful[0]}: {doubtful[1]} could start with the day or the month. {remedy}"
+                f"{self.source}, line {doubtful[0]}: {doubtful[1]} could start with the day or the month."
             )
         return bool(month)
 
@@ -103,6 +103,10 @@ class Clock:
 
 class DateOrderError(InputError):
     """Every date of a file reads both ways."""
+
+    def __init__(self, doubt: str) -> None:
+        self.doubt = doubt
+        super().__init__(f"{doubt} {_REMEDY}")
 
 
 def _in_one_standard_form(cells: pa.ChunkedArray) -> pa.ChunkedArray | None:

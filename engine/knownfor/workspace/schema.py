@@ -46,9 +46,9 @@ CREATE TABLE listing_rows (list INTEGER NOT NULL, member INTEGER NOT NULL, topic
 CREATE TABLE follow_rows (follower INTEGER NOT NULL, followee INTEGER NOT NULL, record VARCHAR, {_BROUGHT});
 -- `embedded`: an original that was only seen inside another post. `numbered`: its id may be just a row's number.
 -- Times are UTC. Coordinates are the device's; `place` is the name of a place that the author tagged.
-CREATE TABLE post_rows (post_id VARCHAR, author INTEGER NOT NULL, text VARCHAR NOT NULL, created_at TIMESTAMP,
-    repost_of_author INTEGER, repost_of_post_id VARCHAR, latitude DOUBLE, longitude DOUBLE, place VARCHAR,
-    platform VARCHAR, embedded BOOLEAN NOT NULL, numbered BOOLEAN NOT NULL, record VARCHAR,
+CREATE TABLE post_rows (post_id VARCHAR, author INTEGER NOT NULL, text VARCHAR NOT NULL USING COMPRESSION zstd,
+    created_at TIMESTAMP, repost_of_author INTEGER, repost_of_post_id VARCHAR, latitude DOUBLE, longitude DOUBLE,
+    place VARCHAR, platform VARCHAR, embedded BOOLEAN NOT NULL, numbered BOOLEAN NOT NULL, record VARCHAR,
     line BIGINT NOT NULL, {_BROUGHT});
 CREATE TABLE stance_rows (account INTEGER NOT NULL, topic VARCHAR, stance TINYINT NOT NULL,
     line BIGINT NOT NULL, {_BROUGHT});

@@ -39,12 +39,15 @@ def store(db: DuckDBPyConnection, folder: Path, staged: Staged) -> Receipt:
 
 def _add(db: DuckDBPyConnection, staged: Staged, number: int) -> bool:
     """Stores every row and hides the repeats. True if anything was new."""
+    # The planner cannot see how many rows are staged, and would build its hash tables of them and not of the keys.
+    db.execute("SET disabled_optimizers = 'join_order,build_side_probe_side'; SET preserve_insertion_order = false")
     _add_account_keys(db, staged.tables)
     if "lists" in staged.tables:
         _add_list_keys(db)
     touched = [_ROWS[table][0] for table in staged.tables]
     for table, rows in map(_ROWS.__getitem__, staged.tables):
         db.execute(f"INSERT INTO {table} BY NAME SELECT *, {number} AS import_id FROM ({rows})")
+    db.execute("RESET disabled_optimizers")
     rejoined = aliases.refresh(db)
     hide_repeats(db, SAMENESS if rejoined or "deletions" in staged.tables else touched)
 
@@ -77,7 +80,7 @@ def _numbered(table: str, **roles: str) -> str:
     joins = " ".join(
         f"LEFT JOIN account_keys {role}_key ON {role}_key.account_id = s.{column}" for role, column in roles.items()
     )
-    return f"SELECT s.* EXCLUDE ({', '.join(roles.values())}), {numbers} FROM memory.staged_{table} s {joins}"
+    return f"SELECT s.* EXCLUDE ({', '.join(roles.values())}), {numbers} FROM staged_{table} s {joins}"
 
 
 _ROWS = {
@@ -95,13 +98,13 @@ _ROWS = {
     "follows": ("follow_rows", _numbered("follows", follower="follower_id", followee="followee_id")),
     "posts": ("post_rows", _numbered("posts", author="author_id", repost_of_author="repost_of_author_id")),
     "stances": ("stance_rows", _numbered("stances", account="account_id")),
-    "deletions": ("deletion_rows", "FROM memory.staged_deletions"),
+    "deletions": ("deletion_rows", "FROM staged_deletions"),
 }
 
 
 def _add_account_keys(db: DuckDBPyConnection, tables: list[str]) -> None:
     mentioned = " UNION ALL ".join(
-        f"SELECT {name} AS account_id FROM memory.staged_{table}"
+        f"SELECT {name} AS account_id FROM staged_{table}"
         for table in tables
         for name, kind in STORED[table].items()
         if kind == "account"
