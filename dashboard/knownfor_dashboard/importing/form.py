@@ -112,7 +112,7 @@ def _load(
                 *sources, dates=dates, encoding=encoding, answers=answers, platform=platform
             )
         except UnansweredError as error:
-            asked = [*error.questions, *st.session_state["questions"].get(identity, [])]
+            asked = [*st.session_state["questions"].get(identity, []), *error.questions]
             st.session_state.update(questions={identity: asked}, unanswered=len(error.questions))
             st.rerun()
         except DateOrderError as error:

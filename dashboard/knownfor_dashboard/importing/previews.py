@@ -21,8 +21,8 @@ def show(files: list[Preview], answered: Callable[[dict[str, Answer]], list[Prev
     results = []
     for group in _groups(files):
         file = group[0]
-        name = file.source + (f" and {len(group) - 1:,} more" if group[1:] else "")
-        title = f"{name}: needs an answer" if file.question else f"{name}: {file.table} ({file.format})"
+        name = file.source + (f" (and {len(group) - 1:,} more like it)" if group[1:] else "")
+        title = f"{name} {file.question.doubt}" if file.question else f"{name}: {file.table} ({file.format})"
         icon = ":material/help:" if file.question else ":material/check:"
         with st.expander(literal(title), expanded=bool(file.question) or len(files) == 1, icon=icon):
             answer = _controls(file, several=len(group) > 1)
@@ -39,8 +39,9 @@ def show(files: list[Preview], answered: Callable[[dict[str, Answer]], list[Prev
 def _groups(files: list[Preview]) -> list[list[Preview]]:
     """Files that can share a card: those with one header, an archive's, and great numbers of one kind."""
     groups: defaultdict[object, list[Preview]] = defaultdict(list)
+    files = sorted({file.source: file for file in files}.values(), key=lambda file: (not file.question, file.source))
     few = sum(file.question is not None for file in files) <= _ASKED_SINGLY
-    for file in {file.source: file for file in files}.values():
+    for file in files:
         subject = file.question and file.question.subject
         if file.header or not subject:
             groups[file.header, file.format, file.table].append(file)
@@ -55,7 +56,6 @@ def _controls(file: Preview, several: bool) -> Answer:
     key = file.source + repr(file.header)
     if not file.question:
         return map_columns(file, key) if file.header and st.toggle("Map its columns", key=f"map-{key}") else {}
-    st.markdown(literal(file.question.text))
     answer = map_columns(file, key) if file.header else ask(file.question.subject, key, several)
     return {"skip": True} if st.checkbox("Leave it out", key=f"skip-{key}") else answer
 

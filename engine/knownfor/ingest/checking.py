@@ -117,7 +117,9 @@ def _whole_ids(ids: pa.ChunkedArray, name: str, part: Part) -> pa.ChunkedArray:
 def _numbers(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     with suppress(pa.ArrowInvalid):
         return cells.cast(pa.float64())
-    cells = pc.replace_substring(pc.replace_substring(pc.utf8_rtrim(cells, "° "), ",", "."), "−", "-")
+    cells = pc.replace_substring(
+        pc.replace_substring(pc.utf8_rtrim(pc.utf8_normalize(cells, "NFKC"), "° "), ",", "."), "−", "-"
+    )
     readable = pc.match_substring_regex(cells, r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$")
     return pc.if_else(readable, cells, None).cast(pa.float64())
 

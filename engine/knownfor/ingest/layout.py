@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from knownfor.ingest.batch import Batch, Origin, blanked, holds
 from knownfor.ingest.conversions import conversion, known
-from knownfor.ingest.rounding import rounded
+from knownfor.ingest.rounding import ROUNDED_ID, rounded
 from knownfor.ingest.tables import COLUMNS, REQUIRED
 
 OWNER = "{owner}"
@@ -119,10 +119,12 @@ def _column(recipe: Recipe, cells: Mapping[str, Any], origin: Origin, output: Ou
     if kind not in ("account", "id"):
         return pc.coalesce(*choices)
     # An id that lost its digits gives way to any other means of telling who or what is meant.
-    sound = pc.coalesce(*(blanked(values, rounded(values)) for values in choices))
-    if not output.context and holds(pc.and_(rounded(choices[0]), pc.is_valid(sound))):
-        origin.note(f"Ids in {present[0][0]} were rounded by a spreadsheet, and {present[1][0]} was used for them.")
-    return pc.coalesce(sound, *choices)
+    lost = [rounded(values) for values in choices]
+    sound = pc.coalesce(*map(blanked, choices, lost))
+    if not output.context and holds(pc.and_(lost[0], pc.is_valid(sound))):
+        first, second = (origin.columns.get(column, column) for column, _ in present[:2])
+        origin.note(f"Ids in {first} were rounded by a spreadsheet, and {second} was used for them.")
+    return pc.coalesce(sound, *(pc.if_else(where, ROUNDED_ID, None) for where in lost if holds(where)))
 
 
 def _converted(cells: Any, steps: tuple[str, ...]) -> Any:

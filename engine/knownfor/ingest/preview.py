@@ -8,9 +8,10 @@ from knownfor.ingest.batch import Batch
 from knownfor.ingest.questions import Question
 from knownfor.ingest.reading import Reading
 from knownfor.ingest.sources import Source
+from knownfor.ingest.tables import COLUMNS
 
 _ROWS = 5
-_INTERNAL = {"line", "problem", "numbered", "record", "platform"}
+_INTERNAL = {"numbered", "record", "platform"}
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,7 @@ def asking(question: Question) -> Preview:
 
 def _of_batch(batch: Batch) -> Preview:
     cells, origin = batch.cells.slice(0, _ROWS), batch.origin
-    names = [name for name in cells.column_names if name not in _INTERNAL and cells[name].null_count < len(cells)]
+    filled = {name for name in cells.column_names if cells[name].null_count < len(cells)} - _INTERNAL
+    names = [name for name in COLUMNS[batch.table] if name in filled]
     rows = cells.select(names).to_pylist()
     return Preview(origin.source, origin.format, batch.table, rows, None, origin.header, origin.rows, origin.columns)

@@ -61,8 +61,12 @@ class Question:
     """The header is surely meant for one of the tables."""
 
     @property
+    def doubt(self) -> str:
+        return self.fault or _ASKING[self.subject][0]
+
+    @property
     def text(self) -> str:
-        return f"{self.source} {self.fault or _ASKING[self.subject][0]}."
+        return f"{self.source} {self.doubt}."
 
     @property
     def remedy(self) -> str:

@@ -5,6 +5,7 @@ import pyarrow.compute as pc
 
 from knownfor.ingest.batch import holds, may_hold
 
+ROUNDED_ID = "1E+18"
 _KEPT_DIGITS = 15
 
 

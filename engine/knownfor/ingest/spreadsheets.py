@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -33,16 +34,21 @@ class Mappings:
         signature, answer = matching.signature(header), answer.copy()
         if columns := answer.pop("columns", None):
             try:
-                matching.places(origin.source, header, columns)
+                places = matching.places(origin.source, header, columns)
             except InputError as error:
                 self.misfit = self.misfit or error
             else:
-                self.learnt[signature] = {"columns": columns}
+                self.learnt[signature] = {"columns": {role: _lasting_name(header, at) for role, at in places.items()}}
                 if "platform" in answer:
                     self.learnt[signature]["platform"] = answer["platform"]
         if signature not in self.learnt and signature in self.remembered:
             origin.note("Read with the mapping that was given for these columns before.")
         return {**self.learnt.get(signature, self.remembered.get(signature, {})), **answer}
+
+
+def _lasting_name(header: list[str], at: int | None) -> str:
+    """By its name if that tells it from the others, as the next file may have its columns in another order."""
+    return "" if at is None else header[at] if header[at] and header.count(header[at]) == 1 else str(at + 1)
 
 
 def read_sheet(sheet: Sheet, answer: Answer, mappings: Mappings) -> Iterator[Batch]:
@@ -108,6 +114,8 @@ def _tidy(cells: pa.Table, wanted: list[int], header: list[str] | None) -> pa.Ta
     if header:
         repeats = [pc.equal(columns[str(at)], header[at]).fill_null(False) for at in wanted[:2]]
         keep = pc.and_not(keep, reduce(pc.and_, repeats))
+    if wanted[0] == 0 and columns["0"][-1:].to_pylist() == ["```"]:  # It was pasted with its Markdown fence.
+        keep = pc.and_(keep, pa.array(np.arange(len(keep)) < len(keep) - 1))
     return tidy if pc.all(keep).as_py() else tidy.filter(keep)
 
 

@@ -96,7 +96,7 @@ def _receipt(parts: list[Part], reading: Reading) -> Receipt:
     usable = {part.origin for part in counted if part.receipt.read > part.receipt.skipped}
     for part in counted:
         part.receipt.skips.sort(key=lambda skip: skip.lines)
-        if part.origin not in usable and (not usable or part.origin.header):
+        if part.origin not in usable and (not usable or part.origin.table):
             first = part.receipt.skips[0]
             raise InputError(f"{part.origin.source} has no usable row ({first.describe_lines(3)}: {first.reason}).")
     if not counted:

@@ -1,0 +1,97 @@
+"""Files are read as streams, and refused past the stated limits."""
+
+import gzip
+import io
+import json
+import zipfile
+
+import pytest
+
+from knownfor.errors import InputError
+from knownfor.ingest import delimited, json_records, json_table, limits, spool, text
+from knownfor.ingest.json_records import BROKEN, Records
+from knownfor.synthetic.sample import sample_files
+from knownfor.workspace import repeats
+
+RECORDS = [{"a": 'é "]}', "b": [1, {"c": None}]}, {"a": 12345}, {"a": "😀"}]
+LAID_OUT = {
+    "lines": "\n".join(json.dumps(record, ensure_ascii=False) for record in RECORDS),
+    "one line": json.dumps(RECORDS),
+    "indented": json.dumps(RECORDS, indent=2),
+    "end to end": "".join(json.dumps(record, indent=1) for record in RECORDS),
+    "an array a line": "\n".join(json.dumps([record]) for record in RECORDS),
+}
+
+
+def records(written, size):
+    content = written.encode()
+    return list(Records("a.json", (content[at : at + size] for at in range(0, len(content), size))))
+
+
+@pytest.mark.parametrize("form", LAID_OUT)
+def test_json_gives_the_same_records_wherever_a_chunk_ends(monkeypatch, form):
+    monkeypatch.setattr(json_records, "_LOOKAHEAD", 1)
+    for size in range(1, 40):
+        assert [record for _, record in records(LAID_OUT[form], size)] == RECORDS
+
+
+def test_a_cut_line_costs_only_itself_and_damage_inside_an_array_stops_the_import():
+    assert records('{"a": 1}\n{"a": "cu\n{"a":\n{"a": 4}\n{"a', 5) == [
+        (1, {"a": 1}),
+        (2, BROKEN),
+        (3, BROKEN),
+        (4, {"a": 4}),
+        (5, BROKEN),
+    ]
+    with pytest.raises(InputError, match=r"line 3: .* damaged"):
+        records('[\n {"a": 1},\n {"a" 2},\n {"a": 3}\n]', 99)
+
+
+def test_small_chunks_and_spilling_change_nothing(workspace, sample, monkeypatch):
+    monkeypatch.setattr(text, "CHUNK_BYTES", 100_000)
+    monkeypatch.setattr(delimited, "_HEAD_BYTES", 10_000)
+    monkeypatch.setattr(spool, "HELD_BYTES", 500_000)
+    workspace.import_data(sample_files())
+    assert (workspace.info(), workspace.fingerprint()) == (sample.info(), sample.fingerprint())
+
+
+def test_what_only_a_late_row_shows_still_counts(workspace, write, jsonl, stored, monkeypatch):
+    monkeypatch.setattr(text, "CHUNK_BYTES", 30)
+    monkeypatch.setattr(delimited, "_HEAD_BYTES", 30)
+    monkeypatch.setattr(json_table, "ROWS_AT_ONCE", 1)
+    monkeypatch.setattr(repeats, "_HASHES_AT_ONCE", 2)
+    posts = write("a.csv", "author_id,text,created_at\r\n" + "a,x,03/04/2020\r\n" * 4 + "a,y,03/25/2020\r\n")
+    workspace.import_data(posts, jsonl("b.jsonl", {"account_id": "b"}, {"account_id": "a", "location": "Leeds"}))
+    assert stored("times") == [("2020-03-04 00:00:00",), ("2020-03-25 00:00:00",)]
+    assert stored("accounts")[0] == ("a", None, "Leeds")
+
+
+def zipped(content):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("inner.csv", content)
+    return packed.getvalue()
+
+
+ROWS = b"follower_id,followee_id\n" + b"\n" * 3_000_000
+TOO_MUCH = {
+    "row is over": b'author_id,text\na,"' + b"open\n" * 300_000,
+    "record is over": b'{"text": "' + b"x" * 1_500_000 + b'"}',
+    "nested more than 200": b'{"a": ' + b"[" * 300 + b"]" * 300 + b"}",
+    "200 levels deep": b'{"a":' * 100_000,
+    "unpacks to over 300 times": gzip.compress(ROWS),
+    "300 times its size": zipped(ROWS),
+    "more than 4 archives deep": zipped(zipped(zipped(zipped(zipped(b"account_id\n1"))))),
+}
+
+
+@pytest.mark.parametrize("message", TOO_MUCH)
+def test_a_file_past_a_limit_is_refused(workspace, write, monkeypatch, message):
+    for limit in ("ROW_BYTES", "RECORD_CHARACTERS", "FREE_BYTES"):
+        monkeypatch.setattr(limits, limit, 1 << 20)
+    with pytest.raises(InputError, match=message):
+        workspace.import_data(write("data.csv", TOO_MUCH[message]))
+
+
+def test_brackets_in_text_are_no_nesting(workspace, jsonl):
+    assert workspace.import_data(jsonl("a", {"author_id": "a", "text": "[" * 999})).loaded == 1
