@@ -146,3 +146,25 @@ def test_ids_lose_a_decimal_point_only_if_the_whole_column_has_one(workspace, wr
 def test_an_encoding_can_be_given(workspace, write):
     workspace.import_data(write("a.csv", "account_id,location\n1,Łódź\n", "cp1250"), encoding="cp1250")
     assert list(workspace.accounts().location) == ["Łódź"]
+
+
+@pytest.mark.parametrize(
+    ("content", "texts"),
+    [
+        ('author_id,text\na,"two\nlines \\"so\\""\nb,plain\n', ['two\nlines "so"', "plain"]),
+        ('author_id\ttext\na\t"Hi" he said\nb\t"open\nc\tplain\n', ['"Hi" he said', '"open', "plain"]),
+        ("```csv\nauthor_id,text\na,plain\n```\n", ["plain"]),
+    ],
+)
+def test_other_ways_of_quoting(workspace, write, stored, content, texts):
+    assert not workspace.import_data(write("posts.txt", content)).files[0].skips
+    assert [text for _, text, _ in stored("posts")] == texts
+
+
+def test_json_lines_survive_a_stray_line_and_a_cut_letter_but_not_another_encoding(workspace, write, stored):
+    line = '{"author_id": "a", "text": "café"}\n'
+    cut = line.encode()[:-4]
+    [file] = workspace.import_data(write("a.jsonl", b"timeout\n" + line.encode() + cut + b"\n" + cut)).files
+    assert (stored("posts"), file.skips[0].lines) == ([("a", "café", None)], [1, 3, 4])
+    with pytest.raises(InputError, match="give its encoding"):
+        workspace.import_data(write("b.jsonl", line, "cp1252"))

@@ -81,7 +81,8 @@ def test_rounded_ids_are_reported_and_never_joined_on(workspace, write, stored, 
     remarks = " ".join(workspace.import_data(write("a.csv", text)).remarks())
     assert stored("posts") == [("@ann", "One", None), ("@ann", "Two", None)]
     assert all(
-        said in remarks for said in ("line 4: author_id was rounded", "username was used", "post_id was rounded")
+        said in remarks
+        for said in ("line 4: author_id was rounded", "Ids in user_id were rounded", "post_id was rounded")
     )
 
 
@@ -132,3 +133,16 @@ def test_the_fingerprint_covers_mappings_and_answers(tmp_path, write):
     for study, (path, answer) in zip(studies, ways, strict=True):
         study.import_data(path, **answer)
     assert len({study.fingerprint() for study in studies}) == 4
+
+
+def test_where_a_column_marks_reposts_a_typed_rt_is_none(workspace, write, stored):
+    workspace.import_data(write("a.csv", "user,text,retweet_id\nann,RT @bo: Typed,0\nann,RT @bo: Real,5\n"))
+    assert stored("posts") == [("@ann", "RT @bo: Typed", None), ("@ann", "Real", "@bo")]
+
+
+def test_one_account_s_posts_need_no_author_column(workspace, write, stored):
+    path = write("a.csv", "date,text\n2020-04-23,Hi\n")
+    with pytest.raises(UnansweredError, match="--owner"):
+        workspace.import_data(path)
+    workspace.import_data(path, owner="Ann")
+    assert stored("posts") == [("@ann", "Hi", None)]

@@ -89,9 +89,13 @@ def map_columns(file: Preview, key: str) -> Answer:
         " or ".join(_ROLE_LABELS.get(role, role.replace("_", " ")).lower() for role in group) for group in layout.needs
     )
     st.caption(f"Needed: {needs}. Your mapping is remembered for files with these columns.")
+    answer: Answer = {}
+    authorless = columns.get("text") and not (columns["author"] or columns["author_id"])
+    if authorless and (
+        owner := st.text_input("Or who wrote them all?", key=f"by-{key}", placeholder=_ACCOUNT, width=360)
+    ):
+        answer["owner"] = owner
     chosen = {role: column for role, column in columns.items() if column}
-    return (
-        {"columns": {role: column or "" for role, column in columns.items()}}
-        if chosen and chosen != file.columns
-        else {}
-    )
+    if chosen and chosen != file.columns:
+        answer["columns"] = {role: column or "" for role, column in columns.items()}
+    return answer

@@ -49,7 +49,7 @@ def import_data(
     followers_of: Annotated[str, _answer("ACCOUNT", "The accounts follow this one: its id or handle.")] = "",
     followed_by: Annotated[str, _answer("ACCOUNT", "This account follows the accounts.")] = "",
     lists_with: Annotated[str, _answer("ACCOUNT", "This account is on each of the lists.")] = "",
-    owner: Annotated[str, _answer("ACCOUNT", "Whose archive, follows or lists these are.")] = "",
+    owner: Annotated[str, _answer("ACCOUNT", "Whose archive, posts, follows or lists these are.")] = "",
     as_is: Annotated[bool, Option("--as-is", help="Load accounts or lists without a tie to anything.")] = False,
     skip: Annotated[list[str] | None, Option(metavar="FILE", help="Leave out this file of a folder or zip.")] = None,
 ) -> None:

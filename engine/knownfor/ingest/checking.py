@@ -39,8 +39,8 @@ def check(batch: Batch, part: Part) -> pa.Table:
     if cells["problem"].null_count < len(cells):
         problems = cells["problem"]
         faults += [(pc.equal(problems, reason), reason) for reason in pc.unique(problems).drop_null().to_pylist()]
-    if batch.table in ("lists", "listings") and not {"owner_id", "purpose"} & set(columns):
-        required = (*_list_key(columns), *required)
+    if batch.table in ("lists", "listings"):
+        faults.append(_without_a_list(columns))
 
     for name in [name for name in columns if name in kinds]:
         written = columns[name]
@@ -81,9 +81,11 @@ def check(batch: Batch, part: Part) -> pa.Table:
     return _with_points(table, part) if {"latitude", "longitude"} <= set(columns) else table
 
 
-def _list_key(columns: dict[str, Any]) -> list[str]:
-    keys = ["curator_id", "list_id", "list_name"]
-    return [name for name in keys if name in columns][:1]
+def _without_a_list(columns: dict[str, Any]) -> tuple[pa.ChunkedArray, str]:
+    """A spreadsheet that names curators must name each. Any other list needs an id or a name."""
+    keys = ["curator_id"] if "curator_id" in columns and "owner_id" not in columns else ["list_id", "list_name"]
+    keys = [name for name in keys if name in columns]
+    return pc.is_null(pc.coalesce(*(columns[name] for name in keys))), f"{keys[0]} is empty"
 
 
 def _has_list_names(columns: dict[str, Any]) -> bool:

@@ -27,6 +27,13 @@ def known(cells: Cells) -> Cells:
     return blanked(cells, pc.is_in(pc.ascii_lower(cells), pa.array(_MISSING_MARKS)))
 
 
+def without_openings(texts: Cells, where: Cells) -> tuple[Cells, Cells]:
+    """In the rows `where` that open with "RT @handle:", the @handle; and the texts without that opening."""
+    authors = pc.if_else(where, _joined("@", _matched(REPOST_OPENING, texts)), None)
+    rest = pc.replace_substring_regex(texts, REPOST_OPENING, "", max_replacements=1)
+    return authors, pc.if_else(where, rest, texts)
+
+
 def _matched(pattern: str, cells: Cells) -> Cells:
     before, bracket, after = pattern.partition("(") if "(?" not in pattern else (pattern, "", "")
     named = pattern if "(?P<" in pattern else f"{before}(?P<it>{after}" if bracket else f"(?P<it>{pattern})"
@@ -81,8 +88,7 @@ _NAMED: dict[str, Callable[[Cells], Cells]] = {
     "without_x": lambda cells: pc.utf8_ltrim(cells, "x"),
     "entities": _entities,
     "line_breaks": lambda cells: pc.replace_substring(cells, "\\n", "\n"),
-    "rt_author": lambda cells: _joined("@", _matched(REPOST_OPENING, cells)),
-    "without_rt": lambda cells: pc.replace_substring_regex(cells, REPOST_OPENING, "", max_replacements=1),
+    "some": lambda cells: blanked(cells, pc.is_in(pc.ascii_lower(cells), pa.array(["0", "-1", "false"]))),
     "repost_id": lambda cells: _joined(cells, REPOST_MARK),
     "first_number": partial(_matched, rf"(?P<it>{_NUMBER})[ ,|]+{_NUMBER}"),
     "second_number": partial(_matched, rf"{_NUMBER}[ ,|]+(?P<it>{_NUMBER})"),

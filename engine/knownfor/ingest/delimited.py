@@ -99,23 +99,33 @@ class _Parser:
     def _irregular(self, block: bytes, last: bool) -> tuple[pa.Table, int]:
         """The same for any block. A row that runs on beyond it is left for the next."""
         lines = io.StringIO(block.decode()).readlines()
-        reader = csv.reader(lines, delimiter=self.separator, strict=True, skipinitialspace=True)
-        rows = []
-        while (start := reader.line_num) < len(lines):
-            try:
-                cells = next(reader)
-            except csv.Error as error:
-                if not last and "end of data" in str(error):
-                    break
-                if reader.line_num == start + 1 and '\\"' in lines[start]:
-                    cells = _loose_cells(lines[start].replace('\\"', '""'), self.separator)
-                elif reader.line_num == start + 1 and lines[start].count('"') % 2 == 0:
-                    cells = _loose_cells(lines[start], self.separator)  # Such as: "Quoted" and more.
-                else:
-                    raise InputError(
-                        f"{self.source}, line {self.line + start}: a quote opens here and is not closed properly, so "
-                        'the rows after it cannot be told apart. Close it, or double it ("") inside a quoted value.'
-                    ) from error
-            rows.append((self.line + start, cells))
+        rows, start = [], 0
+        while start < len(lines) and (row := self._row(lines, start, last)):
+            rows.append((self.line + start, row[0]))
+            start += row[1]
         self.line += start
         return cells_of_rows(self.width, self.wanted, rows), len(block) - len("".join(lines[start:]).encode())
+
+    def _row(self, lines: list[str], start: int, last: bool) -> tuple[list[str], int] | None:
+        """The cells of the row that starts here, and how many lines it takes."""
+        line = lines[start]
+        if '"' not in line:
+            return line[:-1].split(self.separator), 1
+        for escape in (None, "\\"):  # Some tools write a quote inside quotes as \".
+            following = map(lines.__getitem__, range(start, len(lines)))
+            reader = csv.reader(
+                following, delimiter=self.separator, escapechar=escape, strict=True, skipinitialspace=True
+            )
+            try:
+                return next(reader), reader.line_num
+            except csv.Error as error:
+                if not last and "end of data" in str(error):
+                    return None
+        if self.separator == "\t" and line.count("\t") == self.width - 1:  # Many TSV files use no quoting at all.
+            return line[:-1].split("\t"), 1
+        if line.count('"') % 2 == 0:
+            return _loose_cells(line, self.separator), 1  # Such as: "Quoted" and more.
+        raise InputError(
+            f"{self.source}, line {self.line + start}: a quote opens here and is not closed properly, so the rows "
+            'after it cannot be told apart. Close it, or double it ("") inside a quoted value.'
+        )

@@ -13,8 +13,11 @@ from knownfor.ingest.json_table import read_json_table
 from knownfor.ingest.questions import Answer
 from knownfor.ingest.sheet import Sheet
 
-# JavaScript that only assigns JSON to a variable is cut at the equals sign, and never run.
-JSON_OPENING = re.compile(rb"""\s*(?:(?P<variable>\w+(?:\.\w+)+) *= *(?=\[)|(?=\{\s*["}]|\[\s*[\[\]{]))""")
+# JavaScript that only assigns JSON to a variable is cut at the equals sign, and never run. Lines of JSON
+# may start with a stray one, as when a file was split.
+JSON_OPENING = re.compile(
+    rb"""\s*(?:(?P<variable>\w+(?:\.\w+)+) *= *(?=\[)|(?=\{\s*["}]|\[\s*[\[\]{]|(?:.*+\n){1,3}\{".*\}\n))"""
+)
 _TRIED_RECORDS = 50
 _ROWS_AT_ONCE = 50_000
 

@@ -4,6 +4,7 @@ import re
 
 ACCOUNT_ID = r"^(?:\d+(?:\.0)?|did:\w+:\S+|\d(?:[.,]\d+)?[eE]\+\d+)$"
 PROFILE_LINKS = (
+    (r"""(?s)^\{.*?['"](?:username|screen_name)['"]: ['"](\w+).*$""", r"\1"),  # A whole profile, as pandas prints it.
     (r"^(?:https?://)?(?:\w+\.)?(?:twitter|x)\.com/(?:#!/)?@?(\w+).*$", r"\1"),
     (r"^(?:https?://)?bsky\.app/profile/([^/?]+).*$", r"\1"),
     (r"^https?://([^/]+)/(?:@|users/)([\w.-]+)/?$", r"\2@\1"),

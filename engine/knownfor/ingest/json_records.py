@@ -15,18 +15,20 @@ BROKEN = object()
 """Stands for a record that was cut off or is no JSON."""
 
 _BETWEEN = re.compile(r"[\s,;\x1e\ufeff]*")
+_FURTHER_LINE = re.compile(r"\n[ \t]*+\S")
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"')
 _STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
 _NO_BRACKET = bytes(set(range(256)) - set(b"[{]}"))
-_LOOKAHEAD = 1 << 20
+_LOOKAHEAD = 1 << 19
+_PIECE_BYTES = 1 << 20  # The parser takes time for each error in proportion to the text in hand.
 
 
 class Records:
     """Iterates over (line, record). Only the record in hand, and a chunk of text, are in memory."""
 
     def __init__(self, source: str, chunks: Iterator[bytes]) -> None:
-        self.source, self.pieces = source, codecs.iterdecode(chunks, "utf-8")
-        self.text, self.at, self.line, self.ended = "", 0, 1, False
+        self.source, self.pieces = source, self._decoded(chunks)
+        self.text, self.at, self.line, self.ended, self.stray_bytes = "", 0, 1, False, False
 
     def __iter__(self) -> Iterator[tuple[int, Any]]:
         decode, arrays = json.JSONDecoder().raw_decode, 0
@@ -42,7 +44,7 @@ class Records:
             except RecursionError:
                 raise self._too_deep() from None
             except ValueError as error:
-                in_last_line = self.text.find("\n", getattr(error, "pos", self.at), len(self.text.rstrip())) < 0
+                in_last_line = not _FURTHER_LINE.search(self.text, getattr(error, "pos", self.at))
                 if in_last_line and self._read_more(len(self.text) - self.at):
                     continue
                 if arrays and not in_last_line:
@@ -50,12 +52,24 @@ class Records:
                         f"{self.source}, line {self.line}: the JSON record that starts here is damaged. Mend it."
                     ) from error
                 record, end, arrays = BROKEN, self.text.find("\n{", self.at) + 1 or len(self.text), 0
+            if self.stray_bytes and record is not BROKEN:
+                self.text[self.at : end].encode()  # Fails where a whole record is not UTF-8.
             if end - self.at > 2 * limits.JSON_DEPTH:
                 self._check_limits(self.text[self.at : end])
             yield self.line, record
             self._advance(end)
         if arrays:
             yield self.line, BROKEN
+
+    def _decoded(self, chunks: Iterator[bytes]) -> Iterator[str]:
+        """Bytes that are no letter are let through, as a line that was cut off may end in some."""
+        decoder = codecs.getincrementaldecoder("utf-8")()
+        for chunk in (whole[at : at + _PIECE_BYTES] for whole in chunks for at in range(0, len(whole), _PIECE_BYTES)):
+            try:
+                yield decoder.decode(chunk)
+            except UnicodeDecodeError:
+                self.stray_bytes, decoder.errors = True, "surrogateescape"
+                yield decoder.decode(chunk)
 
     def _advance(self, to: int) -> None:
         self.line += self.text.count("\n", self.at, to)
@@ -101,5 +115,5 @@ class Records:
 
 
 def _too_nested(text: str) -> bool:
-    steps = text.encode().translate(_STEPS, _NO_BRACKET)
+    steps = text.encode(errors="ignore").translate(_STEPS, _NO_BRACKET)
     return len(steps) > limits.JSON_DEPTH and bool(np.frombuffer(steps, np.int8).cumsum().max() > limits.JSON_DEPTH)

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from knownfor.ingest.batch import Batch, Origin, blanked, holds
-from knownfor.ingest.conversions import conversion, known
+from knownfor.ingest.conversions import conversion, known, without_openings
 from knownfor.ingest.rounding import ROUNDED_ID, rounded
 from knownfor.ingest.tables import COLUMNS, REQUIRED
 
@@ -32,6 +32,8 @@ class Output:
     """Only for the users' own tables, or only for others."""
     when: Recipe
     unless: Recipe
+    rt_openings: Recipe
+    """Where "RT @handle:" marks a repost: in the rows that have this or, if the file has no such column, in all."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,9 @@ class Layout:
     @property
     def sources(self) -> list[str]:
         """The columns that it reads."""
-        recipes = [recipe for out in self.outputs for recipe in (*out.columns.values(), out.when, out.unless)]
+        recipes = [
+            recipe for out in self.outputs for recipe in (*out.columns.values(), out.when, out.unless, out.rt_openings)
+        ]
         return list(dict.fromkeys(column for recipe in recipes for column, _ in recipe))
 
 
@@ -63,8 +67,8 @@ def layouts() -> list[Layout]:
 
 def _output(declared: dict[str, Any]) -> Output:
     table, context, literal = declared.pop("table"), declared.pop("context", False), declared.pop("literal", None)
-    when, unless = _recipe(declared.pop("when", [])), _recipe(declared.pop("unless", []))
-    return Output(table, {name: _recipe(text) for name, text in declared.items()}, context, literal, when, unless)
+    conditions = [_recipe(declared.pop(name, [])) for name in ("when", "unless", "rt_openings")]
+    return Output(table, {name: _recipe(text) for name, text in declared.items()}, context, literal, *conditions)
 
 
 def _recipe(declared: str | list[str]) -> Recipe:
@@ -87,20 +91,22 @@ def apply(layout: Layout, origin: Origin, cells: Mapping[str, Any], platform: st
             continue
         if output.context and set(columns) <= {"account_id", "platform"}:
             continue
+        if output.rt_openings and "text" in columns:
+            authors, columns["text"] = without_openings(columns["text"], _filled(output.rt_openings, cells, True))
+            columns["repost_of_author_id"] = pc.coalesce(columns.get("repost_of_author_id", authors), authors)
         table = pa.table({**columns, "line": cells["line"], "problem": cells["problem"]})
         if output.when or output.unless:
-            table = table.filter(_chosen(output, cells))
+            table = table.filter(
+                pc.and_not(_filled(output.when, cells, not output.when), _filled(output.unless, cells, False))
+            )
         if len(table):
             yield Batch(origin, output.table, table, output.context)
 
 
-def _chosen(output: Output, cells: Mapping[str, Any]) -> pa.ChunkedArray:
-    def filled(recipe: Recipe) -> Any:
-        values = [_converted(known(cells[column]), steps) for column, steps in recipe if column in cells]
-        return pc.is_valid(pc.coalesce(*values)) if values else pa.repeat(False, len(cells["line"]))
-
-    allowed = pc.invert(filled(output.unless))
-    return pc.and_(allowed, filled(output.when)) if output.when else allowed
+def _filled(recipe: Recipe, cells: Mapping[str, Any], otherwise: bool) -> pa.ChunkedArray:
+    """Which rows have a value; `otherwise` is for a file that has none of the recipe's columns."""
+    values = [_converted(known(cells[column]), steps) for column, steps in recipe if column in cells]
+    return pc.is_valid(pc.coalesce(*values)) if values else pa.repeat(otherwise, len(cells["line"]))
 
 
 def _column(recipe: Recipe, cells: Mapping[str, Any], origin: Origin, output: Output, name: str) -> Any:
@@ -122,8 +128,8 @@ def _column(recipe: Recipe, cells: Mapping[str, Any], origin: Origin, output: Ou
     lost = [rounded(values) for values in choices]
     sound = pc.coalesce(*map(blanked, choices, lost))
     if not output.context and holds(pc.and_(lost[0], pc.is_valid(sound))):
-        first, second = (origin.columns.get(column, column) for column, _ in present[:2])
-        origin.note(f"Ids in {first} were rounded by a spreadsheet, and {second} was used for them.")
+        column = origin.columns.get(present[0][0], present[0][0])
+        origin.note(f"Ids in {column} were rounded by a spreadsheet, so other columns were used in their place.")
     return pc.coalesce(sound, *(pc.if_else(where, ROUNDED_ID, None) for where in lost if holds(where)))
 
 

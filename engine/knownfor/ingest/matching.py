@@ -85,8 +85,11 @@ def _fits(patterns: list[str], row: Row) -> bool:
     return len(row) == len(patterns) and all(map(re.fullmatch, patterns, (cell.strip()[:300] for cell in row)))
 
 
-def match(source: str, header: Row, given: Mapping[str, str], rows: Sequence[Row]) -> Match:
-    """`given` maps roles to columns, and outranks usual names. `rows` are shown with a question."""
+def match(source: str, header: Row, given: Mapping[str, str], rows: Sequence[Row], owned: bool) -> Match:
+    """`given` maps roles to columns, and outranks usual names. `rows` are shown with a question.
+
+    Where the file is `owned` by a named account, posts need no column for their author.
+    """
     names = list(map(plain, header))
     if not given:
         for layout in layouts():
@@ -104,7 +107,7 @@ def match(source: str, header: Row, given: Mapping[str, str], rows: Sequence[Row
     telling = bool(set(map(plain, _TELLING)) & set(names))
 
     def fit(candidate: Match) -> tuple[bool, bool, int, int]:
-        layout, missing = candidate.layout, _missing(candidate)
+        layout, missing = candidate.layout, _missing(candidate, owned)
         doubtful = layout.name == "accounts" and not fixed and (telling or not _surely_accounts(candidate, names))
         own = sum(plain(role) in names for role in _OWN_KEYS[layout.name] & _TELLING)
         if missing or doubtful:
@@ -112,7 +115,7 @@ def match(source: str, header: Row, given: Mapping[str, str], rows: Sequence[Row
         return True, candidate.literal, 0, 0
 
     best = max(candidates, key=fit)
-    missing = _missing(best) or _half_a_point(best)
+    missing = _missing(best, owned) or _half_a_point(best)
     if missing or not fit(best)[0]:
         found = ", ".join(cell.strip()[:30] for cell in header[:12] if cell.strip())
         if near := bool(missing and (fit(best)[0] or fit(best)[2] or fixed)):
@@ -162,8 +165,9 @@ def _by_roles(layout: Layout, names: list[str], fixed: Mapping[str, int | None])
     return Match(layout, places, literal)
 
 
-def _missing(candidate: Match) -> str | None:
-    return next((group[0] for group in candidate.layout.needs if not set(group) & set(candidate.places)), None)
+def _missing(candidate: Match, owned: bool) -> str | None:
+    filled = {*candidate.places, *["author"] * owned}
+    return next((group[0] for group in candidate.layout.needs if not filled & set(group)), None)
 
 
 def _half_a_point(candidate: Match) -> str | None:

@@ -22,7 +22,7 @@ class Answer(TypedDict, total=False):
     lists_with: str
     """This account is a member of each of the lists."""
     owner: str
-    """Whose archive, follows or lists these are."""
+    """Whose archive, posts, follows or lists these are."""
     as_is: bool
     """Load the accounts or lists, and no tie between them and anything else."""
     skip: bool
@@ -70,7 +70,8 @@ class Question:
 
     @property
     def remedy(self) -> str:
-        return _ASKING[self.subject][1]
+        authorless = "text" in self.columns and not {"author", "author_id"} & self.columns.keys()
+        return _ASKING[self.subject][1] + " If one account wrote them all, add --owner ACCOUNT." * authorless
 
 
 class UnansweredError(InputError):

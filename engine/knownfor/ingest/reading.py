@@ -104,7 +104,8 @@ class Reading:
                 for sheet in sheets:
                     yield from self._asking(self._sheet(sheet))
             return
-        chunks = utf8_chunks(file, origin, self.encoding)
+        # JSON is UTF-8 by its standard, and a line that was cut inside a letter must not make it pass for another.
+        chunks = utf8_chunks(file, origin, self.encoding or ("utf-8" if JSON_OPENING.match(opening) else None))
         first = next(chunks, b"")
         if not first or first.isspace():
             raise UnrecognisedError(f"{file.name} is empty. It needs a header and at least one row.")

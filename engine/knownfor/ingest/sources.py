@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 ZIP = b"PK\x03\x04"
-_UNPACKERS: dict[bytes, Callable[[Any], Any]] = {b"\x1f\x8b": gzip.open, b"BZh9": bz2.open, b"\xfd7zXZ\0": lzma.open}
+_UNPACKERS: dict[bytes, Callable[[Any], Any]] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ\0": lzma.open}
 _NEVER_DATA = ("image/", "video/", "audio/", "font/", "text/html", "text/markdown", "text/x-python", "application/pdf")
 
 
@@ -167,7 +167,7 @@ class Walk:
         for member in sorted(archive.infolist(), key=lambda member: member.filename):
             name = f"{file.name}/{member.filename}"
             if not member.is_dir() and self._worth_opening(member.filename):
-                Budget(name, member.compress_size.__int__).spend(member.file_size)
+                Budget(name, partial(int, member.compress_size)).spend(member.file_size)
                 with naming_damage(name), io.BufferedReader(archive.open(member)) as inner:  # type: ignore[type-var]
                     folder = f"{file.folder}/{PurePath(name).parent}"
                     yield from self._unpacked(File(name, folder, True, inner, file.budget, True), depth + 1)
@@ -191,7 +191,8 @@ def naming_damage(name: str) -> Iterator[None]:
         yield
     except UnicodeError as error:
         raise InputError(
-            f"{name} is not all in one encoding ({error}). Save it as UTF-8, or give its encoding."
+            f"{name} has bytes that are no letters in the encoding it was read in. Save it as UTF-8, "
+            "or give its encoding."
         ) from error
     except (*damage, pa.ArrowException) as error:
         cause = getattr(error, "strerror", None) or error

@@ -64,7 +64,7 @@ def read_sheet(sheet: Sheet, answer: Answer, mappings: Mappings) -> Iterator[Bat
         first += 1
         answer = mappings.for_header(header, answer, origin)
     shown = [row for row in sheet.head[first:] if any(row)][:_SHOWN_ROWS]
-    found = found or matching.match(origin.source, header, answer.get("columns", {}), shown)
+    found = found or matching.match(origin.source, header, answer.get("columns", {}), shown, "owner" in answer)
 
     layout = found.layout
     origin.platform = platform = layout.platform or (
@@ -76,6 +76,8 @@ def read_sheet(sheet: Sheet, answer: Answer, mappings: Mappings) -> Iterator[Bat
         if "owner" not in answer:
             raise UnansweredError(Question(origin.source, "owner"))
         constants[OWNER] = account_named(answer["owner"], platform)
+    elif layout.name == "posts" and not {"author", "author_id"} & found.places.keys():
+        constants["author"] = account_named(answer["owner"], platform)
 
     wanted = sorted(set(found.places.values()))
     for cells in sheet.read(first, len(header), wanted):

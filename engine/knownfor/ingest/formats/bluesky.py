@@ -1,5 +1,6 @@
 """Bluesky: the API's responses and their Python SDK dumps, repository records, and Jetstream."""
 
+import hashlib
 import re
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
@@ -22,6 +23,7 @@ _PAGES = (
     "profiles",
     "actors",
 )
+_BARE_RECORDS = ("app.bsky.feed.post", "app.bsky.feed.repost", "app.bsky.graph.follow", "app.bsky.graph.listitem")
 _EARLIEST = datetime(2006, 1, 1, tzinfo=UTC)  # People bring their old posts over from elsewhere.
 
 
@@ -40,6 +42,8 @@ def _is_ours(record: Any) -> bool:
 
 
 def _recognises(record: Record, rows: Rows) -> bool:
+    if record.get("$type") in _BARE_RECORDS:
+        return True
     if _is_ours(record):  # A flat table has such ids too.
         shapes = ("record", "value", "creator", "commit", "identity", "account")
         return any(isinstance(record.get(key), dict) for key in shapes) or (
@@ -56,6 +60,8 @@ def _recognises(record: Record, rows: Rows) -> bool:
 def _read(record: Record, rows: Rows) -> None:
     if "payload" in record or ("kind" in record and "did" in record):
         _event(record.get("payload", record), rows)
+    elif record.get("$type") in _BARE_RECORDS:
+        _bare(record, rows)
     elif "value" in record:
         _stored(record, rows)
     elif "post" in record or "author" in record:
@@ -191,6 +197,13 @@ def _stored(entry: Record, rows: Rows) -> None:
         read(entry["uri"], entry["value"], None, rows)
     else:
         rows.ignore("other records")
+
+
+def _bare(record: Record, rows: Rows) -> None:
+    """A record without its address does not say whose it is, unless it is on a list."""
+    owner = _repository(record["list"]) if "list" in record else rows.owner()
+    key = hashlib.sha256(repr(record).encode()).hexdigest()[:16]
+    _RECORDS[record["$type"]](f"at://{owner}/{record['$type']}/{key}", record, None, rows)
 
 
 def _repost_record(uri: str, record: Record, seen: str | None, rows: Rows) -> None:

@@ -12,7 +12,9 @@ _PAGES_OF_POSTS = ("statuses", "results")
 
 def _is_post(record: Record) -> bool:
     return (
-        isinstance(record.get("user"), dict) and ("full_text" in record or "text" in record) and "created_at" in record
+        isinstance(record.get("user"), dict)
+        and ("full_text" in record or "text" in record)
+        and ("id_str" in record or "created_at" in record)
     )
 
 

@@ -22,6 +22,7 @@ def _is_includes(record: Record) -> bool:
         "places",
         "media",
         "polls",
+        "errors",
     }
 
 
