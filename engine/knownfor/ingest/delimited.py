@@ -18,6 +18,7 @@ from knownfor.ingest.sheet import HEAD_ROWS, Sheet, cells_of, cells_of_rows
 
 _SEPARATORS = ",;\t|"
 _HEAD_BYTES = 1 << 20
+_LEAST_BLOCK_BYTES = 1 << 20
 _QUOTE, _BREAK = b'"\n'
 
 
@@ -84,7 +85,7 @@ class _Parser:
         try:
             table = arrow_csv.read_csv(
                 pa.py_buffer(block).slice(0, end),
-                arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=end + 1),
+                arrow_csv.ReadOptions(column_names=names, block_size=max(end // 2 + 1, _LEAST_BLOCK_BYTES)),
                 arrow_csv.ParseOptions(delimiter=self.separator, newlines_in_values=quoted, ignore_empty_lines=False),
                 arrow_csv.ConvertOptions(
                     column_types=dict.fromkeys(names, pa.string()), include_columns=[names[at] for at in self.wanted]

@@ -65,5 +65,7 @@ class Spool:
         columns = []
         for name, kind in (STORED[table] | ({"month_first": "time"} if table == "posts" else {})).items():
             value = f"{name if name in rows.column_names else 'NULL'}::{_SQL_TYPES.get(kind, 'VARCHAR')}"
+            if name == "record":
+                value = f"md5_number_lower({value})"
             columns.append(f"{f'coalesce({value}, false)' if kind == 'flag' else value} AS {name}")
         return f"SELECT {', '.join(columns)}, part FROM held_{table}"

@@ -42,7 +42,7 @@ _LISTS = """
 # A Bluesky list whose purpose no file has given may be a moderation list.
 _UNCOUNTED = f"""
     INSERT INTO uncounted_lists
-    SELECT list, CASE WHEN list_id IN (SELECT record FROM deletion_rows) THEN 'deleted'
+    SELECT list, CASE WHEN md5_number_lower(list_id) IN (SELECT record FROM deletion_rows) THEN 'deleted'
                       WHEN purpose = 'modlist' THEN 'moderation list'
                       WHEN purpose IS NULL THEN 'purpose unknown' END AS reason
     FROM (SELECT list, arg_max(purpose, {TURN}) AS purpose FROM resolved_list_rows

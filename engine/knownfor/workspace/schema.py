@@ -11,7 +11,10 @@ from knownfor.errors import WorkspaceError
 
 TURN = "((import_id::HUGEINT << 64) + (part::BIGINT << 36) + line)"
 """Orders rows where the later one wins."""
-_BROUGHT = "import_id INTEGER NOT NULL, part INTEGER NOT NULL, hidden BOOLEAN NOT NULL DEFAULT false"
+# Left to choose, DuckDB spends longer on trying out compressions than on writing these columns.
+_STEADY = "NOT NULL USING COMPRESSION rle"
+_NUMBER = "INTEGER NOT NULL USING COMPRESSION uncompressed"
+_BROUGHT = f"import_id INTEGER {_STEADY}, part INTEGER {_STEADY}, hidden BOOLEAN DEFAULT false {_STEADY}"
 
 
 def _resolved(table: str, **numbers: str) -> str:
@@ -36,23 +39,23 @@ CREATE TABLE account_keys (account INTEGER NOT NULL, account_id VARCHAR NOT NULL
 -- id alone has a stand-in for a curator, which becomes an alias of the `owner` that any row names.
 CREATE TABLE list_keys (list INTEGER NOT NULL, curator INTEGER NOT NULL, list_id VARCHAR, known_as VARCHAR);
 
--- What imports said. `part` is a table of a file; `record` is the name by which a stream may delete a row later.
+-- What imports said. `part` is a table of a file; `record` hashes the name by which a stream may delete a row.
 CREATE TABLE account_rows (account INTEGER NOT NULL, handle VARCHAR, name VARCHAR, description VARCHAR,
     latitude DOUBLE, longitude DOUBLE, location VARCHAR, platform VARCHAR, by_handle BOOLEAN NOT NULL,
     line BIGINT NOT NULL, {_BROUGHT});
 CREATE TABLE list_rows (list INTEGER NOT NULL, owner INTEGER, name VARCHAR, description VARCHAR, purpose VARCHAR,
     declared_size INTEGER, platform VARCHAR, line BIGINT NOT NULL, {_BROUGHT});
-CREATE TABLE listing_rows (list INTEGER NOT NULL, member INTEGER NOT NULL, topic VARCHAR, record VARCHAR, {_BROUGHT});
-CREATE TABLE follow_rows (follower INTEGER NOT NULL, followee INTEGER NOT NULL, record VARCHAR, {_BROUGHT});
+CREATE TABLE listing_rows (list {_NUMBER}, member {_NUMBER}, topic VARCHAR, record UBIGINT, {_BROUGHT});
+CREATE TABLE follow_rows (follower {_NUMBER}, followee {_NUMBER}, record UBIGINT, {_BROUGHT});
 -- `embedded`: an original that was only seen inside another post. `numbered`: its id may be just a row's number.
 -- Times are UTC. Coordinates are the device's; `place` is the name of a place that the author tagged.
 CREATE TABLE post_rows (post_id VARCHAR, author INTEGER NOT NULL, text VARCHAR NOT NULL USING COMPRESSION zstd,
     created_at TIMESTAMP, repost_of_author INTEGER, repost_of_post_id VARCHAR, latitude DOUBLE, longitude DOUBLE,
-    place VARCHAR, platform VARCHAR, embedded BOOLEAN NOT NULL, numbered BOOLEAN NOT NULL, record VARCHAR,
+    place VARCHAR, platform VARCHAR, embedded BOOLEAN NOT NULL, numbered BOOLEAN NOT NULL, record UBIGINT,
     line BIGINT NOT NULL, {_BROUGHT});
 CREATE TABLE stance_rows (account INTEGER NOT NULL, topic VARCHAR, stance TINYINT NOT NULL,
     line BIGINT NOT NULL, {_BROUGHT});
-CREATE TABLE deletion_rows (record VARCHAR NOT NULL, {_BROUGHT});
+CREATE TABLE deletion_rows (record UBIGINT NOT NULL, {_BROUGHT});
 
 -- Worked out afresh from the rows after each import and each undo, like their `hidden`.
 CREATE TABLE account_aliases (alias INTEGER NOT NULL, same_as INTEGER NOT NULL);
