@@ -1,7 +1,9 @@
 """JSON files: hands each record to the format that knows it."""
 
+import gc
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import chain, islice
 from typing import Any
 
@@ -19,7 +21,7 @@ JSON_OPENING = re.compile(
     rb"""\s*(?:(?P<variable>\w+(?:\.\w+)+) *= *(?=\[)|(?=\{\s*["}]|\[\s*[\[\]{]|(?:.*+\n){1,3}\{".*\}\n))"""
 )
 _TRIED_RECORDS = 50
-_ROWS_AT_ONCE = 50_000
+_ROWS_AT_ONCE = 20_000
 
 
 def read_json(
@@ -40,17 +42,37 @@ def read_json(
         yield from read_json_table(origin, chain(tried, records))
         return
 
-    for rows.line, record in chain(tried, records):
-        if known := _format_of(record, rows, current):
-            current = known
-            origin.format = origin.format or current.name
-            rows.platform = current.platform
-            rows.each([record], current.read)
+    records, more = chain(tried, records), True
+    while more:
+        with _collector_paused():
+            more = _fill(rows, records, current)
+            batches = list(rows.batches(last=not more))
+        yield from batches
+
+
+def _fill(rows: Rows, records: Iterator[tuple[int, Any]], likeliest: Format) -> bool:
+    """Reads a batch's worth of records. True if more may follow."""
+    for rows.line, record in records:
+        if known := _format_of(record, rows, likeliest):
+            rows.origin.format, rows.platform = rows.origin.format or known.name, known.platform
+            rows.each([record], known.read)
         else:
             rows.skip("not a complete JSON record" if record is BROKEN else "not a post, account, list or follow")
         if rows.count > _ROWS_AT_ONCE:
-            yield from rows.batches()
-    yield from rows.batches(last=True)
+            return True
+    return False
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Parsed JSON has no cycles, yet searching it for them takes a third of the time."""
+    running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if running:
+            gc.enable()
 
 
 def _format_of(record: Any, rows: Rows, likeliest: Format | None) -> Format | None:

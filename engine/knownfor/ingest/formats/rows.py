@@ -1,7 +1,7 @@
 """Where a JSON format puts what it finds in a record."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -14,7 +14,11 @@ from knownfor.ingest.tables import REQUIRED
 from knownfor.ingest.ties import Tie, tie_of
 
 Record = dict[str, Any]
+Shape = tuple[Any, ...]
+"""A table, whether its rows are context, their platform, and then the names of their columns."""
 ADVERT = "an advert"
+_PROFILE = ("account_id", "handle", "name", "description", "location")
+_ALWAYS = {"posts": ["text"], "lists": ["list_id", "owner_id"], "listings": ["list_id", "owner_id"]}
 
 
 @dataclass(frozen=True)
@@ -52,36 +56,31 @@ class Rows:
     platform: str = ""
     line: int = 0
     count: int = 0
-    _rows: defaultdict[tuple[str, bool], list[Record]] = field(default_factory=lambda: defaultdict(list))
-    _seen: set[tuple] = field(default_factory=set)
-    _skipped: list[Record] = field(default_factory=list)
+    _rows: defaultdict[Shape, dict[tuple, int]] = field(default_factory=lambda: defaultdict(dict))
+    """For each shape, the values of its rows and their lines."""
+    _skipped: list[tuple[str, int]] = field(default_factory=list)
     _ignored: Counter[str] = field(default_factory=Counter)
     _main_table: str = "posts"
 
     def add(self, table: str, context: bool = False, **columns: Any) -> None:
         """A row with some of the table's `COLUMNS`."""
-        if context:
-            if (identity := (table, *columns.values())) in self._seen:
-                return
-            self._seen.add(identity)
-        columns["line"] = self.line
-        if table != "deletions":
-            columns["platform"] = self.platform
-        self._rows[table, context].append(columns)
+        self._add((table, context, self.platform, *columns), tuple(columns.values()))
+
+    def _add(self, shape: Shape, values: tuple) -> None:
+        # Context repeats all the time and is kept once. Other rows are kept apart by a number, as each is counted.
+        self._rows[shape].setdefault(values if shape[1] else (*values, self.count), self.line)
         self.count += 1
 
     def account(
         self, account: Any, handle: Any, name: Any, description: Any, location: Any = None, context: bool = True
     ) -> str:
         """Adds a profile, and gives the id by which other rows name the account."""
-        key = cell_text(account) or "@" + handle
-        self.add(
-            "accounts", context, account_id=key, handle=handle, name=name, description=description, location=location
-        )
+        key = (account if type(account) is str else cell_text(account)) or "@" + handle
+        self._add(("accounts", context, self.platform, *_PROFILE), (key, handle, name, description, location))
         return key
 
     def skip(self, reason: str) -> None:
-        self._skipped.append({"line": self.line, "problem": reason})
+        self._skipped.append((reason, self.line))
         self.count += 1
 
     def ignore(self, what: str) -> None:
@@ -140,24 +139,21 @@ class Rows:
 
     def batches(self, last: bool = False) -> Iterator[Batch]:
         """Hands over the rows so far. Skipped records count towards the file's main table."""
-        counted = {table: len(rows) for (table, context), rows in self._rows.items() if not context}
-        self._main_table = max(counted, key=counted.__getitem__, default=self._main_table)
-        self._rows[self._main_table, False] += self._skipped
         if last and self._ignored:
             self.origin.note(f"Not needed: {', '.join(f'{what} ({n:,})' for what, n in self._ignored.most_common())}.")
-        for (table, context), rows in sorted(self._rows.items(), key=lambda item: (item[0][1], -len(item[1]))):
+        shapes = sorted(self._rows.items(), key=lambda item: (item[0][1], -len(item[1])))
+        self._main_table = next((table for (table, context, *_), _ in shapes if not context), self._main_table)
+        for (table, context, platform, *names), rows in shapes:
             if rows:
-                names = dict.fromkeys(REQUIRED[table]) | dict.fromkeys(
-                    name for shape in set(map(tuple, rows)) for name in shape
-                )
-                names |= dict.fromkeys(["list_id", "owner_id"] if table in ("lists", "listings") else [])
-                names |= dict.fromkeys(["text", "problem"] if table == "posts" else ["problem"])
-                cells = {
-                    name: trimmed(text_array([row.get(name) for row in rows]))
-                    for name in sorted(names)
-                    if name != "line"
-                }
-                yield Batch(self.origin, table, pa.table({**cells, "line": [row["line"] for row in rows]}), context)
+                columns = dict(zip(names, zip(*rows, strict=True), strict=False))
+                yield self._batch(table, context, columns | {"platform": [platform] * len(rows)}, list(rows.values()))
+        if self._skipped:
+            reasons, lines = zip(*self._skipped, strict=True)
+            yield self._batch(self._main_table, False, {"problem": reasons}, lines)
         self._rows.clear()
-        self._seen.clear()
         self._skipped, self.count = [], 0
+
+    def _batch(self, table: str, context: bool, columns: dict[str, Any], lines: Sequence[int]) -> Batch:
+        empty = dict.fromkeys([*REQUIRED[table], *_ALWAYS.get(table, ()), "problem"], pa.nulls(len(lines), pa.string()))
+        cells = {name: trimmed(text_array(values)) for name, values in columns.items()}
+        return Batch(self.origin, table, pa.table({**empty, **cells, "line": pa.array(lines)}), context)

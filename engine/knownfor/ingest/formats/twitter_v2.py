@@ -43,7 +43,7 @@ def _recognises(record: Record, rows: Rows) -> bool:
 def _read(record: Record, rows: Rows) -> None:
     if _is_includes(record):
         rows.accounts(record["users"], _user, None)
-        rows.each(record.get("tweets"), _post, {}, True, context=True)
+        rows.each(record.get("tweets"), _post, {}, {}, True, context=True)
         return
     items = record.get("data", [record] if "id" in record else [])
     items = [items] if isinstance(items, dict) else items
@@ -53,10 +53,7 @@ def _read(record: Record, rows: Rows) -> None:
     rows.each(includes.get("users"), _user, context=True)
     if "text" in first:
         places = {place["id"]: place.get("full_name") for place in includes.get("places", ())}
-        rows.each(items, _post, places)
-        wanted = {_original(item).get("id") for item in items if isinstance(item, dict)}
-        originals = [post for post in includes.get("tweets", ()) if post.get("id") in wanted]
-        rows.each(originals, _post, places, True, context=True)
+        rows.each(items, _post, places, {post.get("id"): post for post in includes.get("tweets", ())})
     elif "username" in first:
         # A look-up has no `meta`, and its users are tied by nothing.
         rows.accounts(items, _user, _tie(f"{of} {relation}", subject) if address else rows.tie(ask="meta" in record))
@@ -99,18 +96,24 @@ def _original(record: Record) -> Record:
     return {}
 
 
-def _post(record: Record, rows: Rows, places: dict[str, str], embedded: bool = False) -> None:
+def _mentioned(record: Record, handle: str | None) -> str | None:
+    mentions = dig(record, "entities", "mentions") or ()
+    return next((mention.get("id") for mention in mentions if f"@{mention.get('username')}" == handle), None)
+
+
+def _post(
+    record: Record, rows: Rows, places: dict[str, str], included: dict[str, Record], embedded: bool = False
+) -> None:
     author = _user(record["author"], rows) if record.get("author") else record.get("author_id")
-    text, original_author = unescaped(dig(record, "note_tweet", "text") or record["text"]), None
+    text, original_author = unescaped((record.get("note_tweet") or record)["text"]), None
     if original := _original(record):
         handle, text = without_opening(text)
-        mentions = dig(record, "entities", "mentions") or ()
-        mentioned = next((mention.get("id") for mention in mentions if f"@{mention.get('username')}" == handle), None)
-        original_author = original.get("author_id") or mentioned or handle
+        original = included.get(original["id"], original)
+        original_author = original.get("author_id") or _mentioned(record, handle) or handle
         if "text" in original:
-            rows.each([original], _post, places, True, context=True)
+            rows.each([original], _post, places, {}, True, context=True)
     geo = record.get("geo") or {}
-    longitude, latitude = dig(geo, "coordinates", "coordinates") or (None, None)
+    longitude, latitude = (geo and dig(geo, "coordinates", "coordinates")) or (None, None)
     rows.add(
         "posts",
         embedded,
