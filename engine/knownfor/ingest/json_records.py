@@ -4,9 +4,11 @@ import codecs
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
+import orjson
 
 from knownfor.errors import InputError
 from knownfor.ingest import limits
@@ -14,6 +16,7 @@ from knownfor.ingest import limits
 BROKEN = object()
 """Stands for a record that was cut off or is no JSON."""
 
+_DECODER = json.JSONDecoder()
 _BETWEEN = re.compile(r"[\s,;\x1e\ufeff]*")
 _FURTHER_LINE = re.compile(r"\n[ \t]*+\S")
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"')
@@ -31,7 +34,7 @@ class Records:
         self.text, self.at, self.line, self.ended, self.stray_bytes = "", 0, 1, False, False
 
     def __iter__(self) -> Iterator[tuple[int, Any]]:
-        decode, arrays = json.JSONDecoder().raw_decode, 0
+        arrays = 0
         while self._reach_record():
             if (bracket := self.text[self.at]) in "[]":
                 arrays = max(0, arrays + (1 if bracket == "[" else -1))
@@ -40,7 +43,7 @@ class Records:
                 self.at += 1
                 continue
             try:
-                record, end = decode(self.text, self.at)
+                record, end = self._parse()
             except RecursionError:
                 raise self._too_deep() from None
             except ValueError as error:
@@ -60,6 +63,14 @@ class Records:
             self._advance(end)
         if arrays:
             yield self.line, BROKEN
+
+    def _parse(self) -> tuple[Any, int]:
+        """The record in hand and its end. orjson is twice as fast, but cannot find that end, nor read half an emoji."""
+        if self.at == 0 or self.text[self.at - 1] == "\n":
+            with suppress(ValueError):
+                end = self.text.index("\n", self.at)
+                return orjson.loads(self.text[self.at : end]), end
+        return _DECODER.raw_decode(self.text, self.at)
 
     def _decoded(self, chunks: Iterator[bytes]) -> Iterator[str]:
         """Bytes that are no letter are let through, as a line that was cut off may end in some."""
