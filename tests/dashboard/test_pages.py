@@ -16,6 +16,8 @@ from knownfor_dashboard.wording import chart_text, literal
 
 APP = str(Path(knownfor_dashboard.__file__).with_name("app.py"))
 VIEWS = [
+    ("overview", {}),
+    ("account", {}),
     ("atlas", {}),
     ("atlas", {"layer": "Spread"}),
     ("atlas", {"view": "Side by side"}),
@@ -33,6 +35,7 @@ VIEWS = [
     ("profiles", {"view": "Components", "components.model": "bptf"}),
     *(("biaswatch", {"view": view}) for view in ("Over time", "Themes", "People", "One author", "Trust", "Label")),
     ("data", {}),
+    ("runs", {}),
 ]
 AWKWARD = {
     "one listing": [listings(("a", "b"))],
@@ -49,10 +52,10 @@ AWKWARD = {
 def fits_without_a_worker(monkeypatch):
     """Workers have their own tests, and each costs seconds."""
 
-    def start(job, requests):
+    def start(job, requests, errand=FIT):
         job.folder.mkdir(parents=True, exist_ok=True)
         monkeypatch.setattr(Job, "requests", lambda job: requests)
-        work(job)
+        work(job, errand)
 
     monkeypatch.setattr(Job, "start", start)
 

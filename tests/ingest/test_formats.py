@@ -11,7 +11,7 @@ import pytest
 from builders import query
 from knownfor.errors import InputError
 from knownfor.export.tables import WRITERS
-from knownfor.ingest import delimited
+from knownfor.ingest import delimited, text
 
 CLEAN = 'account_id,name,latitude,longitude\n1169246717864136705,"Zoë, “Z”",48.1,11.6\n007,São Paulo café,-23.5,-46.6\n'
 ROWS = [("007", "São Paulo café", -23.5, -46.6), ("1169246717864136705", "Zoë, “Z”", 48.1, 11.6)]
@@ -21,8 +21,8 @@ FRAME = pd.read_csv(io.StringIO(CLEAN), dtype={"account_id": str})
 def zipped(**members):
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
-        for name, text in members.items():
-            archive.writestr(name.replace("_", "."), text)
+        for name, member in members.items():
+            archive.writestr(name.replace("_", "."), member)
     return content.getvalue()
 
 
@@ -94,7 +94,8 @@ def test_one_clear_date_settles_the_order_of_the_rest(workspace, write):
 
 @pytest.mark.parametrize("block", [7, 40, 1 << 20])
 def test_line_numbers_count_breaks_inside_quotes_wherever_a_block_ends(workspace, write, monkeypatch, block):
-    monkeypatch.setattr(delimited, "_BLOCK_CHARACTERS", block)
+    monkeypatch.setattr(text, "CHUNK_BYTES", block)
+    monkeypatch.setattr(delimited, "_HEAD_BYTES", 40)
     rows = "".join(f'a{n},"one\n""two""\nthree"\nb{n},plain\n' for n in range(30))
     [file] = workspace.import_data(write("posts.csv", f"Title\n\nauthor_id,text\n{rows},nobody\n")).files
     assert (file.read, file.loaded, file.skips[0].lines) == (61, 60, [124])
@@ -145,3 +146,25 @@ def test_ids_lose_a_decimal_point_only_if_the_whole_column_has_one(workspace, wr
 def test_an_encoding_can_be_given(workspace, write):
     workspace.import_data(write("a.csv", "account_id,location\n1,Łódź\n", "cp1250"), encoding="cp1250")
     assert list(workspace.accounts().location) == ["Łódź"]
+
+
+@pytest.mark.parametrize(
+    ("content", "texts"),
+    [
+        ('author_id,text\na,"two\nlines \\"so\\""\nb,plain\n', ['two\nlines "so"', "plain"]),
+        ('author_id\ttext\na\t"Hi" he said\nb\t"open\nc\tplain\n', ['"Hi" he said', '"open', "plain"]),
+        ("```csv\nauthor_id,text\na,plain\n```\n", ["plain"]),
+    ],
+)
+def test_other_ways_of_quoting(workspace, write, stored, content, texts):
+    assert not workspace.import_data(write("posts.txt", content)).files[0].skips
+    assert [text for _, text, _ in stored("posts")] == texts
+
+
+def test_json_lines_survive_a_stray_line_and_a_cut_letter_but_not_another_encoding(workspace, write, stored):
+    line = '{"author_id": "a", "text": "café"}\n'
+    cut = line.encode()[:-4]
+    [file] = workspace.import_data(write("a.jsonl", b"timeout\n" + line.encode() + cut + b"\n" + cut)).files
+    assert (stored("posts"), file.skips[0].lines) == ([("a", "café", None)], [1, 3, 4])
+    with pytest.raises(InputError, match="give its encoding"):
+        workspace.import_data(write("b.jsonl", line, "cp1252"))

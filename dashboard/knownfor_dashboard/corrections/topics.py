@@ -7,10 +7,10 @@ import streamlit as st
 
 from knownfor.dataset import OnlyPostsError
 from knownfor.errors import MissingDataError
+from knownfor.wording import counted
 from knownfor_dashboard import downloads, widgets
 from knownfor_dashboard.corrections import history
 from knownfor_dashboard.study import Study
-from knownfor_dashboard.wording import counted
 
 _MOST_ROWS = 5000
 

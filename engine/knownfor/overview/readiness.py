@@ -70,9 +70,27 @@ class Holdings:
         )
         analyses = [
             ("Atlas", "Who is local, and who is known everywhere?", [lists, _PLACES], [_TOPICS], placed),
-            ("Recommend", "Whom should a curator add?", [lists], [_TOPICS, "follows", "locations", "posts"], f"{counted(curators, 'curator')} of {counted(len(listings.members), 'member')}"),
-            ("BiasWatch", "Who is on which side of a dispute?", ["posts", "hashtags"], ["times of posts", "locations"], f"{counted(self.tagged_posts, 'post')} with a hashtag"),
-            ("Known for", "What is an account known for?", [lists, _TOPICS], ["posts", "follows", "locations"], f"{topics}, {counted(self.authors, 'author')}"),
+            (
+                "Recommend",
+                "Whom should a curator add?",
+                [lists],
+                [_TOPICS, "follows", "locations", "posts"],
+                f"{counted(curators, 'curator')} of {counted(len(listings.members), 'member')}",
+            ),
+            (
+                "BiasWatch",
+                "Who is on which side of a dispute?",
+                ["posts", "hashtags"],
+                ["times of posts", "locations"],
+                f"{counted(self.tagged_posts, 'post')} with a hashtag",
+            ),
+            (
+                "Known for",
+                "What is an account known for?",
+                [lists, _TOPICS],
+                ["posts", "follows", "locations"],
+                f"{topics}, {counted(self.authors, 'author')}",
+            ),
             ("Geo-topic", "Where is it known for what?", [lists, _TOPICS, _PLACES], ["follows"], f"{topics}, {placed}"),
         ]
         rows = []
