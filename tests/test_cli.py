@@ -32,7 +32,7 @@ def test_import_prints_its_receipt_and_info_counts(command, write, workspace):
         (["hashtags"], ["hashtag", "authors", "posts"]),
         (["compare", "biaswatch", *SEEDS, "--models", "camps,uop"], ["model", "authors", "accounts", "accuracy"]),
         (["find", "--topic", "food", "--near", "austin tx"], ["rank", "expert_id", "score"]),
-        (["compare", "recommend", "--models", "ials,ucf", "--sweep", "factors=4,8"], ["model", "value", "curators"]),
+        (["compare", "recommend", "--models", "ials,ucf", "--sweep", "factors=4,8"], ["model", "value", "group"]),
         (["evidence", "ties"], ["group", "pairs"]),
         (["models"], ["task", "model"]),
         (["models", "uop"], ["task", "setting"]),

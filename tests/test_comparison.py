@@ -25,7 +25,7 @@ def test_the_default_wins_on_the_same_curators_and_adding_a_model_fits_only_that
     assert table.accounts[0] == table.accounts[1] == table.accounts[2::2].sum()
     assert "cold start" in table.group[2]
     sample_copy.compare("recommend", ["popularity", "blend", "ucf"], by="region")
-    assert len(sample_copy.runs()) == 3
+    assert sample_copy.runs().task.value_counts().to_dict() == {"test-recommend": 3, "compare": 2}
 
 
 def test_models_that_are_the_same_show_no_real_difference(sample):

@@ -31,7 +31,7 @@ def test_a_first_start_shows_the_sample_on_a_map_with_the_theme_on_loopback_only
         page.goto("/")
     assert outlines.value.ok
     expect(page.get_by_text("Synthetic sample")).to_be_visible()
-    assert "Serif" in page.get_by_role("heading", name="Atlas").evaluate(
+    assert "Serif" in page.get_by_role("heading", name="Overview").evaluate(
         "heading => getComputedStyle(heading).fontFamily"
     )
     listening = [c.laddr.ip for c in psutil.Process(server.pid).net_connections() if c.status == psutil.CONN_LISTEN]
@@ -49,13 +49,13 @@ def test_import_then_click_a_cell_and_an_expert_whose_names_stay_text(page, writ
     page.get_by_role("button", name="Import", exact=True).click()
     expect(page.get_by_text("Loaded 5 new rows")).to_be_visible()
 
-    page.get_by_role("link", name="Atlas").click()
+    page.get_by_role("link", name="Atlas").first.click()
     expect(page.get_by_role("heading", name=re.compile(r"Who lists .*!\[x\]"))).to_be_visible()
     chart = page.get_by_test_id("stDeckGlJsonChart").first
     box = chart.bounding_box()
     click_until(page, chart, {"x": box["width"] / 2, "y": box["height"] / 2}, "cell=")
     expect(page.get_by_text("In the cell at Austin, TX")).to_be_visible()
-    click_until(page, page.get_by_test_id("stDataFrame").first, {"x": 60, "y": 52}, "expert=1169246717864136705")
+    click_until(page, page.get_by_test_id("stDataFrame").first, {"x": 130, "y": 52}, "expert=1169246717864136705")
     page.reload()
     expect(page.get_by_text("In the cell at Austin, TX")).to_be_visible()
 
@@ -84,7 +84,7 @@ def test_from_a_peak_to_its_posts_and_from_a_partisan_to_their_evidence(page):
 
     assert "pro=carfreecentre" in page.url
     page.get_by_role("tab", name="People").click()
-    click_until(page, page.locator(".st-key-partisans-1").get_by_test_id("stDataFrame"), {"x": 60, "y": 52}, "author=")
+    click_until(page, page.locator(".st-key-partisans-1").get_by_test_id("stDataFrame"), {"x": 130, "y": 52}, "author=")
     expect(page.get_by_role("heading", name=re.compile(r"scores .0\.\d+, anti"))).to_be_visible()
 
     page.get_by_role("tab", name="Trust").click()
@@ -94,7 +94,7 @@ def test_from_a_peak_to_its_posts_and_from_a_partisan_to_their_evidence(page):
 
 
 def test_compare_gives_a_verdict_and_a_place_gives_local_experts(page):
-    page.goto("/compare?models=ucf&models=popularity")
+    page.goto("/compare?recommend.models=ucf&recommend.models=popularity")
     expect(page.get_by_role("heading", name="The best is ucf")).to_be_visible()
     page.goto("/recommend?view=Find+experts&sample_topic=food&near=Denver")
     expect(page.get_by_text("Within 100 miles of Denver, CO")).to_be_visible()

@@ -9,7 +9,7 @@ from knownfor.stand_in import COLUMN
 def page():
     import pandas as pd
 
-    from knownfor_dashboard import study, widgets
+    from knownfor_dashboard import downloads, study, widgets
     from knownfor_dashboard.corrections import places, topics
 
     study.choose()
@@ -17,7 +17,7 @@ def page():
     topics.show(study.current())
     with widgets.explaining_errors():
         study.current().dataset("listings").need_listings()
-        widgets.downloads("Result", pd.DataFrame({"a": [1]}), "result")
+        downloads.offer("Result", pd.DataFrame({"a": [1]}), "result")
 
 
 @pytest.fixture

@@ -1,20 +1,14 @@
 """Every page and view gives a result or says what it needs, on ordinary and awkward workspaces."""
 
 import json
-from pathlib import Path
 
 import pandas as pd
 import pytest
-from streamlit.testing.v1 import AppTest
 
-import knownfor_dashboard
 from builders import listings, places, posts
-from knownfor.workspace.jobs import Job
-from knownfor.workspace.worker import work
 from knownfor_dashboard.maps import Frame
 from knownfor_dashboard.wording import chart_text, literal
 
-APP = str(Path(knownfor_dashboard.__file__).with_name("app.py"))
 VIEWS = [
     ("overview", {}),
     ("account", {}),
@@ -34,7 +28,8 @@ VIEWS = [
     *(("profiles", {"view": "Where for what", "geo-topic.model": model}) for model in ("blend", "bhuf-1", "pitf")),
     ("profiles", {"view": "Components", "components.model": "bptf"}),
     *(("biaswatch", {"view": view}) for view in ("Over time", "Themes", "People", "One author", "Trust", "Label")),
-    ("data", {}),
+    ("data", {"view": "Topics"}),
+    ("data", {"view": "Places"}),
     ("runs", {}),
 ]
 AWKWARD = {
@@ -46,31 +41,6 @@ AWKWARD = {
     "bare posts": [posts(("a", "#نعم"), ("b", "#لا"), ("c", "?"))],
     "one day": [posts(("a", "#yes", "2024-01-01", None), ("b", "#no", "2024-01-01", None), ("c", "", None, "a"))],
 }
-
-
-@pytest.fixture(autouse=True)
-def fits_without_a_worker(monkeypatch):
-    """Workers have their own tests, and each costs seconds."""
-
-    def start(job, requests, errand=FIT):
-        job.folder.mkdir(parents=True, exist_ok=True)
-        monkeypatch.setattr(Job, "requests", lambda job: requests)
-        work(job, errand)
-
-    monkeypatch.setattr(Job, "start", start)
-
-
-@pytest.fixture
-def visit(monkeypatch):
-    def visit(workspace, page, **selections):
-        monkeypatch.setenv("KNOWNFOR_WORKSPACE", str(workspace.folder))
-        app = AppTest.from_file(APP, default_timeout=120)
-        app.query_params.update(selections)
-        app.switch_page(f"app_pages/{page}.py").run()
-        assert not app.exception
-        return app
-
-    return visit
 
 
 def pictures(app):

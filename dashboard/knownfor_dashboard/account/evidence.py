@@ -97,17 +97,17 @@ def lists_and_posts(dossier: Dossier) -> None:
     lists = {"label": "Account", "city": "City", "lists": "Lists"}
     basis = f"By the {similar.basis[0]} that they share." if len(similar) else ""
     alike = {"label": "Account", "likeness": widgets.number("Likeness", 2), "shared": widgets.number("Shared")}
-    tables = (
-        ("Listed by", "Its curators, and their lists.", dossier.listed_by, lists, "Nobody lists it."),
-        ("It lists", "The members of its own lists.", dossier.members, lists, "It has no lists."),
-        ("Similar accounts", basis, similar, alike, "It shares no curator or follow with anyone."),
-    )
-    for column, (title, explanation, table, columns, nothing) in zip(st.columns(3), tables, strict=True):
+    tables = [
+        ("Listed by", "Its curators, and their lists.", dossier.listed_by, lists),
+        ("It lists", "The members of its own lists.", dossier.members, lists),
+        ("Similar accounts", basis, similar, alike),
+    ]
+    tables = [entry for entry in tables if len(entry[2])]
+    for column, (title, explanation, table, columns) in zip(st.columns(max(len(tables), 2)), tables, strict=False):
         with column:
-            widgets.heading(title, explanation if len(table) else nothing)
-            if len(table):
-                widgets.table(widgets.with_labels(data, table), columns, height=min(38 + 35 * len(table), 320))
-                downloads.offer("This table", table, title.lower().replace(" ", "-"))
+            widgets.heading(title, explanation)
+            widgets.table(widgets.with_labels(data, table), columns, height=min(38 + 35 * len(table), 320))
+            downloads.offer("This table", table, title.lower().replace(" ", "-"))
     if len(posts := dossier.posts()):
         with st.expander(f"Its newest {counted(len(posts), 'post')}"):
             when = st.column_config.DatetimeColumn("UTC", format="YYYY-MM-DD", width=90)

@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from knownfor.account.search import Directory
+from knownfor.account.search import Directory, best_known
 from knownfor.dataset import Dataset
 from knownfor_dashboard import widgets
 from knownfor_dashboard.study import Study
@@ -13,7 +13,7 @@ _TYPED = "search"
 
 
 def choose(study: Study, data: Dataset) -> int:
-    """The account in the URL or, until there is one, the most listed."""
+    """The account in the URL or, until there is one, a well-known one."""
     directory, key = study.remember("directory", lambda: Directory(data), large=True), study.url_name("account")
 
     def take(account: pd.Series) -> None:
@@ -41,8 +41,4 @@ def choose(study: Study, data: Dataset) -> int:
             widgets.table(found, columns, f"found-{text}", take, height=min(38 + 35 * len(found), 250))
     if wanted := st.query_params.get(key):
         return data.accounts.find(wanted)
-    return int(
-        data.listings.curator_counts.argmax()
-        if len(data.listings) or not len(data.posts)
-        else pd.Series(data.posts.author).mode()[0]
-    )
+    return study.remember("first-account", lambda: int(best_known(data)[0]))

@@ -27,7 +27,9 @@ def places(study: Study, holdings: Holdings) -> None:
         st.info("No account is placed at a town. Import accounts with a location, or with a latitude and longitude.")
         return
     cells = study.remember("account-places", holdings.places)
-    radius = (2 + 18 * np.sqrt(cells.accounts / max(cells.accounts.max(), 10))).round(1)
+    radius = (1.5 + np.sqrt(cells.accounts / max(cells.accounts.max() / 350, cells.accounts.sum() / 4000, 0.05))).round(
+        1
+    )
     data = maps.records(cells, title=cells.name, tip=[counted(size, "account") for size in cells.accounts], r=radius)
     frame = Frame.around(cells, 760, 370, weights=cells.accounts)
     layer = maps.dots("accounts", data, rgba(palette.category(0), 0.6), "r")

@@ -1,9 +1,9 @@
 """What the Profiles views share: choosing an account and a model, and showing how a fit went."""
 
-import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
+from knownfor.account.search import best_known
 from knownfor.dataset import Dataset
 from knownfor.fitting import make_request
 from knownfor.model import Task
@@ -16,8 +16,7 @@ _TRACES = {"bound": "Evidence lower bound", "log_likelihood": "Log likelihood"}
 
 
 def choose_account(study: Study, data: Dataset) -> int:
-    counts = data.listings.curator_counts
-    known = np.argsort(-counts, kind="stable")[: min(widgets.MOST_OPTIONS, np.count_nonzero(counts))]
+    known = study.remember("known-accounts", lambda: best_known(data)[: widgets.MOST_OPTIONS])
     labels, key = data.accounts.unique_labels(known), study.url_name("account")
     labels = widgets.including_wanted(data, labels, key)
     hint = "Choose one, or type any account's handle or id."

@@ -47,7 +47,7 @@ def regions(study: Study) -> None:
         )
         frame = Frame.around(places, 760, 500, weights=places.accounts)
         radius = (3 + 17 * np.sqrt(places.accounts / places.accounts.max())).round(1)
-        named = maps.uncrowded(frame, places, 30, room=(70, 20))
+        named = maps.uncrowded(frame, places, 30, room=(min(7 * places.tag.str.len().max(), 125), 20))
         layers = [
             maps.dots(
                 "regions",

@@ -63,7 +63,6 @@ def show(study: Study) -> None:
 
 def _one(study: Study, run: Run, row: pd.Series) -> None:
     request, current = run.record.request, row.data == "current"
-    st.divider()
     widgets.heading(f"{row.kind}: {request.model}", f"Run {run.id}. {row.options}")
     if not current:
         st.warning("Out of date: the data has changed since this was fitted. Run it again to bring it up to date.")
@@ -99,4 +98,6 @@ def _one(study: Study, run: Run, row: pd.Series) -> None:
             )
             table = study.remember((run.id, name, "result"), lambda: study.workspace.result(run.id, name), large=True)
             downloads.offer(f"All {len(table):,} rows", table, name)
-        widgets.table(table.head(_SHOWN_ROWS), dict.fromkeys(table.columns), height=min(38 + 35 * len(table), 360))
+        widgets.table(
+            table.head(_SHOWN_ROWS), {column: column for column in table.columns}, height=min(38 + 35 * len(table), 360)
+        )

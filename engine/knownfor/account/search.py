@@ -17,6 +17,14 @@ def _plain(texts: pd.Index) -> pd.Index:
     return pd.Index(plain)
 
 
+def best_known(data: Dataset) -> np.ndarray:
+    """Accounts from the best example down: listed, located and active ones, the most listed first."""
+    curators, size = data.listings.curator_counts, len(data.accounts)
+    posts = np.bincount(data.posts.author, minlength=size)
+    active = (np.diff(data.listings.pairs.indptr) > 0).astype(int) + (posts > 0)
+    return np.lexsort((-posts, -curators, -(active + data.accounts.located), curators == 0))
+
+
 @dataclass(frozen=True)
 class Directory:
     data: Dataset

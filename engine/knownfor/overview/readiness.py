@@ -75,7 +75,7 @@ class Holdings:
                 "Whom should a curator add?",
                 [lists],
                 [_TOPICS, "follows", "locations", "posts"],
-                f"{counted(curators, 'curator')} of {counted(len(listings.members), 'member')}",
+                f"{counted(curators, 'curator')} and {counted(len(listings.members), 'member')}",
             ),
             (
                 "BiasWatch",

@@ -37,6 +37,7 @@ class Request(BaseModel):
 
     def describe_options(self) -> str:
         values = {name: "+".join(value) if isinstance(value, list) else value for name, value in self.options.items()}
+        values["within"] = values.get("near") and values["within"]
         return " ".join(f"{name}={value}" for name, value in values.items() if value)
 
     def describe_settings(self) -> str:
