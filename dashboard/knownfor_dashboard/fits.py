@@ -85,6 +85,8 @@ def runs_for(
     elif status.state != "running":
         if status.state == "cancelled":
             st.warning("This fit was cancelled.")
+        elif status.state == "refused":
+            st.info(literal(status.message), title="This cannot be fitted yet")
         else:
             st.error(literal(status.message))
         st.button("Try again", on_click=job.start, args=(wanted,), key=f"again-{job.folder.name}")
