@@ -28,8 +28,7 @@ VIEWS = [
     *(("profiles", {"view": "Where for what", "geo-topic.model": model}) for model in ("blend", "bhuf-1", "pitf")),
     ("profiles", {"view": "Components", "components.model": "bptf"}),
     *(("biaswatch", {"view": view}) for view in ("Over time", "Themes", "People", "One author", "Trust", "Label")),
-    ("data", {"view": "Topics"}),
-    ("data", {"view": "Places"}),
+    *(("data", {"view": view}) for view in ("History", "Lists", "Places", "Topics")),
     ("runs", {}),
 ]
 AWKWARD = {

@@ -6,8 +6,8 @@ from scipy import sparse
 
 from knownfor.numeric.compiling import kernel
 from knownfor.numeric.diffusion import diffuse
-from knownfor.numeric.least_squares import solve_rows
-from knownfor.numeric.neighbours import nearest_neighbours
+from knownfor.numeric.least_squares import Solver
+from knownfor.numeric.neighbours import bounded_neighbours, nearest_neighbours
 from knownfor.numeric.ranker import train_ranker
 from knownfor.numeric.ranking import Bilinear, top_k
 from knownfor.numeric.ridge import FOLDS, CrossFittedRidge
@@ -128,7 +128,7 @@ def test_least_squares_rows_solve_their_normal_equations():
     rng = np.random.default_rng(5)
     cells, fixed, rows = random_sparse(rng, 30, 50, 0.15).sign(), padded_zeros(50, 6), padded_zeros(30, 6)
     fixed[:, :6] = y = rng.normal(size=(50, 6))
-    solve_rows(as_rows(cells), rows, fixed, 4.0, 0.7, steps=10)
+    Solver(fixed, 4.0, 0.7).improve(as_rows(cells), rows, steps=10)
     for row, target in zip(rows, cells.toarray(), strict=True):
         weighted = y.T * (1 + 4 * target)
         np.testing.assert_allclose(
@@ -168,3 +168,10 @@ def test_row_operations():
     top = largest_in_rows(matrix, 2)
     assert top.toarray().tolist() == [[3, 0, 4, 0], [0, 0, 0, 0], [2, 2, 0, 0]]
     assert unit_rows(top).toarray()[0] == pytest.approx([0.6, 0, 0.8, 0])
+
+
+def test_bounded_neighbours_are_exact_while_no_bound_is_reached():
+    vectors = unit_rows(sparse.random_array((300, 80), density=0.08, rng=0, format="csr", dtype=np.float32))
+    np.testing.assert_allclose(
+        bounded_neighbours(vectors, 5).toarray(), nearest_neighbours(vectors, 5).toarray(), atol=1e-6
+    )

@@ -9,13 +9,19 @@ import pandas as pd
 from pydantic import Field
 from scipy import sparse
 
-from knownfor.dataset import Dataset, indicator
+from knownfor.dataset import Dataset, indicator, row_numbers
 from knownfor.errors import MissingDataError
 from knownfor.geo.cities import coordinates_name, group_names
 from knownfor.geo.grid import Grid
 from knownfor.model import Settings
 
 Axis = Literal["tag", "cell"]
+
+
+def places_in(keys: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """Where each wanted value stands among sorted keys, or -1."""
+    found = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
+    return np.where(keys[found] == wanted, found, -1) if len(keys) else found
 
 
 class Gridded(Settings):
@@ -106,9 +112,10 @@ class Tensor:
 
     def at(self, member: np.ndarray, tag: np.ndarray, cell: np.ndarray) -> np.ndarray:
         """The count of each triple."""
-        keys, wanted = np.append(self._counted[0], -1), self.key(member, tag, cell)
-        found = np.searchsorted(keys[:-1], wanted)
-        return np.where(keys[found] == wanted, np.append(self.count, 0)[found], 0)
+        found = places_in(self._counted[0], self.key(member, tag, cell))
+        counts = np.zeros(len(found), int)
+        counts[found >= 0] = self.count[found[found >= 0]]
+        return counts
 
     @cached_property
     def members(self) -> np.ndarray:
@@ -147,10 +154,9 @@ class Tensor:
     def among(self, members: np.ndarray, tag: np.ndarray, cell: np.ndarray) -> sparse.csr_array:
         """Members by the given pairs, which are in order: a 1 where there is a count."""
         pair_tag, pair_cell, counts = self.pairs
-        keys, own = np.append(self.key(0, tag, cell), -1), self.key(0, pair_tag, pair_cell)
-        found = np.searchsorted(keys[:-1], own)
-        known = np.flatnonzero(keys[found] == own)
-        return counts[members] @ indicator(known, found[known], (len(own), len(tag)))
+        own = counts[members]
+        found = places_in(self.key(0, tag, cell), self.key(0, pair_tag[own.indices], pair_cell[own.indices]))
+        return indicator(row_numbers(own)[found >= 0], found[found >= 0], (len(members), len(tag)))
 
     def split(self, members: float, entries: float, rng: np.random.Generator) -> tuple["Tensor", "Tensor"]:
         """What is kept and what is lost when a share of `members` lose a share of `entries`, but never their last."""

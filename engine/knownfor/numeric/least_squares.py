@@ -28,31 +28,34 @@ def factorise(
     by_row, by_column = as_rows(matrix), as_rows(matrix.T)
     for iteration in range(iterations):
         progress(iteration / iterations, "Learning tastes")
-        solve_rows(by_row, rows, columns, confidence, penalty)
-        solve_rows(by_column, columns, rows, confidence, penalty)
+        Solver(columns, confidence, penalty).improve(by_row, rows)
+        Solver(rows, confidence, penalty).improve(by_column, columns)
     return rows, columns
 
 
-def solve_rows(
-    cells: Rows, rows: np.ndarray, fixed: np.ndarray, confidence: float, penalty: float, steps: int = _STEPS
-) -> None:
-    """Improves `rows` in place, working in the basis in which the empty cells' part of every system is the identity.
+class Solver:
+    """Finds one side's vectors given the other's, in the basis in which the empty cells' part is the identity.
 
     A step then costs a pass over the row's own cells and no matrix product, and few steps are needed.
     """
-    gram = np.sum(in_slices(lambda a, b: fixed[a:b].T @ fixed[a:b], len(fixed), smallest=4000, parts=4), axis=0)
-    root = np.linalg.cholesky(gram.astype(float) + penalty * np.eye(fixed.shape[1]))
-    root, inverse = root.astype(np.float32), np.linalg.inv(root).astype(np.float32)
-    whitened = padded_zeros(*fixed.shape)
-    in_slices(lambda a, b: np.matmul(fixed[a:b], inverse.T, out=whitened[a:b]), len(fixed), smallest=4000, parts=4)
-    improve = partial(_improve, cells, whitened, np.float32(confidence), steps)
 
-    def part(start: int, stop: int) -> None:
-        own = rows[start:stop] @ root
-        improve(own, padded_zeros(3, rows.shape[1]), start)
-        np.matmul(own, inverse, out=rows[start:stop])
+    def __init__(self, fixed: np.ndarray, confidence: float, penalty: float) -> None:
+        gram = np.sum(in_slices(lambda a, b: fixed[a:b].T @ fixed[a:b], len(fixed), smallest=4000, parts=4), axis=0)
+        root = np.linalg.cholesky(gram.astype(float) + penalty * np.eye(fixed.shape[1]))
+        self._root, self._inverse = root.astype(np.float32), np.linalg.inv(root).astype(np.float32)
+        self._whitened, self._confidence = padded_zeros(*fixed.shape), np.float32(confidence)
+        in_slices(lambda a, b: np.matmul(fixed[a:b], self._inverse.T, out=self._whitened[a:b]), len(fixed), 4000, 4)
 
-    in_slices(part, len(rows), smallest=500, parts=16)
+    def improve(self, cells: Rows, rows: np.ndarray, steps: int = _STEPS) -> None:
+        """In place."""
+        improve = partial(_improve, cells, self._whitened, self._confidence, steps)
+
+        def part(start: int, stop: int) -> None:
+            own = rows[start:stop] @ self._root
+            improve(own, padded_zeros(3, rows.shape[1]), start)
+            np.matmul(own, self._inverse, out=rows[start:stop])
+
+        in_slices(part, len(rows), smallest=500, parts=16)
 
 
 @kernel

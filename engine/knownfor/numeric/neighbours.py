@@ -1,9 +1,12 @@
-"""Exact nearest neighbours by cosine among sparse, non-negative unit rows. Shorter rows give dot products.
+"""Nearest neighbours by cosine among sparse, non-negative unit rows. Shorter rows give dot products.
 
 Products are summed through an inverted index and scanned sixteen at a time. Identical rows, such as reposts, are
 searched once. Where a row's common terms would take most of the time, its rare terms go first and set a bar, and the
 length of a row's common part bounds what the rest can add. Rows are kept in falling order of that length, so those
 that could clear the bar on common terms alone are a prefix of every list.
+
+That is exact, and its time grows with the square of the rows. Past `EXACT_UP_TO` distinct rows, each one's candidates
+come from its strongest terms and those terms' strongest holders, and only they are measured exactly.
 """
 
 from typing import NamedTuple
@@ -14,9 +17,12 @@ from scipy import sparse
 from knownfor.numeric.compiling import in_slices, inlined, kernel
 from knownfor.numeric.draws import scramble
 from knownfor.numeric.ranking import offer
-from knownfor.numeric.sparse_rows import Rows, as_rows, first_from
+from knownfor.numeric.sparse_rows import Rows, as_rows, first_from, largest_in_rows, row_products
 from knownfor.numeric.vectors import LANES, broadcast, lanes_above, load, lowest_bit, padded_zeros, store
+from knownfor.numeric.walks import Walks
 
+EXACT_UP_TO = 130_000
+_STRONGEST_TERMS, _STRONGEST_HOLDERS = 24, 200
 _COMMON_SHARE = 0.01
 _COMMON_AT_LEAST = 200
 _PRUNING_COST = 20  # Finishing one row's cosine costs about as much as this many entries of a list.
@@ -34,6 +40,8 @@ def nearest_neighbours(vectors: sparse.csr_array, k: int) -> sparse.csr_array:
     """Row i holds the cosines of the up to `k` other rows that are most like row i."""
     size = vectors.shape[0]
     _, first, kind = np.unique(_row_hashes(as_rows(vectors)), return_index=True, return_inverse=True)
+    if len(first) > EXACT_UP_TO:
+        return bounded_neighbours(vectors, k)
     distinct = vectors[first]
     rows_with = np.bincount(distinct.indices, minlength=vectors.shape[1])
     is_common = rows_with > max(_COMMON_SHARE * len(first), _COMMON_AT_LEAST)
@@ -58,6 +66,19 @@ def nearest_neighbours(vectors: sparse.csr_array, k: int) -> sparse.csr_array:
     )
     row, place = np.nonzero(best >= 0)
     return sparse.csr_array((cosines[row, place], (row.astype(np.int32), best[row, place])), shape=(size, size))
+
+
+def bounded_neighbours(vectors: sparse.csr_array, k: int) -> sparse.csr_array:
+    """As `nearest_neighbours`, in time that grows with the rows alone, at the price of missing some."""
+    size, rows, blocks = vectors.shape[0], as_rows(vectors), []
+    walk = Walks([largest_in_rows(vectors.T.tocsr(), _STRONGEST_HOLDERS)])
+    for start in range(0, size, 50_000):
+        terms = largest_in_rows(vectors[start : start + 50_000], _STRONGEST_TERMS)
+        found = walk.best(terms, 2 * k + 20, sparse.eye_array(terms.shape[0], size, k=start, format="csr"))
+        own = np.repeat(np.arange(start, start + terms.shape[0]), np.diff(found.indptr))
+        found.data = row_products(rows, rows, vectors.shape[1], own, found.indices)[0]
+        blocks.append(largest_in_rows(found, k))
+    return sparse.vstack(blocks, format="csr")
 
 
 @kernel

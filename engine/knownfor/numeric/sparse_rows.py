@@ -88,9 +88,10 @@ def scale_columns(matrix: sparse.csr_array, factors: np.ndarray) -> sparse.csr_a
 def largest_in_rows(matrix: sparse.csr_array, count: int) -> sparse.csr_array:
     """Each row's `count` largest entries; the earlier column wins a tie."""
     rows = as_rows(matrix)
-    kept = sparse.csr_array((_keep_largest(rows, count), rows.columns.copy(), rows.starts.copy()), shape=matrix.shape)
-    kept.eliminate_zeros()
-    return kept
+    keep = rows.values != 0
+    in_slices(partial(_drop_smallest, rows, count, keep), matrix.shape[0], parts=matrix.nnz // 100_000 + 1)
+    starts = np.append(0, np.cumsum(keep, dtype=np.int32 if matrix.nnz < 2**31 else np.int64))[rows.starts]
+    return sparse.csr_array((rows.values[keep], rows.columns[keep], starts.astype(matrix.indptr.dtype)), matrix.shape)
 
 
 def scale_rows(matrix: sparse.csr_array, factors: np.ndarray) -> sparse.csr_array:
@@ -134,14 +135,15 @@ def _sparse_times(weights: Rows, rows: np.ndarray, out: np.ndarray, start: int, 
 
 
 @kernel
-def _keep_largest(rows: Rows, count: int) -> np.ndarray:
-    values = rows.values.copy()
-    for row in range(len(rows.starts) - 1):
-        own = values[rows.starts[row] : rows.starts[row + 1]]
+def _drop_smallest(rows: Rows, count: int, keep: np.ndarray, start: int, stop: int) -> None:
+    for row in range(start, stop):
+        first, own = rows.starts[row], rows.values[rows.starts[row] : rows.starts[row + 1]]
         if len(own) > count:
-            for at in np.argsort(-own, kind="mergesort")[count:]:
-                own[at] = 0
-    return values
+            bar = np.partition(own, len(own) - count)[len(own) - count]
+            ties = count - (own > bar).sum()
+            for at in range(len(own)):
+                ties -= own[at] == bar
+                keep[first + at] &= own[at] > bar or (own[at] == bar and ties >= 0)
 
 
 @kernel

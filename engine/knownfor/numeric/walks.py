@@ -4,6 +4,7 @@ A walk is a pair of matrices: from queries to some middle things (members, topic
 items. Each item's totals under up to sixteen walks share one cache line.
 """
 
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -16,6 +17,8 @@ from knownfor.numeric.sparse_rows import Rows, as_rows
 from knownfor.numeric.vectors import LANES, broadcast, lanes_above, load, lowest_bit, padded_zeros, store
 
 _TOUCHED, _CHOSEN, _BARRED = 1, 2, 3
+_ROWS_AT_ONCE = 100_000
+_kept = threading.local()
 
 
 @dataclass(frozen=True)
@@ -44,17 +47,27 @@ class Walks:
         fixed = (as_rows(barred), as_rows(sparse.csr_array(barred.shape) if extra is None else extra))
 
         def part(start: int, stop: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-            totals = padded_zeros(self._items, LANES)
+            totals = _blank_totals(max(self._items, 1))
             return _reach(first, self._steps, self._walk, len(first_steps), k, *fixed, totals, start, stop)
 
-        parts = in_slices(part, barred.shape[0], smallest=max(128, self._items // 100))
+        parts = in_slices(part, barred.shape[0], smallest=128)
         return Reached(*(np.concatenate(arrays) for arrays in zip(*parts, strict=True)))
 
+    def best(self, first_step: sparse.csr_array, k: int, barred: sparse.csr_array) -> sparse.csr_array:
+        """For a single walk: the `k` largest positive entries in each row of the product, outside `barred`."""
+        blocks = []
+        for start in range(0, max(barred.shape[0], 1), _ROWS_AT_ONCE):
+            own = slice(start, start + _ROWS_AT_ONCE)
+            reached, shape = self.reach([first_step[own]], k, barred[own]), barred[own].shape
+            blocks.append(sparse.csr_array((reached.totals[:, 0], (reached.query, reached.item)), shape=shape))
+        return sparse.vstack(blocks, format="csr")
 
-def top_products(left: sparse.csr_array, right: sparse.csr_array, k: int, barred: sparse.csr_array) -> sparse.csr_array:
-    """The `k` largest positive entries in each row of `left @ right`, outside `barred`."""
-    reached = Walks([right]).reach([left], k, barred)
-    return sparse.csr_array((reached.totals[:, 0], (reached.query, reached.item)), shape=barred.shape)
+
+def _blank_totals(items: int) -> np.ndarray:
+    """A walk leaves its totals at zero, so each thread keeps one table instead of having a large one cleared anew."""
+    if len(getattr(_kept, "totals", ())) < items:
+        _kept.totals = padded_zeros(items, LANES)
+    return _kept.totals[:items]
 
 
 @kernel

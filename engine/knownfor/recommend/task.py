@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from pydantic import Field, field_validator
-from scipy import sparse
 
-from knownfor.dataset import Dataset, Listings
+from knownfor.dataset import Dataset, Listings, indicator
 from knownfor.errors import InputError, MissingDataError
 from knownfor.geo.cities import find_place
 from knownfor.geo.distance import miles_between, unit_vectors
@@ -22,6 +21,8 @@ from knownfor.recommend.taper import Taper
 
 USUAL_DEPTH = 20
 USUAL_MILES = 100.0
+_CURATORS_AT_ONCE = 25_000
+_NOBODY_LEFT = "There is nobody left to recommend: every expert is listed already. Import more lists."
 
 
 class Options(Settings):
@@ -68,40 +69,53 @@ def shortlist(table: pd.DataFrame, k: int, curator_id: str | None = None) -> pd.
 def fit_and_rank(
     data: Dataset, model: RecommendModel, topic: str | None, curators: np.ndarray, k: int, seed: int, progress: Progress
 ) -> tuple[Recommender, np.ndarray, np.ndarray]:
-    """The fitted model, and its experts and scores for `curators`: never themselves, or anyone they list."""
-    listings = data.listings.on_topic(topic)
-    barred = data.listings.pairs + sparse.eye_array(len(data.accounts), dtype=np.float32, format="csr")
-    recommender: Recommender
-    if isinstance(model, Taper) and topic is not None:  # It alone learns one topic from the others.
-        recommender = model.fit(data, seed, portion(progress, 0, 0.8)).on_topic(data.listings.find_topic(topic))
-    else:
-        recommender = model.fit(replace(data, listings=listings), seed, portion(progress, 0, 0.8))
+    """The fitted model, and its experts and scores for `curators`."""
+    recommender = _fit(data, model, topic, seed, portion(progress, 0, 0.8))
     progress(0.8, "Ranking experts")
-    allowed = None if topic is None else listings.curator_counts > 0
-    return recommender, *recommender.rank(curators, k, barred[curators], allowed)
+    return recommender, *_rank(data, recommender, None if topic is None else data.listings.on_topic(topic), curators, k)
+
+
+def _fit(data: Dataset, model: RecommendModel, topic: str | None, seed: int, progress: Progress) -> Recommender:
+    if isinstance(model, Taper) and topic is not None:  # It alone learns one topic from the others.
+        return model.fit(data, seed, progress).on_topic(data.listings.find_topic(topic))
+    return model.fit(replace(data, listings=data.listings.on_topic(topic)), seed, progress)
+
+
+def _rank(
+    data: Dataset, recommender: Recommender, among: Listings | None, curators: np.ndarray, k: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Never the curators themselves, or anyone they list; and only the members of `among`, if that is given."""
+    itself = indicator(np.arange(len(curators)), curators, (len(curators), len(data.accounts)))
+    allowed = None if among is None else among.curator_counts > 0
+    return recommender.rank(curators, k, data.listings.pairs[curators] + itself, allowed)
 
 
 def answer(data: Dataset, model: RecommendModel, options: Options, seed: int, progress: Progress) -> Result:
     data.need_listings()
-    listings, accounts = data.listings.on_topic(options.topic), data.accounts
+    listings, accounts, everyone = data.listings.on_topic(options.topic), data.accounts, data.listings.curators
     if options.newcomer:
         return _answer_newcomer(replace(data, listings=listings), model, options, seed, progress)
-    curators = data.listings.curators
-    recommender, experts, scores = fit_and_rank(
-        data, model, options.topic, curators, options.k, seed, portion(progress, 0, 0.92)
-    )
-
-    progress(0.92, "Working out the reasons")
-    row, place = _filled(experts)
-    curator = curators[row]
-    homes = unit_vectors(accounts.latitude[curator], accounts.longitude[curator])
-    table = _table(data, listings, homes, experts, scores, recommender.explain(curator, experts[row, place]))
-    table.insert(0, "account_id", accounts.ids.take(curator))
-    table.insert(4, "handle", accounts.handles.take(curator))
+    recommender, tables, served = _fit(data, model, options.topic, seed, portion(progress, 0, 0.6)), [], 0
+    # A part at a time, since the reasons take far more memory while they are made than when they are done.
+    for start in range(0, len(everyone), _CURATORS_AT_ONCE):
+        progress(0.6 + 0.4 * start / len(everyone), "Ranking experts, and working out the reasons")
+        curators = everyone[start : start + _CURATORS_AT_ONCE]
+        experts, scores = _rank(data, recommender, None if options.topic is None else listings, curators, options.k)
+        row, place = np.nonzero(experts >= 0)
+        if len(row):
+            curator, served = curators[row], served + int((experts[:, 0] >= 0).sum())
+            homes = unit_vectors(accounts.latitude[curator], accounts.longitude[curator])
+            table = _table(data, listings, homes, experts, scores, recommender.explain(curator, experts[row, place]))
+            table.insert(0, "account_id", accounts.ids.take(curator))
+            table.insert(4, "handle", accounts.handles.take(curator))
+            tables.append(table)
+    if not served:
+        raise MissingDataError(_NOBODY_LEFT)
     notes = list(recommender.notes)
-    if short := int((experts[:, 0] < 0).sum()):
-        notes.append(f"{short:,} of {len(curators):,} curators already list every expert, and get no recommendation.")
-    return Result({"recommendations": table}, notes)
+    if short := len(everyone) - served:
+        notes.append(f"{short:,} of {len(everyone):,} curators already list every expert, and get no recommendation.")
+    del recommender
+    return Result({"recommendations": pd.concat(tables, ignore_index=True)}, notes)
 
 
 def _answer_newcomer(data: Dataset, model: RecommendModel, options: Options, seed: int, progress: Progress) -> Result:
@@ -147,7 +161,7 @@ def _known_around(data: Dataset, latitude: float, longitude: float, miles: float
 
 def _filled(experts: np.ndarray) -> tuple[np.ndarray, ...]:
     if not (experts >= 0).any():
-        raise MissingDataError("There is nobody left to recommend: every expert is listed already. Import more lists.")
+        raise MissingDataError(_NOBODY_LEFT)
     return np.nonzero(experts >= 0)
 
 
@@ -161,7 +175,7 @@ def _table(
 ) -> pd.DataFrame:
     accounts, filled = data.accounts, experts >= 0
     expert = experts[filled]
-    miles = miles_between(homes, unit_vectors(accounts.latitude, accounts.longitude)[expert])
+    miles = miles_between(homes, unit_vectors(accounts.latitude[expert], accounts.longitude[expert]))
     evidence = pd.DataFrame({"curators": listings.curator_counts[expert], "miles_apart": miles.round(1)}).join(evidence)
     table = {
         "rank": np.nonzero(filled)[1] + 1,

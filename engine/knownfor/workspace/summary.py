@@ -19,7 +19,7 @@ _COUNTS = {
     "follows": "SELECT count(*) FROM follows",
     "posts": "SELECT count(*) FROM posts",
     "authors": "SELECT count(DISTINCT author) FROM posts",
-    "reposts": "SELECT count(repost_of_author) FROM posts",
+    "reposts": "SELECT count(*) FROM posts WHERE repost_of_author IS NOT NULL OR repost_of_post_id IS NOT NULL",
 }
 
 

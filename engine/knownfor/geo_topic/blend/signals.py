@@ -13,10 +13,10 @@ from scipy import sparse
 from knownfor.dataset import Dataset, indicator, row_numbers
 from knownfor.geo.distance import miles_between, unit_vectors
 from knownfor.geo_topic.predictor import Triples, crossed
-from knownfor.geo_topic.tensor import Axis, Tensor
+from knownfor.geo_topic.tensor import Axis, Tensor, places_in
 from knownfor.numeric.ranking import top_k_of
 from knownfor.numeric.sparse_rows import largest_in_rows, scale_columns, scale_rows, shares, unit_rows, values_at
-from knownfor.numeric.walks import Walks, top_products
+from knownfor.numeric.walks import Walks
 from knownfor.text.tfidf import tfidf
 
 _MOST_STEPS = 300
@@ -35,7 +35,7 @@ def _together(groups: sparse.csr_array, power: float) -> sparse.csr_array:
     left = scale_rows(groups.T.tocsr(), _inverse(sizes, 1 - power))
     right = scale_rows(scale_columns(groups, _inverse(sizes, power)), _inverse(np.diff(groups.indptr), 0.5, 0.01))
     itself = sparse.eye_array(groups.shape[1], dtype=np.float32, format="csr")
-    return top_products(largest_in_rows(left, 2000), largest_in_rows(right, _MOST_STEPS), _RELATED, itself)
+    return Walks([largest_in_rows(right, _MOST_STEPS)]).best(largest_in_rows(left, 2000), _RELATED, itself)
 
 
 @dataclass(frozen=True)
@@ -65,23 +65,22 @@ class Signals:
     def _pair(self, tag: np.ndarray, cell: np.ndarray) -> np.ndarray:
         """Each pair's place among those that anyone has, or -1."""
         pair_tag, pair_cell, _ = self.tensor.pairs
-        keys, wanted = np.append(self.tensor.key(0, pair_tag, pair_cell), -1), self.tensor.key(0, tag, cell)
-        found = np.searchsorted(keys[:-1], wanted)
-        return np.where(keys[found] == wanted, found, -1)
+        return places_in(self.tensor.key(0, pair_tag, pair_cell), self.tensor.key(0, tag, cell))
 
     @cached_property
     def _own(self) -> dict[str, sparse.csr_array]:
-        """What each account has: its tags, cells and curators, and the tags of its own lists."""
+        """What each account has: its tags, cells, curators, members and followers, and the tags of its own lists."""
         tensor, tokens = self.tensor, self.tensor.tokens
         ones, accounts, tags = np.ones(len(tokens.tag), np.float32), tensor.accounts, len(tensor.tags)
         return {
             "tag": sparse.csr_array((ones, (tokens.member, tokens.tag)), (accounts, tags)),
             "cell": tensor.totals("cell"),
             "curator": sparse.csr_array((ones, (tokens.member, tokens.curator)), (accounts, accounts)),
+            "member": sparse.csr_array((ones, (tokens.curator, tokens.member)), (accounts, accounts)),
+            "follower": self.data.follows.T.tocsr(),
             "curated": sparse.csr_array((ones, (tokens.curator, tokens.tag)), (accounts, tags)),
         }
 
-    @cached_property
     def _visits(self) -> sparse.csr_array:
         """A row for each curator and member, marking the curator's lists that hold the member."""
         curator, _, members, _ = self._lists
@@ -95,49 +94,58 @@ class Signals:
         _, tag, _, _ = self._lists
         list_tags = indicator(np.arange(len(tag)), tag, (len(tag), len(self.tensor.tags)))
         return {
-            "given together": _together(self._visits @ list_tags, 0.1),
+            "given together": _together(self._visits() @ list_tags, 0.1),
             "tag": _together(self._own["tag"].sign(), 0.3),
             "cell": _together(self._own["cell"].sign(), 0.2),
             "curator": _together(self._own["curator"].sign(), 0.3),
         }
 
     @cached_property
-    def _walks(self) -> tuple[list[sparse.csr_array], Walks]:
-        """Each walk goes from a member through lists, curators, tags or other members, and ends at pairs."""
-        tensor, own, follows = self.tensor, self._own, self.data.follows
-        curator, _, members, pair_of_list = self._lists
+    def _walks(self) -> Walks:
+        """Each walk's second step: from lists, curators, tags or other members to pairs."""
+        tensor, (curator, _, members, pair_of_list) = self.tensor, self._lists
         pair_tag, _, counts = tensor.pairs
-        by_curator = sparse.csr_array(
-            (members.sum(axis=0), (curator, np.arange(len(curator)))), (tensor.accounts, len(curator))
+
+        def by_size(sizes: np.ndarray, owner: np.ndarray, owners: int) -> sparse.csr_array:
+            return shares(sparse.csr_array((sizes, (owner, np.arange(len(owner)))), (owners, len(owner))))
+
+        def bounded(step: sparse.csr_array) -> sparse.csr_array:
+            return largest_in_rows(step, _MOST_STEPS)
+
+        from_curators = bounded(by_size(members.sum(axis=0), curator, tensor.accounts) @ pair_of_list)
+        from_tags = bounded(by_size(counts.sum(axis=0), pair_tag, len(tensor.tags)))
+        from_members = bounded(scale_rows(counts.sign(), _inverse(tensor.sizes, 0.5)))
+        visits = self._visits()
+        from_lists = (
+            _together(groups, power) @ pair_of_list for groups, power in ((visits, 0), (visits, 0.5), (members, 0.4))
         )
-        curators_pairs = shares(by_curator) @ pair_of_list
-        tags_pairs = shares(
-            sparse.csr_array(
-                (counts.sum(axis=0), (pair_tag, np.arange(len(pair_tag)))), (len(tensor.tags), len(pair_tag))
-            )
-        )
+        return Walks([*from_lists, *[from_curators] * 2, from_tags, from_members, *[from_curators] * 2, from_tags])
+
+    @cached_property
+    def _likeness(self) -> tuple[sparse.csr_array, Walks]:
+        """Each member's lists, tags and curators, and the way from those to other members."""
+        own = self._own
         profile = unit_rows(
-            sparse.hstack([tfidf(members), 0.7 * tfidf(own["tag"]), 0.7 * tfidf(own["curator"])], format="csr")
+            sparse.hstack([tfidf(self._lists[2]), 0.7 * tfidf(own["tag"]), 0.7 * tfidf(own["curator"])], format="csr")
         )
-        itself = sparse.eye_array(tensor.accounts, dtype=np.float32, format="csr")
-        alike = top_products(
-            largest_in_rows(profile, 200), largest_in_rows(profile.T.tocsr(), _MOST_STEPS), _RELATED, itself
-        )
-        knows = own["curator"].log1p()
+        return profile, Walks([largest_in_rows(profile.T.tocsr(), _MOST_STEPS)])
+
+    def _first_steps(self, members: np.ndarray) -> list[sparse.csr_array]:
+        """In the order of `_walks`."""
+        own, (profile, to_members) = self._own, self._likeness
+        itself = indicator(np.arange(len(members)), members, (len(members), self.tensor.accounts))
+        lists, knows = self._lists[2][members], own["curator"][members].log1p()
         steps = [
-            (members, _together(self._visits, 0.0) @ pair_of_list),
-            (members, _together(self._visits, 0.5) @ pair_of_list),
-            (members, _together(members, 0.4) @ pair_of_list),
-            (knows, curators_pairs),
-            (knows @ self._related["curator"], curators_pairs),
-            (own["tag"], tags_pairs),
-            (alike.power(2), scale_rows(counts.sign(), _inverse(tensor.sizes, 0.5))),
-            (follows.T.tocsr(), curators_pairs),
-            (own["curator"].T.tocsr().log1p(), curators_pairs),
-            (unit_rows(own["curated"]), tags_pairs),
+            *[lists] * 3,
+            knows,
+            largest_in_rows(knows, _MOST_STEPS) @ self._related["curator"],
+            own["tag"][members],
+            to_members.best(largest_in_rows(profile[members], 200), _RELATED, itself).power(2),
+            own["follower"][members],
+            own["member"][members].log1p(),
+            unit_rows(own["curated"][members]),
         ]
-        first = [largest_in_rows(step, _MOST_STEPS) for step, _ in steps]
-        return first, Walks([largest_in_rows(step, _MOST_STEPS) for _, step in steps])
+        return [largest_in_rows(step, _MOST_STEPS) for step in steps]
 
     @cached_property
     def _sizes(self) -> dict[str, np.ndarray]:
@@ -152,7 +160,7 @@ class Signals:
 
     def prepare(self) -> None:
         """Derives everything once, before threads ask for it."""
-        _ = self._walks, self._sizes
+        _ = self._walks, self._likeness, self._related, self._sizes
 
     def smoothed(self, members: np.ndarray, axis: Axis) -> sparse.csr_array:
         """Each member's share of each tag or cell, as its related ones have it."""
@@ -161,8 +169,7 @@ class Signals:
     def candidates(self, members: np.ndarray, count: int) -> Triples:
         """Each walk's best `count` pairs without a count, and the member's leading tags in its leading cells."""
         pair_tag, pair_cell, counts = self.tensor.pairs
-        first, walks = self._walks
-        reached = walks.reach([step[members] for step in first], count, counts[members])
+        reached = self._walks.reach(self._first_steps(members), count, counts[members])
         tags, _ = top_k_of(self._own["tag"][members] + self.smoothed(members, "tag"), count // 2)
         cells, _ = top_k_of(self._own["cell"][members] + self.smoothed(members, "cell"), count // 3)
         walked = self.tensor.key(members[reached.query], pair_tag[reached.item], pair_cell[reached.item])
@@ -178,8 +185,8 @@ class Signals:
             self._sizes,
             self._pair(tag, cell),
         )
-        walked = self._walk_totals(members, row, pair)
-        first, _ = self._walks
+        first = self._first_steps(members)
+        walked = self._walk_totals(first, row, pair)
         with_tag, from_cell = values_at(own["tag"], row, tag), values_at(own["cell"], row, cell)
         listings, curators = own["tag"].sum(axis=1)[row], np.diff(own["curator"].indptr)[row]
         together, accounts = self._related["given together"], self.data.accounts
@@ -206,7 +213,7 @@ class Signals:
             np.isnan(miles),
             np.exp(-np.nan_to_num(miles, nan=1e4) / 150),
         ]
-        reach = np.column_stack([step[members].sum(axis=1) for step in first])[row] + 0.1
+        reach = np.column_stack([step.sum(axis=1) for step in first])[row] + 0.1
         columns = [
             np.log1p(100 * walked),
             np.log1p(1000 * walked / reach),
@@ -216,11 +223,10 @@ class Signals:
         ]
         return np.column_stack([np.asarray(column, np.float32) for column in columns])
 
-    def _walk_totals(self, members: np.ndarray, row: np.ndarray, pair: np.ndarray) -> np.ndarray:
-        known, shape = np.flatnonzero(pair >= 0), (len(members), self._pair_count)
-        first, walks = self._walks
+    def _walk_totals(self, first: list[sparse.csr_array], row: np.ndarray, pair: np.ndarray) -> np.ndarray:
+        known, shape = np.flatnonzero(pair >= 0), (first[0].shape[0], self._pair_count)
         wanted = indicator(row[known], pair[known], shape)
-        reached = walks.reach([step[members] for step in first], 0, sparse.csr_array(shape), wanted)
+        reached = self._walks.reach(first, 0, sparse.csr_array(shape), wanted)
         keys = reached.query.astype(np.int64) * shape[1] + reached.item
         totals = np.zeros((len(row), _WALKS), np.float32)
         totals[known] = reached.totals[np.searchsorted(keys, row[known] * shape[1] + pair[known])]

@@ -40,49 +40,59 @@ class TagBlend(TagRules):
         around = Surroundings(evidence, evidence.regions(_REGIONS, rng))
         # Accounts that nobody lists get the last fold, which hides nothing.
         fold = np.where(listings.curator_counts > 0, rng.permutation(listings.accounts) % self.folds, self.folds)
-        signals = []
-        for turn in range(self.folds + 1):
-            progress(0.05 + 0.55 * turn / (self.folds + 1), "Trying the signals on hidden accounts")
-            signals.append(Signals(around, listings.select(fold[listings.member] != turn)))
         in_context = np.any([has for kind, has in evidence.kinds.items() if kind != "listings"], axis=0)
-        examples = rng.permutation(tags.tagged[in_context[tags.tagged]])[:_ENOUGH_EXAMPLES]
+        examples = rng.permutation(tags.tagged[in_context[tags.tagged]])
+        # As few folds as give enough examples: large data then holds one fold's signals at a time.
+        examples = examples[np.argsort(fold[examples], kind="stable")][:_ENOUGH_EXAMPLES]
+        signals: dict[int, Signals] = {}
+        for turn in np.unique(fold[examples]).tolist():
+            progress(0.05 + 0.6 * turn / self.folds, "Trying the signals on hidden accounts")
+            signals[turn] = _hiding(around, fold, turn)
 
         def example(block: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
             tag, features = signals[fold[block[0]]].candidates(block, self.candidates, tags.given[block] * 0)
             return features.reshape(tag.size, -1), np.take_along_axis(tags.given[block].toarray(), tag, 1).ravel()
 
-        found = in_parallel(example, _blocks(examples, fold))
+        found = in_parallel(example, [block for turn in signals for block in _blocks(examples[fold[examples] == turn])])
         start = np.where(np.array(FEATURE_PARTS) == "popularity", 0.0, 0.5)
         ranker = learn_odds(found, start, seed, portion(progress, 0.7, 1))
-        fitted = _Fitted(evidence, signals, fold, ranker, self.candidates)
+        fitted = _Fitted(around, signals, fold, ranker, self.candidates)
         notes = [] if len(examples) else ["No tagged account has words, follows or a place to learn from."]
         return Profiler(evidence.any | filled(around.steps[2]), fitted.rank, notes)
 
 
-def _blocks(accounts: np.ndarray, fold: np.ndarray) -> list[np.ndarray]:
-    """Each within one fold."""
-    groups = (accounts[fold[accounts] == turn] for turn in np.unique(fold[accounts]))
-    return [block for group in groups for block in np.array_split(group, len(group) // _ACCOUNTS_A_BLOCK + 1)]
+def _hiding(around: Surroundings, fold: np.ndarray, turn: int) -> Signals:
+    listings = around.evidence.data.listings
+    return Signals(around, listings.select(fold[listings.member] != turn))
+
+
+def _blocks(accounts: np.ndarray) -> list[np.ndarray]:
+    return np.array_split(accounts, len(accounts) // _ACCOUNTS_A_BLOCK + 1)
 
 
 @dataclass(frozen=True)
 class _Fitted:
-    evidence: Evidence
-    signals: list[Signals]
+    around: Surroundings
+    signals: dict[int, Signals]
+    """Of the folds that the ranker learnt from."""
     fold: np.ndarray
     ranker: Ranker
     candidates: int
 
     def rank(self, accounts: np.ndarray, k: int) -> Ranked:
-        blocks = _blocks(accounts, self.fold)
-        ranked = Ranked.joined(in_parallel(partial(self._rank_block, k), blocks))
-        order = np.concatenate(blocks)
-        by_account = np.argsort(order)
-        return ranked.rows(by_account[np.searchsorted(order[by_account], accounts)])
+        fold = self.fold[accounts]
+        ranked = [
+            block for turn in np.unique(fold).tolist() for block in self._rank_fold(turn, accounts[fold == turn], k)
+        ]
+        return Ranked.joined(ranked).rows(np.argsort(np.argsort(fold, kind="stable")))
 
-    def _rank_block(self, k: int, block: np.ndarray) -> Ranked:
-        listed = self.evidence.tags.curators[block].log1p()
-        tag, features = self.signals[self.fold[block[0]]].candidates(block, max(self.candidates, k), listed)
+    def _rank_fold(self, turn: int, accounts: np.ndarray, k: int) -> list[Ranked]:
+        signals = self.signals.pop(turn, None) or _hiding(self.around, self.fold, turn)
+        return in_parallel(partial(self._rank_block, signals, k), _blocks(accounts))
+
+    def _rank_block(self, signals: Signals, k: int, block: np.ndarray) -> Ranked:
+        listed = self.around.evidence.tags.curators[block].log1p()
+        tag, features = signals.candidates(block, max(self.candidates, k), listed)
         from_listings = _LISTING_WEIGHT * np.take_along_axis(listed.toarray(), tag, axis=1)
         scores = self.ranker.scores(features.reshape(tag.size, -1)).reshape(tag.shape) + from_listings
         best, _ = top_k_dense(scores, min(k, tag.shape[1]))

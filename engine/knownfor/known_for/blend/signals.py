@@ -121,6 +121,13 @@ class Signals:
         self._friends_tags = largest_in_rows(around.steps[2] @ given, 30)
         self._region_tags = self._mean(around.homes.T, given, self._is_tagged, 2)
         self._region_lists = self._mean(around.homes.T, self._list_shares, filled(self._list_shares), 2)
+        self._has_lists = filled(self._list_shares).astype(np.float32)
+        self._amounts = [
+            np.log1p(np.diff(matrix.indptr), dtype=np.float32)
+            for matrix in (vectors, *around.steps[:2], self._members, around.homes)
+        ]
+        # Derived here, before threads ask for them.
+        self._said, self._alike = around.evidence.words.said_vectors, around.writes_alike
         described = self.tags.tagged[filled(vectors)[self.tags.tagged]]
         self._described_shares = given[described].sum(axis=0) / max(len(described), 1)
 
@@ -133,15 +140,13 @@ class Signals:
             merit += values * ((4 if name == "words" else 1) / (most + 0.05))
         tag, _ = top_k_dense(merit, min(count, len(self.tags)))
         chosen = [np.take_along_axis(own, tag, axis=1) for own in signals]
-        around = self.around
-        of_account = (around.evidence.words.counts, *around.steps[:2], self._members, around.homes)
         columns = [
             *(np.sign(own) * np.sqrt(np.abs(own)) for own in chosen),
             *(np.maximum(own, 0) / most for own, most in zip(chosen, strongest, strict=True)),
             np.log(self.tags.shares + 1e-4)[tag],
             np.log(self._described_shares + 1e-4)[tag],
             np.sqrt(self._telling_name)[tag],
-            *(np.log1p(np.diff(matrix.indptr)[accounts, None]) for matrix in of_account),
+            *(amounts[accounts, None] for amounts in self._amounts),
         ]
         return tag, np.stack(np.broadcast_arrays(*columns), axis=-1, dtype=np.float32)
 
@@ -151,11 +156,11 @@ class Signals:
         followed, followers, friends = (step[accounts] for step in around.steps)
         names, named_beside = (counts[accounts].log1p().toarray() for counts in around.naming)
         homes, lists = around.homes[accounts], self._list_topics[accounts].log1p().toarray()
-        by_words, alike = self._predict(words.vectors[accounts], self._by_words), around.writes_alike[accounts]
+        by_words, alike = self._predict(words.vectors[accounts], self._by_words), self._alike[accounts]
         return [
             by_words,
             by_words * (0.1 / np.sqrt(self.tags.shares + 1e-3)),
-            self._predict(words.said_vectors[accounts], self._by_words),
+            self._predict(self._said[accounts], self._by_words),
             names,
             (names > 0) * self._telling_name,
             named_beside,
@@ -166,7 +171,7 @@ class Signals:
             self._mean(followed, given, self._is_tagged, 0.3),
             self._mean(followers, given, self._is_tagged, 0.3),
             (friends @ self._friends_tags).toarray(),
-            self._mean(followers, self._list_shares, filled(self._list_shares), 0.3),
+            self._mean(followers, self._list_shares, self._has_lists, 0.3),
             homes @ self._region_tags,
             homes @ self._region_lists,
             lists,
@@ -191,4 +196,4 @@ class Signals:
     @staticmethod
     def _mean(links: sparse.sparray, values: sparse.csr_array, counted: np.ndarray, doubt: float) -> np.ndarray:
         """Over each row's links to the `counted` accounts, drawn towards 0 by a weight of `doubt`."""
-        return (links @ values).toarray() / (links @ counted.astype(np.float32) + doubt)[:, None]
+        return (links @ values).toarray() / (links @ counted.astype(np.float32, copy=False) + doubt)[:, None]

@@ -10,7 +10,7 @@ from scipy.spatial import KDTree
 from knownfor.dataset import Listings
 from knownfor.geo.distance import EARTH_RADIUS_MILES, chord_to_miles
 from knownfor.numeric.compiling import kernel
-from knownfor.numeric.least_squares import solve_rows
+from knownfor.numeric.least_squares import Solver
 from knownfor.numeric.neighbours import nearest_neighbours
 from knownfor.numeric.ranking import Bilinear, top_k
 from knownfor.numeric.sparse_rows import (
@@ -24,7 +24,7 @@ from knownfor.numeric.sparse_rows import (
     unit_rows,
 )
 from knownfor.numeric.vectors import padded_zeros, pair_dots
-from knownfor.numeric.walks import Walks, top_products
+from knownfor.numeric.walks import Walks
 from knownfor.recommend.blend.queries import Queries
 from knownfor.recommend.blend.surroundings import MOST_STEPS, Surroundings, inverse_root
 from knownfor.recommend.ials import Ials
@@ -79,6 +79,7 @@ FEATURES = [
     *OTHERS.items(),
 ]
 NEARBY_CURATORS = 40
+SEARCHED_BY_TASTE = 30_000
 _NEIGHBOURS = 60
 _PROFILE_TERMS = 200
 
@@ -119,16 +120,15 @@ class Signals:
         self, queries: Queries, barred: sparse.csr_array, depth: int, allowed: np.ndarray | None = None
     ) -> Candidates:
         """Each signal's `depth` best, thrice as many by fine taste, and the most listed; all of them `allowed`."""
-        members, listings = self.listings.members, self.listings
-        tastes = [self._fold_in(queries, model, traits) for model, traits in zip(TASTES, self.traits, strict=True)]
-        popularity, proposed = np.log1p(listings.curator_counts[members]), []
-        popularity = popularity if allowed is None else np.where(allowed[members], popularity, -np.inf)
-        scores = [
-            Bilinear.plain(taste, traits, 1e-6 * popularity) for taste, traits in zip(tastes, self.traits, strict=True)
+        tastes = [self._fold_in(queries, model, solver) for model, solver in zip(TASTES, self._solvers, strict=True)]
+        searched, traits = self._most_listed if allowed is None else self._searched(allowed)
+        popularity, outside = np.log1p(self.listings.curator_counts[searched]), barred[:, searched]
+        scores = [Bilinear.plain(taste, own, 1e-6 * popularity) for taste, own in zip(tastes, traits, strict=True)]
+        scores.append(Bilinear.plain(np.empty((len(queries), 0)), np.empty((len(searched), 0)), popularity))
+        proposed = [
+            np.append(searched, -1)[top_k(score, count, outside)[0]]
+            for score, count in zip(scores, (depth, 3 * depth, depth), strict=True)
         ]
-        scores.append(Bilinear.plain(np.empty((len(queries), 0)), np.empty((len(members), 0)), popularity))
-        for score, count in zip(scores, (depth, 3 * depth, depth), strict=True):
-            proposed.append(np.append(members, -1)[top_k(score, count, barred[:, members])[0]])
         proposals = np.hstack(proposed)
         row, place = np.nonzero(proposals >= 0)
         extra = sparse.csr_array((np.ones(len(row), np.float32), (row, proposals[row, place])), shape=barred.shape)
@@ -139,8 +139,8 @@ class Signals:
         features = np.empty((len(query), len(FEATURES)), np.float32)
         _compress(query, reached.totals[keep], features)
         member_row, column = self._member_row[account], 2 * len(WALKS)
-        for taste, traits in zip(tastes, self.traits, strict=True):
-            products = pair_dots(taste, query.astype(np.int64), traits, member_row.clip(min=0)) * (member_row >= 0)
+        for taste, own in zip(tastes, self.traits, strict=True):
+            products = pair_dots(taste, query.astype(np.int64), own, member_row.clip(min=0)) * (member_row >= 0)
             best = np.full(len(queries), 0.01, np.float32)
             np.maximum.at(best, query, products)
             features[:, column], features[:, column + 1] = products, products / best[query]
@@ -153,16 +153,28 @@ class Signals:
     def _member_row(self) -> np.ndarray:
         return np.where(self.listings.curator_counts > 0, np.cumsum(self.listings.curator_counts > 0) - 1, -1)
 
-    def _fold_in(self, queries: Queries, model: Ials, traits: np.ndarray) -> np.ndarray:
-        tastes = padded_zeros(len(queries), model.factors)
-        solve_rows(
-            as_rows(queries.members[:, self.listings.members]),
-            tastes,
-            traits,
-            model.confidence,
-            model.regularization,
-            steps=8,
+    def _searched(self, allowed: np.ndarray | bool) -> tuple[np.ndarray, list[np.ndarray]]:
+        """The members among whom taste looks for candidates, and their traits. The walks reach the others."""
+        counts = self.listings.curator_counts * allowed
+        searched = np.sort(np.argsort(-counts, kind="stable")[: min(np.count_nonzero(counts), SEARCHED_BY_TASTE)])
+        return searched, [traits[self._member_row[searched]] for traits in self.traits]
+
+    @cached_property
+    def _most_listed(self) -> tuple[np.ndarray, list[np.ndarray]]:
+        return self._searched(True)
+
+    @cached_property
+    def _solvers(self) -> list[Solver]:
+        return [
+            Solver(own, model.confidence, model.regularization) for model, own in zip(TASTES, self.traits, strict=True)
+        ]
+
+    def _fold_in(self, queries: Queries, model: Ials, solver: Solver) -> np.ndarray:
+        tastes, own = (
+            padded_zeros(len(queries), model.factors),
+            as_rows(scale_columns(queries.members, self._member_row >= 0)),
         )
+        solver.improve(own._replace(columns=self._member_row[own.columns].astype(np.int32)), tastes, steps=8)
         return tastes
 
     @cached_property
@@ -194,16 +206,16 @@ class Signals:
         return Walks([*steps, on_topic, pairs, itself, around.writes_alike, around.writes_alike])
 
     @cached_property
-    def _curators_by_member(self) -> sparse.csr_array:
+    def _to_curators(self) -> Walks:
         rarity = inverse_root(self.listings.curator_counts) ** 0.5
-        return largest_in_rows(unit_rows(scale_columns(self.listings.pairs, rarity)).T.tocsr(), MOST_STEPS)
+        return Walks([largest_in_rows(unit_rows(scale_columns(self.listings.pairs, rarity)).T.tocsr(), MOST_STEPS)])
 
     def _first_steps(self, queries: Queries) -> list[sparse.csr_array]:
         members, identity, around = queries.members, queries.identity, self.around
         rare_members = unit_rows(scale_columns(members, inverse_root(self.listings.curator_counts) ** 0.5))
-        alike = top_products(rare_members, self._curators_by_member, _NEIGHBOURS, identity)
+        alike = self._to_curators.best(rare_members, _NEIGHBOURS, identity)
         followed, followers = identity @ around.data.follows, identity @ around.followers
-        circle = top_products(members + followed, around.ties, _NEIGHBOURS, identity)
+        circle = around.along_ties.best(members + followed, _NEIGHBOURS, identity)
         return [
             members,
             alike,
@@ -264,7 +276,7 @@ class Signals:
         profile = unit_rows(largest_in_rows(queries.members @ around.words, _PROFILE_TERMS))
         located_members = as_rows(scale_columns(queries.members, around.data.accounts.located))
         near = _nearness(query, account, queries.places, located_members, around.places, self._audience_centres)
-        return {name: values.astype(np.float32)[account] for name, values in self._about_accounts.items()} | {
+        return {name: values[account] for name, values in self._about_accounts.items()} | {
             "topic likeness": self.topic_likeness(queries, query, account)[0],
             "topic overlap": row_products(as_rows(queries.topics.sign()), topic_shares, len(rarity), query, account)[0],
             "text likeness": np.sqrt(row_products(as_rows(profile), words, width, query, account)[0]),

@@ -1,6 +1,7 @@
 """Ranking with the blend. A score says how far a candidate stands above the query's average one, in log-odds."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,7 @@ from scipy import sparse
 from knownfor.dataset import Dataset, indicator
 from knownfor.geo.cities import city_names
 from knownfor.geo.distance import coordinates
-from knownfor.numeric.compiling import in_slices
+from knownfor.numeric.compiling import in_parallel, in_slices
 from knownfor.numeric.ranker import Ranker
 from knownfor.numeric.ranking import top_k_of
 from knownfor.numeric.sparse_rows import as_rows, row_products, values_at
@@ -48,23 +49,33 @@ class FittedBlend:
     def rank(
         self, curators: np.ndarray, k: int, excluded: sparse.csr_array, allowed: np.ndarray | None = None
     ) -> tuple[np.ndarray, np.ndarray]:
-        self._parts.clear()
-        best, scores = [], []
-        for start in range(0, len(curators), QUERIES_A_BLOCK):
-            block = slice(start, start + QUERIES_A_BLOCK)
-            experts, values, parts = self.serve(
-                Queries.of_curators(self.data, curators[block]), k, excluded[block], allowed
-            )
-            row, place = np.nonzero(experts >= 0)
-            self._parts.append(parts.set_axis(pd.MultiIndex.from_arrays([curators[block][row], experts[row, place]])))
-            best.append(experts)
-            scores.append(values)
-        return np.vstack(best), np.vstack(scores)
+
+        def serve_block(block: slice) -> tuple[np.ndarray, np.ndarray, pd.DataFrame]:
+            return self.serve(Queries.of_curators(self.data, curators[block]), k, excluded[block], allowed)
+
+        first, *others = (slice(at, at + QUERIES_A_BLOCK) for at in range(0, len(curators), QUERIES_A_BLOCK))
+        # The first block derives what all of them share.
+        experts, scores, parts = zip(serve_block(first), *in_parallel(serve_block, others), strict=True)
+        best = np.vstack(experts)
+        row, place = np.nonzero(best >= 0)
+        self._parts[:] = [pd.concat(parts).set_axis(self._keys(curators[row], best[row, place]))]
+        return best, np.vstack(scores)
 
     def explain(self, curators: np.ndarray, experts: np.ndarray) -> pd.DataFrame:
-        parts = pd.concat(self._parts).reindex(pd.MultiIndex.from_arrays([curators, experts])).reset_index(drop=True)
+        parts = self._parts[0].reindex(self._keys(curators, experts)).reset_index(drop=True)
         distinct, query = np.unique(curators, return_inverse=True)
         return parts.join(self.evidence(Queries.of_curators(self.data, distinct), query, experts))
+
+    def _keys(self, curators: np.ndarray, experts: np.ndarray) -> np.ndarray:
+        return curators.astype(np.int64) * len(self.data.accounts) + experts
+
+    @cached_property
+    def _listed_with(self) -> sparse.csr_array:
+        return self.signals.listed_with.maximum(self.signals.listed_with.T)
+
+    @cached_property
+    def _writes_alike(self) -> sparse.csr_array:
+        return self.signals.around.writes_alike.maximum(self.signals.around.writes_alike.T)
 
     def serve(
         self, queries: Queries, k: int, excluded: sparse.csr_array, allowed: np.ndarray | None
@@ -95,11 +106,9 @@ class FittedBlend:
             return through(first.sign(), into_expert)[0].astype(np.int64)
 
         def closest_member(likeness: sparse.csr_array) -> pd.api.extensions.ExtensionArray:
-            return data.accounts.labels.array.take(
-                through(queries.members, likeness.maximum(likeness.T))[1], allow_fill=True
-            )
+            return data.accounts.labels.array.take(through(queries.members, likeness)[1], allow_fill=True)
 
-        table = pd.DataFrame({"similar_to": closest_member(signals.listed_with)})
+        table = pd.DataFrame({"similar_to": closest_member(self._listed_with)})
         if "topics" not in self.lacking:
             table["topic"] = data.listings.topics.array.take(
                 signals.topic_likeness(queries, query, experts)[1], allow_fill=True
@@ -114,5 +123,5 @@ class FittedBlend:
             table["members_followed"] = count(queries.members, data.follows)
             table["friends_listing"] = count(followed, signals.audiences)
         if "text" not in self.lacking:
-            table["writes_like"] = closest_member(around.writes_alike)
+            table["writes_like"] = closest_member(self._writes_alike)
         return table

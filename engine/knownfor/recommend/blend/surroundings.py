@@ -11,6 +11,7 @@ from knownfor.dataset import Dataset, indicator
 from knownfor.geo.distance import unit_vectors
 from knownfor.numeric.neighbours import nearest_neighbours
 from knownfor.numeric.sparse_rows import largest_in_rows, scale_columns, scale_rows, unit_rows
+from knownfor.numeric.walks import Walks
 
 MOST_STEPS = 1000
 """A walk leaves any one account or topic by at most this many of its strongest links, so that hubs cost little."""
@@ -40,6 +41,10 @@ class Surroundings:
         either = self.data.follows + self.followers
         weight = inverse_root(either.sum(axis=1))
         return largest_in_rows(scale_rows(scale_columns(either, weight), weight), MOST_STEPS)
+
+    @cached_property
+    def along_ties(self) -> Walks:
+        return Walks([self.ties])
 
     @cached_property
     def follow_steps(self) -> tuple[sparse.csr_array, sparse.csr_array, sparse.csr_array]:
