@@ -23,7 +23,7 @@ def list_page(purpose):
 def test_a_list_shows_loaded_against_declared(workspace, jsonl, stored):
     receipt = workspace.import_data(jsonl("list.json", list_page("curatelist")))
     assert stored("listings") == [(A, "Bakers", B)]
-    assert "Incomplete lists: 1, with 1 members loaded of 3 declared." in receipt.remarks()
+    assert "Incomplete lists: 1, with 1 of their 3 declared members loaded." in receipt.remarks()
 
 
 @pytest.mark.parametrize(("purpose", "listings"), [("modlist", 0), ("referencelist", 1)])

@@ -39,5 +39,5 @@ def remarks(db: DuckDBPyConnection, number: int) -> list[str]:
             SELECT count(*), sum(coalesce(loaded, 0)), sum(declared_size) FROM lists LEFT JOIN ({_LOADED}) USING (list)
             WHERE list IN ({named}) AND coalesce(loaded, 0) < declared_size""").fetchall()
         if short:
-            said.append(f"Incomplete lists: {short:,}, with {loaded:,} members loaded of {declared:,} declared.")
+            said.append(f"Incomplete lists: {short:,}, with {loaded:,} of their {declared:,} declared members loaded.")
     return said
