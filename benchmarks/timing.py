@@ -2,6 +2,8 @@
 
 import os
 import platform
+import subprocess
+import tempfile
 import time
 from collections.abc import Callable
 from statistics import median
@@ -27,3 +29,16 @@ def report(work: str, seconds: dict[str, float]) -> None:
     peer = next(iter(seconds.values()))
     for name, taken in seconds.items():
         print(f"{work:28} {name:9} {taken:8.4f} s {peer / taken:5.1f}x")
+
+
+def whole_process(*command: object) -> tuple[float, float, str]:
+    """Runs a command to its end: its seconds, its peak memory in GB, and what it printed."""
+    with tempfile.TemporaryFile("w+") as output:
+        started = time.perf_counter()
+        process = subprocess.Popen(list(map(str, command)), stdout=output, stderr=subprocess.STDOUT)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - started
+        output.seek(0)
+        if status:
+            raise RuntimeError(f"{command} failed: {output.read()[-2000:]}")
+        return seconds, usage.ru_maxrss / 2**20, output.read()

@@ -26,7 +26,7 @@ FEATURES = 3 * _WALKS + 25
 
 
 def _inverse(counts: np.ndarray, power: float, doubt: float = 1) -> np.ndarray:
-    return (counts + doubt) ** -power
+    return (counts + doubt) ** -float(power)
 
 
 def _together(groups: sparse.csr_array, power: float) -> sparse.csr_array:
