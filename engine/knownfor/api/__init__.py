@@ -8,13 +8,14 @@ from knownfor.api.biaswatch import BiasWatch
 from knownfor.api.compare import Comparing
 from knownfor.api.corrections import Correcting
 from knownfor.api.data import Data
+from knownfor.api.handover import HandingOver
 from knownfor.api.profiles import Profiles
 from knownfor.api.recommend import Recommending
 
 __all__ = ["Workspace", "data_folder"]
 
 
-class Workspace(Data, Correcting, Recommending, BiasWatch, Profiles, Comparing):
+class Workspace(HandingOver, Data, Correcting, Recommending, BiasWatch, Profiles, Comparing):
     """One study's data and runs, in a folder that the first import creates.
 
     It holds nothing open, so notebooks, commands and the dashboard can share the folder. A fit's frame carries the

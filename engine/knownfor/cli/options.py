@@ -1,35 +1,47 @@
 """Options that several commands share."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from knownfor.cli.output import progress_bar
+from knownfor.cli.output import WORKSPACE, progress_bar
 from knownfor.errors import InputError
+from knownfor.export.destination import TABLE_ENDINGS, check_destination
 
 if TYPE_CHECKING:
     from knownfor.api import Workspace
 
 
-def _checked_destination(path: Path | None) -> Path | None:
-    """Before the work, so that a long fit does not end in a typing mistake."""
-    if path:
-        from knownfor.export.tables import check_destination
+def destination(endings: Sequence[str], meaning: str) -> Any:
+    """An option for a file, which is checked before the work so that a long fit does not end in a typing mistake."""
 
-        check_destination(path)
-    return path
+    def checked(path: Path | None) -> Path | None:
+        if path:
+            check_destination(path, endings)
+        return path
+
+    return Option(metavar="FILE", callback=checked, help=meaning)
+
+
+def _remembered(folder: Path | None) -> Path | None:
+    WORKSPACE.set(folder)
+    return folder
 
 
 Folder = Annotated[
-    Path | None, Option("--workspace", "-w", metavar="DIR", help="The workspace. Default: one in your data folder.")
-]
-Out = Annotated[
     Path | None,
-    Option(metavar="FILE", callback=_checked_destination, help="Write the whole result as .csv, .parquet or .xlsx."),
+    Option(
+        "--workspace",
+        "-w",
+        metavar="DIR",
+        callback=_remembered,
+        help="The workspace. Default: one in your data folder.",
+    ),
 ]
+Out = Annotated[Path | None, destination(TABLE_ENDINGS, "Write the whole result as .csv, .parquet or .xlsx.")]
 Model = Annotated[str | None, Option("--model", metavar="NAME", help="See `knownfor models`. Default: the best one.")]
 Seed = Annotated[int, Option(metavar="N", help="The same seed gives the same result.")]
 Changes = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a setting; may be repeated.")]

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,7 +18,11 @@ from knownfor.progress import Progress
 if TYPE_CHECKING:
     import pandas as pd
 
+    from knownfor.export.parcel import Parcel
+
 SHOWN_ROWS = 20
+WORKSPACE: ContextVar[Path | None] = ContextVar("workspace")
+"""The running command's `--workspace`. That option sets it, so no command can forget the pseudonym switch."""
 
 
 def printable(text: str) -> str:
@@ -41,18 +46,29 @@ def print_rows(rows: Sequence[Mapping[str, Any]]) -> None:
 def deliver(
     frame: "pd.DataFrame", out: Path | None, columns: Sequence[str] | None = None, most: int = SHOWN_ROWS
 ) -> None:
-    """Write the whole frame to `out` or, without one, print the first rows of its main columns."""
-    from knownfor.export.tables import write_table
+    """Give a command's result, under pseudonyms if its workspace uses them."""
+    from knownfor.api import Workspace
 
+    hand_over(Workspace(WORKSPACE.get()).parcel(frame), out, columns, most)
+
+
+def hand_over(parcel: "Parcel", out: Path | None, columns: Sequence[str] | None = None, most: int = SHOWN_ROWS) -> None:
+    """Write the whole parcel to `out` or, without one, print the first rows of its main columns."""
+    from knownfor.export.tables import has_long_ids
+
+    frame = parcel.table
+    if out:
+        parcel.write(out)
     for note in frame.attrs.get("notes", []):
         remark(note)
     saved = f" Saved as run {frame.attrs['run']}." if "run" in frame.attrs else ""
     if out:
-        write_table(frame, out)
-        remark(f"Wrote {len(frame):,} rows to {out}.{saved}")
+        remark(f"Wrote {len(frame):,} {'rows' if parcel.nodes is None else 'edges'} to {out}.{saved}")
+        if out.suffix.lower() == ".csv" and has_long_ids(frame):
+            remark("Excel would round these long ids on opening a CSV file. For Excel, write .xlsx.")
         return
     if len(frame):
-        shown = frame.head(most)[list(columns or frame.columns)].dropna(axis=1, how="all")
+        shown = frame.head(most)[[name for name in columns or frame if name in frame]].dropna(axis=1, how="all")
         print_rows(shown.astype(object).where(shown.notna(), None).to_dict("records"))
     if len(frame) > most:
         remark(f"{most} of {len(frame):,} rows. --out FILE writes them all, with every column.{saved}")

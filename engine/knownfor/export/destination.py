@@ -1,0 +1,26 @@
+"""Where a result is written: checked before the work, and never left half done."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from knownfor.errors import InputError
+from knownfor.files import replacing
+
+TABLE_ENDINGS = (".csv", ".parquet", ".xlsx")
+EXPORT_ENDINGS = (*TABLE_ENDINGS, ".geojson", ".gexf")
+REPORT_ENDINGS = (".html", ".htm")
+
+
+def check_destination(path: Path, endings: Sequence[str]) -> None:
+    if path.suffix.lower() not in endings:
+        raise InputError(f"Cannot tell which format {path.name} should have. End it with one of: {', '.join(endings)}.")
+    if not path.parent.is_dir():
+        raise InputError(f"Cannot write {path.name}: there is no folder {path.parent}. Create it first.")
+
+
+def write_file(path: Path, content: bytes) -> None:
+    try:
+        with replacing(path) as scratch:
+            scratch.write_bytes(content)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error

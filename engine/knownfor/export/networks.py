@@ -1,0 +1,78 @@
+"""The list and repost networks as tables of nodes and edges, with what the analyses say about each account."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from knownfor.dataset import Dataset
+from knownfor.errors import InputError, MissingDataError
+from knownfor.workspace.runs import Run
+
+SCORING_TASKS = ("biaswatch", "known-for", "recommend")
+Network = tuple[pd.DataFrame, pd.DataFrame]
+"""Nodes, and edges."""
+
+
+def list_network(data: Dataset, topic: str | None, grid: float, runs: Iterable[Run]) -> Network:
+    """From each curator to each member, weighted by the number of listings."""
+    from knownfor.locality.measures import locality
+
+    data.need_listings()
+    listings = data.listings.on_topic(topic)
+    nodes, edges = _network(data, listings.curator, listings.member, "members", "curators")
+    with suppress(MissingDataError):
+        nodes = nodes.merge(locality(data, topic, grid)[["account_id", "entropy", "spread_miles"]], how="left")
+    return _scored(nodes, edges, runs)
+
+
+def repost_network(data: Dataset, runs: Iterable[Run]) -> Network:
+    """From each author to those whom they repost, weighted by the number of reposts."""
+    data.need_posts()
+    author, original = data.posts.author, data.posts.repost_of
+    reposts = (original >= 0) & (original != author)
+    if not reposts.any():
+        raise MissingDataError("The repost network needs reposts. Import posts with repost_of_author_id.")
+    return _scored(*_network(data, author[reposts], original[reposts], "reposted", "reposted_by"), runs)
+
+
+def _network(data: Dataset, source: np.ndarray, target: np.ndarray, outward: str, inward: str) -> Network:
+    accounts, size = data.accounts, len(data.accounts)
+    ties = sparse.csr_array((np.ones(len(source), np.int64), (source, target)), shape=(size, size)).tocoo()
+    out_of, into = (np.bincount(ends, minlength=size) for ends in ties.coords)
+    present = np.flatnonzero(out_of + into)
+    nodes = accounts.describe(present).assign(
+        **{inward: into[present], outward: out_of[present]},
+        latitude=accounts.latitude[present],
+        longitude=accounts.longitude[present],
+    )
+    ends = {"source_id": accounts.ids.take(ties.row), "target_id": accounts.ids.take(ties.col)}
+    return nodes, pd.DataFrame(ends | {"weight": ties.data})
+
+
+def _scored(nodes: pd.DataFrame, edges: pd.DataFrame, runs: Iterable[Run]) -> Network:
+    edges.attrs["notes"], seen = [], set()
+    for run in runs:
+        if (task := run.record.request.task) in seen:
+            raise InputError(f"A network takes its scores from one {task} run. Choose one of them.")
+        seen.add(task)
+        scores = _scores(run)
+        nodes = nodes.merge(scores, how="left", on="account_id")
+        names = ", ".join(scores.columns[1:])
+        edges.attrs["notes"].append(f"From {task} run {run.id}: {names}.")
+    return nodes, edges
+
+
+def _scores(run: Run) -> pd.DataFrame:
+    match run.record.request.task:
+        case "biaswatch":
+            return run.table("scores")[["account_id", "score", "side", "posts"]].astype({"posts": "Int64"})
+        case "known-for":
+            best = run.table("profiles").query("rank == 1")
+            return best[["account_id", "tag", "score"]].rename(columns={"score": "tag_score"})
+        case "recommend":
+            counts = run.table("recommendations").expert_id.value_counts().astype("Int64")
+            return counts.rename_axis("account_id").reset_index(name="recommended_to")
+    raise InputError(f"Run {run.id} has no score for each account. Choose one of: {', '.join(SCORING_TASKS)}.")

@@ -1,0 +1,1 @@
+"""One offline HTML file of chosen results: figures, maps, tables and methods."""
