@@ -7,10 +7,11 @@ import streamlit as st
 
 from knownfor.errors import MissingDataError
 from knownfor.geo.cities import cities
+from knownfor.wording import counted
 from knownfor_dashboard import downloads, widgets
 from knownfor_dashboard.corrections import history
 from knownfor_dashboard.study import Study
-from knownfor_dashboard.wording import counted, literal
+from knownfor_dashboard.wording import literal
 
 _MOST_ROWS = 5000
 _MATCHES = {"point": "Point", "town": "Town", "region": "Region: not mapped", "country": "Country: not mapped"}

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from knownfor.api.biaswatch import BiasWatch
 from knownfor.api.data import Data
+from knownfor.api.runs import Runs
 from knownfor.errors import InputError, suggest
 from knownfor.export.destination import EXPORT_ENDINGS, REPORT_ENDINGS, check_destination, write_file
 from knownfor.stand_in import marked
@@ -28,7 +29,7 @@ _NARROWED_BY = {
 }
 
 
-class HandingOver(Data, BiasWatch):
+class HandingOver(Data, BiasWatch, Runs):
     def export(
         self,
         what: "str | pd.DataFrame",

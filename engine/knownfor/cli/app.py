@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from knownfor.cli import biaswatch, data, recommend
+from knownfor.cli import accounts, biaswatch, compare, corrections, data, profiles, recommend, runs
 from knownfor.cli.options import Folder, Out, Topic, opened
 from knownfor.cli.output import deliver, remark
 from knownfor.errors import KnownforError
@@ -62,6 +62,15 @@ def serve(
 
 app.command("import")(data.import_data)
 app.command()(data.info)
+app.command()(data.preview)
+app.command()(data.imports)
+app.command()(data.undo)
+app.command()(data.lists)
+corrections.register(app)
+app.command()(accounts.overview)
+app.command()(accounts.workspaces)
+app.command()(accounts.search)
+app.command()(accounts.account)
 
 
 @app.command()
@@ -82,39 +91,14 @@ app.command()(recommend.find)
 app.command()(recommend.evidence)
 app.command()(biaswatch.hashtags)
 app.command()(biaswatch.biaswatch)
-compare = typer.Typer(help="Measure every model of a task on your data.", rich_markup_mode=None)
-compare.command("recommend")(recommend.compare)
-compare.command("biaswatch")(biaswatch.compare)
-app.add_typer(compare, name="compare")
-
-
-@app.command()
-def models(
-    name: Annotated[str | None, Argument(help="Show this model's settings.")] = None,
-    workspace: Folder = None,
-    out: Out = None,
-) -> None:
-    """List the models, or one model's settings."""
-    from knownfor.registry import model_table, settings_table
-
-    table = settings_table(name) if name else model_table()
-    deliver(table, out, most=len(table))
-
-
-@app.command()
-def runs(workspace: Folder = None, out: Out = None) -> None:
-    """List the saved runs."""
-    with opened(workspace) as study:
-        table = study.runs()
-    deliver(table, out)
-
-
-@app.command()
-def rerun(run: str, workspace: Folder = None, out: Out = None) -> None:
-    """Fit a saved run again, and say whether the result is the same."""
-    with opened(workspace) as study:
-        table = study.rerun(run)
-    deliver(table, out, list(table.columns[:6]))
+app.command()(profiles.known_for)
+app.command()(profiles.geo_topic)
+app.command()(profiles.similarity)
+app.add_typer(compare.app, name="compare")
+app.command()(runs.models)
+app.command()(runs.runs)
+app.command()(runs.rerun)
+app.command()(runs.delete)
 
 
 @app.command()

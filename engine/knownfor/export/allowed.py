@@ -15,7 +15,8 @@ WITHOUT_ACCOUNTS = ("name", "miles")
 TERMS = (
     "side", "theme_of", "origin", "trend", "tie", "network", "verdict", "evidence", "placed_by", "precision", "kind",
     "state", "authors", "miles", "shared_topics", "shared_followers", "profile", "listings_from", "run",
-    "task", "model", "data", "tuned", "value", "summary", "default", "setting", "meaning",
+    "task", "model", "data", "tuned", "value", "summary", "default", "setting", "meaning", "basis",
+    "fingerprint", "versions", "what", "analysis", "question", "rests_on", "needs", "would_gain_from",
 )  # fmt: skip
 """Text that Knownfor itself writes."""
 DAYS = ("period", "peak")
@@ -23,8 +24,9 @@ DAYS = ("period", "peak")
 _NUMBERS = """
     rank score score_sd stance labelled anchor side lean copies similarity content opinion followed x y weight
     curators all_curators located_curators median_curators members experts with_spread entropy spread_miles listings
-    accounts authors posts reposted reposted_by pro anti undetermined both pro_authors anti_authors pro_share with_pro with_anti
-    earlier_posts peak_posts change shuffled shuffled_highest ties agreement min_followees
+    followers following shared ready count of
+    accounts authors posts reposted reposted_by pro anti undetermined both pro_authors anti_authors pro_share
+    with_pro with_anti earlier_posts peak_posts change shuffled shuffled_highest ties agreement min_followees
     curators_in_region members_following members_followed friends_listing
     given tag_curators tags tagged_accounts profiled_accounts unlisted_accounts min_curators min_accounts region
     affinity excess with_tag influence tagged_followers followers_with_tag iteration bound log_likelihood

@@ -124,7 +124,8 @@ class Pseudonyms:
 def _metropolitan(places: pd.Series) -> pd.Series:
     from knownfor.geo.cities import cities
 
-    text = places.astype("str")
+    # Two cells of one city are told apart by a point in brackets.
+    text = places.astype("str").str.replace(rf" \({_POINT}\)$", "", regex=True)
     return text.where(text.isin(cities().label[cities().metro == cities().index]))
 
 

@@ -79,7 +79,7 @@ def columns(
         steps[: np.searchsorted(steps, own.max()) + 1] for own in (counts, counts * 0 if below is None else below)
     )
     left, top, tall = 14 + LETTER * len(f"{steps[-1]:,.0f}"), 10, 220
-    scale, wide = tall / ((up[-1] + down[-1]) or 1), width - left - 22
+    scale, wide = tall / ((up[-1] + down[-1]) or 1), width - left - 34
     zero, step, marks = top + up[-1] * scale, wide / len(counts), []
     for level in (*up, *-down[1:]):
         y = zero - level * scale
@@ -94,8 +94,9 @@ def columns(
     return svg(width, top + tall + 24, marks, description)
 
 
-def intervals(table: pd.DataFrame, metric: str, labels: Sequence[str]) -> Markup:
+def intervals(table: pd.DataFrame, metric: str) -> Markup:
     """A dot and its interval for each row of a results table. Those that are really worse than the best are grey."""
+    labels = list(table.model)
     steps = ticks(table[f"{metric}_high"].max(), 6)
     left, row_height = min(max(map(len, labels)), 48) * LETTER + 20, 30
     scale, bottom, marks = (FULL - left - 60) / steps[-1], len(table) * row_height, []

@@ -1,83 +1,87 @@
-"""A comparison of models in a report, from the saved runs that met the same test."""
+"""A comparison of models in a report."""
 
-from collections.abc import Sequence
-
+import pandas as pd
 from markupsafe import Markup
 
-from knownfor.contests import CONTESTS
-from knownfor.evaluation.comparison import _DEFINES_THE_TEST, Entry
+from knownfor.comparing import TABLE
+from knownfor.contests import find_contest
+from knownfor.evaluation.comparison import EVERYONE
 from knownfor.evaluation.paired import conclusion
 from knownfor.report import charts, html
 from knownfor.report.methods import methods
 from knownfor.report.sources import Sources
-from knownfor.workspace.runs import Run
+from knownfor.workspace.runs import COMPARE, Run
 
-CONTEST_OF = {contest.test.name: name for name, contest in CONTESTS.items()}
+_RANKING = {"ndcg": "nDCG", "precision": "Precision", "recall": "Recall"}
+_STANCE = {"accuracy": "Accuracy", "auc": "AUC", "three_class_recall": "Three-class recall"}
+_INTERVALS = (
+    "Intervals add two values at each end, as in Agresti and Coull (1998). Verdicts rest on paired gaps to the best "
+    "model, with intervals widened for the number of comparisons."
+)
 
 
-def trial_of(run: Run) -> tuple[object, ...]:
-    """Equal for runs that were marked on the same held-out data."""
+def section(sources: Sources, run: Run) -> Markup:
+    """Of a saved comparison, or of one model's test."""
     request = run.record.request
-    values = request.settings | request.options
-    return request.task, run.record.fingerprint, request.seed, *map(values.get, ("topic", *_DEFINES_THE_TEST))
-
-
-def entries(runs: Sequence[Run]) -> dict[Entry, Run]:
-    """The first run of each model and settings. Runs of one model are told apart by the values in which they differ."""
-    found = dict[Entry, Run]()
-    for run in runs:
-        own = _values(run)
-        same_model = [_values(other) for other in runs if other.record.request.model == run.record.request.model]
-        differences = [
-            f"{name}={value}" for name, value in own.items() if any(o.get(name) != value for o in same_model)
-        ]
-        found.setdefault((run.record.request.model, " ".join(differences) or None), run)
-    return found
-
-
-def section(sources: Sources, chosen: Sequence[Run]) -> Markup:
-    """One run alone brings every saved run that met the same test."""
-    first = chosen[0]
-    rivals = [run for run in sources.runs if trial_of(run) == trial_of(first)] if len(chosen) == 1 else []
-    task, runs = CONTEST_OF[first.record.request.task], entries([*chosen, *rivals])
-    contest = CONTESTS[task]
-    metric, table = contest.usual_metric, sources.shown(contest.table(runs))
-    table["model"] += (" " + table.value).fillna("") if "value" in table else ""
-    depth = metric.partition("@")[2]
+    task = request.model if request.task == COMPARE else request.task.removeprefix("test-")
+    if task == "biaswatch":
+        table = sources.shown(run.table(TABLE)).rename(columns={"authors": "group"})
+        metric, titles, judged = "accuracy", _STANCE, "authors whose side is known"
+        protocol = "Each estimator is marked against known stances, which none of them has seen."
+    else:
+        contest = find_contest(task)
+        table = sources.shown(
+            run.table(TABLE) if request.task == COMPARE else contest.table({(request.model, None): run})
+        )
+        metric, judged, protocol = contest.check_metric(request.options.get("metric")), contest.judged, contest.protocol
+        way, _, depth = metric.rpartition("_")[0], *metric.partition("@")[1:]
+        titles = {
+            f"{way}_{name}@{depth}".lstrip(
+                "_"
+            ): f"{way.capitalize()} {title.lower() if way else title} at {depth}".strip()
+            for name, title in _RANKING.items()
+        }
+    if "value" in table:
+        table["model"] += table.value.map(lambda value: "" if pd.isna(value) else f" at {value}")
+    overall = table[table.group == EVERYONE]
     columns = {
         "model": ("Model", ""),
-        **{f"{name}@{depth}": (f"{title} at {depth}", ".3f") for name, title in _METRICS.items()},
+        **{name: (title, ".3f") for name, title in titles.items()},
         "coverage": ("Coverage", ".0%"),
         "seconds": ("Seconds", ",.1f"),
         "verdict": ("Verdict", ""),
     }
+    fewest, most = overall.accounts.min(), overall.accounts.max()
     body = [
         html.figure(
-            f"{columns[metric][0]}, on {table.accounts[0]:,} held-out {contest.judged}",
+            f"{titles[metric]}, on {fewest:,}{f' to {most:,}' * bool(most > fewest)} {judged}",
             "Higher is better. Lines are 95% intervals, and grey models are worse than the best by more than chance.",
-            charts.intervals(table, metric, list(table.model)),
-            html.table(table, columns),
-        )
+            charts.intervals(overall, metric),
+            html.table(overall, columns),
+        ),
+        _groups(table[table.group != EVERYONE], metric, titles[metric]),
     ]
-    approach = (
-        f"{contest.protocol} Intervals add two values at each end, as in Agresti and Coull (1998). Verdicts rest on "
-        "paired gaps to the best model, with intervals widened for the number of comparisons."
+    # A sweep of what is held out has a best model for each of its values.
+    is_one_test = (overall.verdict.isin(["best", ""])).sum() == 1
+    headline = conclusion(overall).removesuffix(".") if is_one_test else "The models under each value of a setting"
+    about = methods(sources, f"{protocol} {_INTERVALS}", run)
+    return html.section(f"Comparison: {task}", headline, sources.caveats(run), body, about)
+
+
+def _groups(table: pd.DataFrame, metric: str, title: str) -> Markup:
+    if table.empty:
+        return Markup()
+    best = table[table.verdict.isin(["best", ""])]
+    level = table[table.verdict.str.startswith("no real")].assign(
+        leader=lambda own: own.verdict.str.split(" from ").str[1]
     )
-    headline = conclusion(table).removesuffix(".")
-    return html.section(
-        f"Comparison of {task} models",
-        headline,
-        sources.caveats(first),
-        body,
-        methods(sources, approach, list(runs.values())),
-    )
-
-
-_METRICS = {"ndcg": "nDCG", "precision": "Precision", "recall": "Recall"}
-
-
-def _values(run: Run) -> dict[str, object]:
-    return run.record.request.settings | {
-        "tune": run.record.request.options.get("tune"),
-        "seed": run.record.request.seed,
+    rivals = level.groupby(["group", "leader"]).model.agg(", ".join).to_dict()
+    best = best.assign(level=[rivals.get(pair) for pair in zip(best.group, best.model, strict=True)])
+    columns = {
+        "group": ("Group", ""),
+        "accounts": ("Accounts", ",.0f"),
+        "model": ("Highest", ""),
+        metric: (title, ".3f"),
+        "level": ("No real difference from", ""),
     }
+    return html.figure("The best model for each group", "Each group is judged by itself.", html.table(best, columns))

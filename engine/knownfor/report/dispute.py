@@ -9,11 +9,9 @@ from markupsafe import Markup
 from knownfor.biaswatch import trials
 from knownfor.biaswatch.dispute import Dispute
 from knownfor.biaswatch.task import Options
-from knownfor.biaswatch.validation import EVERYONE
 from knownfor.errors import KnownforError
 from knownfor.report import charts, html
 from knownfor.report.charts import ANTI, PRO
-from knownfor.report.comparison import entries
 from knownfor.report.maps import Shades, dot_map
 from knownfor.report.methods import methods
 from knownfor.report.sources import Sources, labelled
@@ -42,23 +40,22 @@ def section(sources: Sources, run: Run) -> Markup:
         ),
         html.side_by_side(_scores(scores.score.dropna(), key), _themes(themes, key)),
     ]
-    fits = [run]
     if sources.is_current(run):  # These need the posts that the run was fitted on.
         data = sources.dataset("posts")
         dispute = Dispute(data, Options.checked(options).corpus(data), run)
         body += [
             _if_possible(lambda: _timeline(sources, dispute, key)),
             _if_possible(lambda: _map(sources.shown(dispute.leaning()), names[1])),
-            _if_possible(lambda: _accuracy(sources, dispute, fits)),
+            _if_possible(lambda: _accuracy(sources, dispute)),
         ]
     body.append(html.side_by_side(*(_voices(scores[side == sign], names[sign]) for sign in names)))
     approach = (
         "Authors who use only one side's hashtags anchor that side, and the model scores every author from −1 to 1 "
         "(Lu, 2017, chapter 5). A side is an inference about a person, and is sometimes wrong."
     )
-    share = sizes[larger] / max(len(scores), 1)
-    headline = f"{share:.0%} of authors lean to {names[larger]}, {sizes[-larger] / max(len(scores), 1):.0%} to {names[-larger]}"
-    return html.section("BiasWatch", headline, sources.caveats(run), body, methods(sources, approach, fits))
+    more, fewer = (sizes[sign] / max(len(scores), 1) for sign in (larger, -larger))
+    headline = f"{more:.0%} of authors lean to {names[larger]}, {fewer:.0%} to {names[-larger]}"
+    return html.section("BiasWatch", headline, sources.caveats(run), body, methods(sources, approach, run))
 
 
 def _if_possible(draw: Callable[[], Markup]) -> Markup:
@@ -107,22 +104,15 @@ def _map(cells: pd.DataFrame, pro: str) -> Markup:
     )
 
 
-def _accuracy(sources: Sources, dispute: Dispute, fits: list[Run]) -> Markup:
-    """Beside every other saved estimator on the same question, which joins `fits`."""
+def _accuracy(sources: Sources, dispute: Dispute) -> Markup:
     known = sources.study.stances()
     topics = list(known.topic.unique())
     stances = stances_on(known, trials.label_topic(dispute, topics) if len(topics) > 1 else None)
-    asked = dispute.run.record.request.options
-    rivals = [run for run in sources.runs if sources.is_current(run) and run.record.request.options == asked]
-    runs = entries([dispute.run, *rivals])
-    table = trials.compare_models(dispute, {" ".join(filter(None, entry)): run for entry, run in runs.items()}, stances)
-    verdict, table = " ".join(table.attrs["notes"]), table[table.authors == EVERYONE]
-    fits += [run for run in runs.values() if run.id != dispute.run.id]
+    row = trials.compare_models(dispute, {"": dispute.run}, stances).iloc[0]
     return html.figure(
-        "How often the side is right",
-        f"Accuracy on {counted(table.accounts.iloc[0], 'author')} whose side is known, with 95% intervals. The other "
-        f"figures show {dispute.run.record.request.model}. {verdict}",
-        charts.intervals(table, "accuracy", list(table.model)),
+        f"The side is right for {row.accuracy:.1%} of the {counted(row.accounts, 'author')} whose side is known",
+        f"The 95% interval is {row.accuracy_low:.1%} to {row.accuracy_high:.1%}. Putting everyone on the larger side "
+        f"would score {row.majority:.1%}.",
     )
 
 

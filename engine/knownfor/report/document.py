@@ -4,19 +4,19 @@ from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, datetime
 from importlib.metadata import version
 from importlib.resources import files
+from itertools import product
 
 from markupsafe import Markup
 
-from knownfor.api.base import data_folder
 from knownfor.api.handover import HandingOver
 from knownfor.errors import InputError, MissingDataError
 from knownfor.export.pseudonyms import Pseudonyms
-from knownfor.registry import TASKS
 from knownfor.report import atlas, comparison, dispute, html, profiles, recommend
 from knownfor.report.html import tag
 from knownfor.report.methods import REFERENCES
 from knownfor.report.sources import Sources
-from knownfor.workspace.runs import Run, find_run
+from knownfor.workspace.runs import COMPARE, Run, find_run
+from knownfor.workspace.shelf import data_folder
 
 ATLAS = "atlas"
 USUAL_TITLE = "Who is known where, and for what"
@@ -36,9 +36,10 @@ _CREDITS = "City names are from GeoNames (CC BY 4.0), and outlines from Natural 
 
 
 def usual_runs(runs: Sequence[Run], fingerprint: str) -> list[Run]:
-    """Of `runs`, which are newest first, each task's newest on this data."""
-    newest = {run.record.request.task: run for run in reversed(runs) if run.record.fingerprint == fingerprint}
-    return [newest[task] for task in TASKS if task in newest]
+    """Of `runs`, which are newest first: each task's newest fit on this data, then its newest comparison."""
+    current = ((run.record.request, run) for run in reversed(runs) if run.record.fingerprint == fingerprint)
+    newest = {(own.task == COMPARE, own.model if own.task == COMPARE else own.task): run for own, run in current}
+    return [newest[kind] for kind in product((False, True), _SECTIONS) if kind in newest]
 
 
 def build(
@@ -86,14 +87,10 @@ def _sections(sources: Sources, results: Sequence[str] | None, topic: str | None
     elif topic:
         raise InputError("A report's topic is the Atlas's, and the Atlas is not among its results. Add atlas to them.")
 
-    groups = dict[object, list[Run]]()
-    for run in runs:
-        is_test = run.record.request.task in comparison.CONTEST_OF
-        groups.setdefault(comparison.trial_of(run) if is_test else run.id, []).append(run)
-    for done, group in enumerate(groups.values(), start=1):
-        task = group[0].record.request.task
-        sources.study.progress(done / (len(groups) + 1), f"Drawing {task}")
-        yield _SECTIONS[task](sources, group[0]) if task in _SECTIONS else comparison.section(sources, group)
+    for done, run in enumerate(runs, start=1):
+        task = run.record.request.task
+        sources.study.progress(done / (len(runs) + 1), f"Drawing {task}")
+        yield _SECTIONS.get(task, comparison.section)(sources, run)
 
 
 def _masthead(sources: Sources, title: str) -> Markup:

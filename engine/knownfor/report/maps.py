@@ -1,7 +1,7 @@
 """Maps as inline SVG: equal-area, framed on the data, and holding only the outlines that are in view."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.util import find_spec
@@ -17,8 +17,8 @@ from knownfor.report.html import joined, tag
 
 _HEIGHT = 500
 _MOST_DOTS, _MOST_LABELS, _LARGEST_RADIUS = 2500, 16, 19
-_FRAMED_SHARE = 0.97
-_REGIONAL_DEGREES = 45
+_FRAMED_SHARE = 0.88
+_REGIONAL_DEGREES = 32
 
 
 @dataclass(frozen=True)
@@ -44,13 +44,15 @@ class _View:
 
     @classmethod
     def around(cls, places: pd.DataFrame, weights: np.ndarray) -> "_View":
-        """Frames nearly all of the weight, so that a few far places do not shrink the rest."""
-        vectors = unit_vectors(places.latitude, places.longitude)
-        away = np.degrees(np.arccos((vectors @ _unit(weights @ vectors)).clip(-1, 1)))
-        reach = np.quantile(away, _FRAMED_SHARE, weights=weights, method="inverted_cdf")
+        """Frames a region if it holds most of the weight, so that a few far places do not shrink the rest."""
+        vectors, core = unit_vectors(places.latitude, places.longitude), np.ones(len(places), bool)
+        for share in (0.7, 1):  # The second centre owes nothing to the far places.
+            away = np.degrees(np.arccos((vectors @ _unit(weights[core] @ vectors[core])).clip(-1, 1)))
+            reach = np.quantile(away, share * _FRAMED_SHARE, weights=weights, method="inverted_cdf")
+            core = away <= reach
         if reach > _REGIONAL_DEGREES:
-            return cls(0, 0, True, (0.1, -0.14), FULL / 5.1)
-        core = away <= min(reach * 1.25, _REGIONAL_DEGREES)
+            return cls(0, 0, True, (0.15, -0.14), FULL / 5.1)
+        core = away <= max(min(reach * 1.8, _REGIONAL_DEGREES), 2)
         latitude, longitude = coordinates((weights[core] @ vectors[core])[None])
         centred = cls(float(latitude[0]), float(longitude[0]), False)
         points = centred._flat(places[["longitude", "latitude"]].to_numpy()[core])
@@ -81,7 +83,6 @@ def dot_map(
     noun: str,
     colours: Sequence[str] | np.ndarray,
     shades: Shades | None = None,
-    label: Callable[[pd.Series], object] = lambda place: place["name"],
 ) -> Markup:
     """A dot for each place, with an area in proportion to its `size`. The largest are labelled."""
     places = places.assign(colour=colours).sort_values(size, ascending=False, kind="stable")
@@ -95,11 +96,13 @@ def dot_map(
         tag("path", d=_path(view, "countries"), class_="land"),
         tag("path", d=_path(view, "states"), class_="borders"),
         tag("g", *dots, class_="dots"),
-        *_labels(shown, label),
+        *_labels(shown),
     ]
     drawing = svg(FULL, _HEIGHT, marks, f"Map of {noun}")
-    missing = places[size].sum() - shown[size].sum()
-    footnote = f"Not shown: {missing:,.0f} of {places[size].sum():,.0f} {noun}, in far or very small places."
+    rest = places.drop(shown.index)
+    missing, named = rest[size].sum(), dict.fromkeys(rest.name.dropna()[:10])
+    among = f", among them {'; '.join(list(named)[:3])}" if named else ""
+    footnote = f"Not shown: {missing:,.0f} of {places[size].sum():,.0f} {noun}, in far or very small places{among}."
     return joined(
         [
             _legend(largest, noun, shades),
@@ -144,12 +147,12 @@ def _path(view: _View, name: str) -> str:
     return "".join(lines)
 
 
-def _labels(dots: pd.DataFrame, label: Callable[[pd.Series], object]) -> Iterator[Markup]:
+def _labels(dots: pd.DataFrame) -> Iterator[Markup]:
     """Each beside its dot, on the first side where it covers no other label and none of the largest dots."""
     taken = [(d.x - d.r, d.y - d.r, d.x + d.r, d.y + d.r) for d in dots.head(_MOST_LABELS).itertuples()]
     named = set[str]()
     for _, dot in dots.head(4 * _MOST_LABELS).iterrows():
-        if len(named) == _MOST_LABELS or not isinstance(name := label(dot), str) or name in named:
+        if len(named) == _MOST_LABELS or not isinstance(name := dot["name"], str) or name in named:
             continue
         half, gap = len(short(name)) * LETTER / 2, dot.r + 3
         for dx, dy in ((gap + half, 0), (-gap - half, 0), (0, -gap - 7), (0, gap + 7)):

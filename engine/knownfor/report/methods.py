@@ -1,6 +1,6 @@
 """The methods paragraph of each section: model, settings, seed, data and citations."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 
 import pandas as pd
 from markupsafe import Markup
@@ -25,7 +25,7 @@ from knownfor.registry import TASKS
 from knownfor.report.html import tag
 from knownfor.report.sources import Sources
 from knownfor.wording import counted
-from knownfor.workspace.runs import Run
+from knownfor.workspace.runs import COMPARE, Request, Run
 
 REFERENCES = {
     "Lu, 2017": "Haokai Lu (2017). Personalized Expert Recommendation: Models and Algorithms. Dissertation, "
@@ -55,10 +55,23 @@ _PLAIN_OPTIONS = ("k", "within", "since", "until", "train_share", "tune")
 _WORDED_OPTIONS = ("topic", "pro", "anti", "drop", "keywords")
 
 
-def methods(sources: Sources, approach: str, runs: Sequence[Run] = (), notes: Iterable[str] = ()) -> Markup:
-    remarks = dict.fromkeys([*notes, *(note for run in runs for note in run.record.notes)])
-    opening = tag("p", tag("b", "Methods. "), " ".join([approach, *map(sources.note, remarks)]))
-    return tag("aside", opening, *(_fit(sources, run) for run in runs), class_="methods")
+def methods(sources: Sources, approach: str, run: Run | None = None) -> Markup:
+    notes = run.record.notes if run else []
+    opening = tag("p", tag("b", "Methods. "), " ".join([approach, *map(sources.note, notes)]))
+    if run is None:
+        return tag("aside", opening, class_="methods")
+    record, request = run.record, run.record.request
+    fits = [request]
+    if request.task == COMPARE:
+        fits = [Request.model_validate(fit["request"]) for fit in request.settings["fits"]]
+    provenance = tag(
+        "p",
+        f"Fitted on {record.created_at.day} {record.created_at:%B %Y} in {record.seconds:,.1f} s by Knownfor "
+        f"{record.versions['knownfor']}, on {'' if sources.is_current(run) else 'older '}data {record.fingerprint}. "
+        "To repeat it: ",
+        tag("code", f"knownfor rerun {run.id}"),
+    )
+    return tag("aside", opening, *(_fit(sources, fit) for fit in fits), provenance, class_="methods")
 
 
 def place_name(sources: Sources, place: str) -> str:
@@ -69,30 +82,22 @@ def place_name(sources: Sources, place: str) -> str:
     return name if isinstance(name, str) else "a chosen place"
 
 
-def _fit(sources: Sources, run: Run) -> Markup:
-    record, request = run.record, run.record.request
+def _fit(sources: Sources, request: Request) -> Markup:
     preset = TASKS[request.task].models.get(request.model)
     cited = _CITATIONS.get(type(preset.model)) if preset else None
     about = (f"{preset.summary} ({cited}). " if cited else f"{preset.summary}. ") if preset else ""
-    values = [*_options(sources, run), *(f"{name} {_value(v)}" for name, v in request.settings.items())]
-    return tag(
-        "p",
-        tag("b", f"{request.model}. "),
-        f"{about}Settings: {', '.join([*values, f'seed {request.seed}'])}. Fitted on ",
-        f"{record.created_at.day} {record.created_at:%B %Y} in {record.seconds:,.1f} s by Knownfor "
-        f"{record.versions['knownfor']}, on {'' if sources.is_current(run) else 'older '}data {record.fingerprint}. "
-        "To repeat it: ",
-        tag("code", f"knownfor rerun {run.id}"),
-    )
+    settings = (f"{name} {_value(value)}" for name, value in request.settings.items())
+    values = ", ".join([*_options(sources, request), *settings, f"seed {request.seed}"])
+    return tag("p", tag("b", f"{request.model}. "), about.replace("your own data", "this data"), f"Settings: {values}.")
 
 
 def _value(value: object) -> str:
     return "automatic" if value is None else ("on" if value else "off") if isinstance(value, bool) else str(value)
 
 
-def _options(sources: Sources, run: Run) -> Iterator[str]:
+def _options(sources: Sources, request: Request) -> Iterator[str]:
     """Only those that are named here, so that one added later cannot carry a name past the pseudonyms."""
-    options = {name: value for name, value in run.record.request.options.items() if value}
+    options = {name: value for name, value in request.options.items() if value}
     for name, value in options.items():
         if name in _PLAIN_OPTIONS and (name != "within" or "near" in options):
             yield f"{name} {value}"

@@ -37,7 +37,7 @@ def known_for(sources: Sources, run: Run) -> Markup:
             ),
             html.figure(
                 "Likely, but not yet tagged",
-                "The highest scores for a tag that the account lacks; one account a tag.",
+                "The highest scores for a tag that the account lacks.",
                 html.table(labelled(new), columns),
             )
             if len(new)
@@ -48,7 +48,7 @@ def known_for(sources: Sources, run: Run) -> Markup:
     if len(counts) < 2 or counts["size"].iloc[0] == counts["size"].iloc[1]:
         headline = "What accounts are known for"
     approach = "The model learns from accounts that have tags, and ranks the tags of all (Lu, 2017, chapter 4)."
-    return html.section("Known for", headline, sources.caveats(run), body, methods(sources, approach, [run]))
+    return html.section("Known for", headline, sources.caveats(run), body, methods(sources, approach, run))
 
 
 def geo_topic(sources: Sources, run: Run) -> Markup:
@@ -91,4 +91,4 @@ def geo_topic(sources: Sources, run: Run) -> Markup:
         "cell that a member has not been given (Lu, 2017, chapter 6)."
     )
     headline = f"Where else {counted(members, 'member')} may be known, and for what"
-    return html.section("Geo-topic", headline, sources.caveats(run), body, methods(sources, approach, [run]))
+    return html.section("Geo-topic", headline, sources.caveats(run), body, methods(sources, approach, run))

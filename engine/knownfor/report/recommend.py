@@ -34,7 +34,7 @@ def section(sources: Sources, run: Run) -> Markup:
         near = f" near {place_name(sources, options['near'])}" if options.get("near") else ""
         headline = f"{counted(len(table), 'expert')}{topic}{near}"
         shown = labelled(table.head(_MOST_FOUND), "expert")
-        basis = f"The first {len(shown)} of {len(table):,}. “Curators” is how many list each already."
+        basis = f"The first {len(shown)}. " * (len(shown) < len(table)) + "“Curators” is how many list each already."
         body = [html.figure("The shortlist", basis, html.table(shown, _COLUMNS))]
         approach = "Accounts are ranked for someone who is not in the data, from the topic, place and examples given."
     else:
@@ -43,7 +43,7 @@ def section(sources: Sources, run: Run) -> Markup:
         body = [
             html.figures(
                 (f"{len(table):,}", f"recommendations, up to {table['rank'].max()} for each curator"),
-                (f"{table.curators.median():,.0f}", "curators list the expert of the median one already"),
+                (f"{table.curators.median():,.0f}", "curators already list the expert, in the median recommendation"),
                 (f"{(experts.curators == 0).sum():,}", f"of the {len(experts):,} experts are on no list yet"),
             ),
             html.side_by_side(_most_proposed(table, experts), _signals(table)),
@@ -51,7 +51,7 @@ def section(sources: Sources, run: Run) -> Markup:
         ]
         approach = "For each curator the model ranks the accounts that they do not list yet."
     approach += " Scores order one ranking, and are not probabilities."
-    return html.section("Recommend", headline, sources.caveats(run), body, methods(sources, approach, [run]))
+    return html.section("Recommend", headline, sources.caveats(run), body, methods(sources, approach, run))
 
 
 def _most_proposed(table: pd.DataFrame, experts: pd.DataFrame) -> Markup:

@@ -5,6 +5,7 @@ connection, waits while another process has it, and lets go at once.
 """
 
 import os
+import shutil
 import tempfile
 import threading
 import time
@@ -21,6 +22,7 @@ from knownfor.workspace import schema
 
 FILE_NAME = "knownfor.duckdb"
 PATIENCE_SECONDS = 300.0
+_BOUNDED_THREADS = 6
 
 # The file lock belongs to the whole process, so its threads must take turns themselves.
 _turns: defaultdict[Path, threading.Lock] = defaultdict(threading.Lock)
@@ -32,10 +34,13 @@ def sql_literal(text: str) -> str:
 
 
 @contextmanager
-def scratch() -> Iterator[DuckDBPyConnection]:
-    """A private in-memory database that never downloads an extension."""
+def scratch(bounded: bool = False) -> Iterator[DuckDBPyConnection]:
+    """A private in-memory database that never downloads an extension. A `bounded` one spills to disk early."""
     with tempfile.TemporaryDirectory(prefix="knownfor-") as spill:
         config = {"autoinstall_known_extensions": "false", "temp_directory": spill}
+        if bounded:
+            threads = min(os.cpu_count() or 1, _BOUNDED_THREADS)
+            config |= {"threads": str(threads), "memory_limit": f"{512 + 256 * threads}MiB"}
         with duckdb.connect(config=dict(config)) as db:
             db.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")
             yield db
@@ -62,6 +67,34 @@ def writing(db: DuckDBPyConnection, folder: Path) -> Iterator[None]:
         db.begin()
         yield
         db.commit()
+
+
+@contextmanager
+def rewriting(db: DuckDBPyConnection, folder: Path) -> Iterator[None]:
+    """Attaches an empty `fresh` beside the workspace, and puts it in the workspace's place if the block succeeds.
+
+    A deleted row lingers in a file's free blocks, so this is the only way to be rid of one.
+    """
+    path = (folder / FILE_NAME).resolve()
+    with _attached(db, folder, read_only=False):
+        db.execute("CHECKPOINT workspace")  # The old file's log must not be replayed into the new one.
+        for crashed in path.parent.glob(".rewriting-*"):
+            shutil.rmtree(crashed)
+        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".rewriting-") as aside:
+            built = Path(aside, FILE_NAME)
+            db.execute(f"ATTACH {sql_literal(str(built))} AS fresh; USE fresh")
+            try:
+                schema.migrate(db, 0)
+                db.execute("USE workspace")
+                yield
+                db.execute("CHECKPOINT fresh; USE memory")
+                shutil.copymode(path, built)
+                if os.name == "nt":  # Windows renames no open file, and so also refuses if another process has come.
+                    db.execute("DETACH workspace; DETACH fresh")
+                built.replace(path)
+                _detach(db)  # While the new file is still locked, as closing the old one tidies up under its name.
+            finally:
+                db.execute("USE memory; DETACH DATABASE IF EXISTS fresh")
 
 
 def stamp(folder: Path) -> tuple[tuple[int, int], ...]:
@@ -120,8 +153,13 @@ def _attach(db: DuckDBPyConnection, path: Path, read_only: bool) -> None:
     options = "TYPE duckdb, READ_ONLY" if read_only else "TYPE duckdb"
     while True:
         try:
+            opened = path.stat().st_ino
             db.execute(f"ATTACH {sql_literal(str(path))} AS workspace ({options}); USE workspace")
-            return
+            if path.stat().st_ino == opened:
+                return
+            _detach(db)  # The file was rewritten between its opening and its locking.
+        except FileNotFoundError as error:
+            raise WorkspaceError(f"{path} has just been deleted. Import some files first.") from error
         except duckdb.IOException as error:
             if not any(sign in str(error) for sign in ("Conflicting lock", "Could not set lock", "already open")):
                 raise

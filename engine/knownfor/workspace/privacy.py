@@ -1,14 +1,17 @@
-"""The pseudonym switch and its key. They are files, so that asking costs nothing and switching outdates no run."""
+"""The pseudonym switch, its key and the mark of an erasure. They are files, so that asking costs nothing."""
 
 import secrets
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from knownfor.errors import MissingDataError, WorkspaceError
+from knownfor.files import write_text
 from knownfor.workspace import database
 
-_KEY, _SWITCH = "pseudonyms.key", "pseudonyms.on"
+_FOLDER = "privacy"
+_KEY, _SWITCH, _ERASURE = f"{_FOLDER}/key", f"{_FOLDER}/pseudonyms-on", f"{_FOLDER}/last-erasure"
 _KEY_BYTES = 32
 
 
@@ -39,11 +42,31 @@ def pseudonym_key(folder: Path) -> bytes:
     return key
 
 
+def mark_erasure(folder: Path) -> None:
+    with _writing(folder):
+        write_text(folder / _ERASURE, secrets.token_hex(8))
+
+
+@contextmanager
+def unless_erased(folder: Path) -> Iterator[None]:
+    """Around a fit: refuses to go on if an account was erased meanwhile, as the result would bring it back."""
+    before = _last_erasure(folder)
+    yield
+    if _last_erasure(folder) != before:
+        shutil.rmtree(folder / "cache", ignore_errors=True)
+        raise WorkspaceError("An account was erased during this fit, so its result was discarded. Run it again.")
+
+
+def _last_erasure(folder: Path) -> bytes:
+    return path.read_bytes() if (path := folder / _ERASURE).exists() else b""
+
+
 @contextmanager
 def _writing(folder: Path) -> Iterator[None]:
     if not database.stamp(folder):
         raise MissingDataError(f"The workspace at {folder} is empty. Import some files first.")
     try:
+        (folder / _FOLDER).mkdir(exist_ok=True)
         yield
     except OSError as error:
         raise WorkspaceError(f"Cannot use {error.filename}: {error.strerror}. Check its permissions.") from error

@@ -1,0 +1,54 @@
+"""Choosing what goes into the report, and seeing it."""
+
+import streamlit as st
+
+from knownfor.report.document import ATLAS, USUAL_TITLE, usual_runs
+from knownfor.workspace.runs import COMPARE, Run, list_runs
+from knownfor_dashboard.handover.common import atlas_choices, has_atlas, pseudonym_switch
+from knownfor_dashboard.study import Study
+
+
+def show(study: Study) -> None:
+    runs = [run for run in list_runs(study.folder) if not run.record.request.task.startswith("test-")]
+    names = {ATLAS: "Atlas"} if has_atlas(study) else {}
+    usual = [*names, *(run.id for run in usual_runs(runs, study.fingerprint))]
+    names |= {run.id: _name(run, study.fingerprint) for run in runs}
+    if not names:
+        st.info("There is nothing to report yet. Run an analysis on one of the other pages, and it appears here.")
+        return
+
+    controls, preview = st.columns([1, 2.4], gap="large")
+    with controls:
+        st.caption("One HTML file with figures, maps, tables and methods. It opens offline, and prints to PDF.")
+        title = st.text_input("Title", placeholder=USUAL_TITLE, key="title", bind="query-params")
+        chosen = st.multiselect(
+            "Results", list(names), usual, names.__getitem__, key=study.url_name("results"), wrap=True
+        )
+        with st.container(horizontal=True):
+            topic, grid = atlas_choices(study) if ATLAS in chosen else (None, 1.0)
+        disguised, download = pseudonym_switch(study), st.empty()
+    if not chosen:
+        preview.info("Choose at least one result.")
+        return
+    with preview:
+        page = study.remember(
+            ("report", chosen, topic, grid, title, disguised),
+            lambda: study.workspace.report(None, chosen, topic=topic, grid=grid, title=title, pseudonyms=disguised),
+            large=True,
+        )
+        st.iframe(page, height=820)
+    name = f"knownfor-report{'-pseudonyms' * disguised}.html"
+    download.download_button(
+        "Download the report", page, name, "text/html", on_click="ignore", type="primary", icon=":material/download:"
+    )
+
+
+def _name(run: Run, fingerprint: str) -> str:
+    request, older = run.record.request, run.record.fingerprint != fingerprint
+    what = (
+        f"Comparison: {request.model}" if request.task == COMPARE else f"{request.task.capitalize()}: {request.model}"
+    )
+    asked = [request.options.get(name) for name in ("topic", "near", "pro", "anti")]
+    words = [value if isinstance(value, str) else f"#{value[0]}" for value in asked if value]
+    # The id's ending keeps two like runs apart.
+    return ", ".join([what, *words, *["older data"] * older]) + f" ({run.id[-4:]})"
