@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -31,8 +32,8 @@ def offer(label: str, table: pd.DataFrame, name: str) -> None:
             st.caption("Excel rounds long ids in a CSV file. The Excel file keeps them.", width=200)
 
 
-def button(workspace: Workspace, parcel: Callable[..., Parcel], name: str, ending: str, **arguments: object) -> None:
-    """`parcel` takes `pseudonyms`. They are used if the switch was on when the page was drawn, or is on at the click."""
+def button(workspace: Workspace, parcel: Callable[..., Parcel], name: str, ending: str, **arguments: Any) -> None:
+    """`parcel` takes `pseudonyms`. They are used if the switch is on now, or at the click."""
     promised = workspace.pseudonyms()
     st.download_button(
         FORMAT_NAMES[ending],
@@ -40,5 +41,5 @@ def button(workspace: Workspace, parcel: Callable[..., Parcel], name: str, endin
         file_name=f"{name}{'-pseudonyms' * promised}{ending}",
         key=f"download-{name}{ending}",
         on_click="ignore",
-        **arguments,  # type: ignore[arg-type]
+        **arguments,
     )

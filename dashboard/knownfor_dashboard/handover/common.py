@@ -11,12 +11,16 @@ _GRIDS = (0.25, 0.5, 1.0, 2.0, 5.0)
 def pseudonym_switch(study: Study) -> bool:
     """The workspace's lasting switch. Its state is part of the key, as a command or another tab may change it."""
     on = study.workspace.pseudonyms()
+
+    def flip() -> None:
+        with widgets.explaining_errors():
+            study.workspace.pseudonyms(not on)
+
     st.toggle(
         "Use pseudonyms",
         on,
         key=f"pseudonyms-{study.name}-{on}",
-        on_change=study.workspace.pseudonyms,
-        args=(not on,),
+        on_change=flip,
         help="For every download, report and command of this workspace, until you switch it off.",
     )
     return on

@@ -11,7 +11,7 @@ from knownfor_dashboard import downloads, widgets
 from knownfor_dashboard.handover.common import atlas_choices, pseudonym_switch
 from knownfor_dashboard.study import Study
 
-_MAP, _NETWORK, _TABLE = (".geojson", ".csv", ".xlsx"), (".gexf", ".csv"), (".csv", ".xlsx", ".parquet", ".geojson")
+_MAP, _NETWORK, _TABLE = (".geojson", ".csv", ".xlsx"), (".gexf", ".csv"), (".csv", ".xlsx", ".parquet")
 
 
 def show(study: Study) -> None:
@@ -27,7 +27,7 @@ def show(study: Study) -> None:
         _card(
             study,
             "cells",
-            "A square for each cell, with its experts, curators, entropy and spread.",
+            "A square for each cell, with its counts, entropy and spread.",
             _MAP,
             unmapped,
             **chosen,
@@ -52,7 +52,7 @@ def show(study: Study) -> None:
         about = f"{counted(counts['accounts'], 'account')}, {counts['located_accounts']:,} of them located."
         _card(study, "accounts", about, endings, "" if counts["accounts"] else "Import some files first.")
         about = f"{counted(len(study.stances), 'known stance')}, imported or labelled."
-        _card(study, "stances", about, _TABLE[:3], "" if len(study.stances) else "None is imported or labelled yet.")
+        _card(study, "stances", about, _TABLE, "" if len(study.stances) else "None is imported or labelled yet.")
 
 
 def _card(study: Study, what: str, about: str, endings: tuple[str, ...], lack: str, **options: Any) -> None:

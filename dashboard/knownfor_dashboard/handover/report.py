@@ -1,5 +1,7 @@
 """Choosing what goes into the report, and seeing it."""
 
+from functools import partial
+
 import streamlit as st
 
 from knownfor.report.document import ATLAS, USUAL_TITLE, usual_runs
@@ -17,36 +19,40 @@ def show(study: Study) -> None:
         st.info("There is nothing to report yet. Run an analysis on one of the other pages, and it appears here.")
         return
 
-    controls, preview = st.columns([1, 2.4], gap="large")
+    chosen = st.multiselect("Results", list(names), usual, names.__getitem__, key=study.url_name("results"), wrap=True)
+    controls, preview = st.columns([1, 2.6], gap="large")
     with controls:
-        st.caption("One HTML file with figures, maps, tables and methods. It opens offline, and prints to PDF.")
         title = st.text_input("Title", placeholder=USUAL_TITLE, key="title", bind="query-params")
-        chosen = st.multiselect(
-            "Results", list(names), usual, names.__getitem__, key=study.url_name("results"), wrap=True
-        )
         with st.container(horizontal=True):
             topic, grid = atlas_choices(study) if ATLAS in chosen else (None, 1.0)
         disguised, download = pseudonym_switch(study), st.empty()
+        st.caption("One HTML file with figures, maps, tables and methods. It opens offline, and prints to PDF.")
     if not chosen:
         preview.info("Choose at least one result.")
         return
-    with preview:
-        page = study.remember(
-            ("report", chosen, topic, grid, title, disguised),
-            lambda: study.workspace.report(None, chosen, topic=topic, grid=grid, title=title, pseudonyms=disguised),
-            large=True,
-        )
-        st.iframe(page, height=820)
-    name = f"knownfor-report{'-pseudonyms' * disguised}.html"
+    build = partial(study.workspace.report, None, chosen, topic=topic, grid=grid, title=title)
+    with preview.container(border=True):
+        key = ("report", chosen, topic, grid, title, disguised)
+        page = study.remember(key, lambda: build(pseudonyms=disguised), large=True)
+        st.iframe(page, height=780, alt="The report")
     download.download_button(
-        "Download the report", page, name, "text/html", on_click="ignore", type="primary", icon=":material/download:"
+        "Download the report",
+        # The switch may have been turned on since, by a command or in another tab.
+        lambda: build() if study.workspace.pseudonyms() and not disguised else page,
+        f"knownfor-report{'-pseudonyms' * disguised}.html",
+        "text/html",
+        on_click="ignore",
+        type="primary",
+        icon=":material/download:",
     )
 
 
 def _name(run: Run, fingerprint: str) -> str:
     request, older = run.record.request, run.record.fingerprint != fingerprint
     what = (
-        f"Comparison: {request.model}" if request.task == COMPARE else f"{request.task.capitalize()}: {request.model}"
+        f"Comparison: {request.model}"
+        if request.task == COMPARE
+        else f"{request.task.capitalize().replace('Biaswatch', 'BiasWatch')}: {request.model}"
     )
     asked = [request.options.get(name) for name in ("topic", "near", "pro", "anti")]
     words = [value if isinstance(value, str) else f"#{value[0]}" for value in asked if value]

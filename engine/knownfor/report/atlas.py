@@ -1,5 +1,8 @@
 """The Atlas in a report."""
 
+from dataclasses import replace
+from functools import partial
+
 import numpy as np
 import pandas as pd
 from markupsafe import Markup
@@ -15,7 +18,7 @@ from knownfor.report.sources import Sources, labelled
 from knownfor.wording import counted
 
 _LOCAL_TO_WIDE = ("#f2d675", "#9ccb86", "#42a5a0", "#2a6f9e", "#33306e")
-_TOPICS = 10
+_TOPICS, _ENOUGH_LOCATED = 10, 100
 _EXPERT_COLUMNS = {
     "label": ("Expert", ""),
     "city": ("City", ""),
@@ -50,7 +53,7 @@ def section(sources: Sources, topic: str | None, grid: float) -> Markup:
             if has_spread
             else ("No spread", "no expert has a location of its own"),
         ),
-        _map(sources.shown(atlas.cells.query("experts > 0")), grid),
+        _map(sources, atlas),
         html.side_by_side(_spreads(atlas.experts.spread_miles.dropna()), _topics(sources, atlas))
         if has_spread
         else Markup(),
@@ -59,25 +62,35 @@ def section(sources: Sources, topic: str | None, grid: float) -> Markup:
     approach = (
         f"Entropy is −Σ p log p over the cells of a {grid:g}° grid, where p is a cell's share of an expert's distinct "
         "located curators. It also grows with their number. Spread is the median great-circle distance to them "
-        "(Lu, 2017, sections 3.3.1-3.3.3). An expert without a location is mapped at the centre of its audience, and "
-        f"has no spread. Measured on data {data.fingerprint}."
+        "(Lu, 2017, sections 3.3.1-3.3.3). An expert without a location has no spread. "
+        f"Measured on data {data.fingerprint}."
     )
     notes = [stand_in.NOTE] if data.listings.stand_in else []
     return html.section("Atlas", headline, notes, body, methods(sources, approach))
 
 
-def _map(cells: pd.DataFrame, grid: float) -> Markup:
+def _map(sources: Sources, atlas: Atlas) -> Markup:
+    located, everyone, grid = int(atlas.headline["with_spread"]), len(atlas.experts), atlas.degrees
+    # The centre of a nationwide audience is the middle of the country, where it would draw a hub that is not there.
+    located_only = located >= min(_ENOUGH_LOCATED, everyone / 2)
+    cells = sources.shown(replace(atlas, located_only=located_only).cells.query("experts > 0"))
+    who = (
+        f"The {counted(located, 'expert')} with a location of their own"
+        if located_only
+        else f"{everyone - located:,} of {everyone:,} experts have no location, and stand at their audience's centre"
+    )
     solid = cells.experts >= THIN_BELOW
     rated = cells.entropy[solid if solid.any() else ~solid]
     low, high = np.floor(rated.quantile(0.05) * 10) / 10, rated.quantile(0.95)
     step = max(np.ceil((high - low) * 2) / 10, 0.1)
-    shades = Shades("Mean entropy, from local to widely known", list(low + step * np.arange(6)), _LOCAL_TO_WIDE)
+    shades = Shades(
+        "Mean entropy, from local to widely known", list(low + step * np.arange(6)), _LOCAL_TO_WIDE, open_ended=True
+    )
     colours = np.where(solid | (not solid.any()), shades.of(cells.entropy), "#c4c7ca")
     thin = f" Grey cells have fewer than {THIN_BELOW}, too few to judge." if solid.any() and not solid.all() else ""
     return html.figure(
         "Where experts are, and how widely they are known",
-        f"Each dot is the experts of one {grid:g}° cell. "
-        f"The colours at each end also take the values beyond them.{thin}",
+        f"{who}, by {grid:g}° cell.{thin}",
         dot_map(cells, "experts", "experts", colours, shades),
     )
 
@@ -99,7 +112,7 @@ def _topics(sources: Sources, atlas: Atlas) -> Markup:
     topics = sources.shown(topics[topics.with_spread >= THIN_BELOW])
     if len(topics) < 2:
         return Markup()
-    labels = topics.topic + topics.with_spread.map(" ({:,})".format)
+    labels = topics.topic.map(partial(charts.short, most=17)) + topics.with_spread.map(" ({:,})".format)
     return html.figure(
         f"Of the largest topics, {topics.topic.iloc[0]} is the most local",
         "Median spread, with the number of experts in brackets.",

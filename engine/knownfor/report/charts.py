@@ -14,7 +14,7 @@ HALF, FULL = 420, 880
 """Widths, in the units in which text is sized."""
 LETTER = 6.7
 _ROW = 23
-_LONGEST_LABEL = 24
+_LONGEST_LABEL = 28
 
 
 def svg(width: float, height: float, marks: Iterable[Markup], description: str) -> Markup:
@@ -35,8 +35,8 @@ def rule(x1: float, y1: float, x2: float, y2: float, kind: str = "grid") -> Mark
     return tag("line", x1=float(x1), y1=float(y1), x2=float(x2), y2=float(y2), class_=kind)
 
 
-def short(label: str) -> str:
-    return label if len(label) <= _LONGEST_LABEL else label[: _LONGEST_LABEL - 1] + "…"
+def short(label: str, most: int = _LONGEST_LABEL) -> str:
+    return label if len(label) <= most else label[: most - 1] + "…"
 
 
 def ticks(top: float, most: int = 4) -> np.ndarray:
@@ -52,7 +52,7 @@ def bars(
     """A row for each label, with its total at the end. `parts` are stacked, and keyed by their colours."""
     names, values = [short(label) for label in labels], np.array([list(part) for part in parts.values()], float).T
     totals = values.sum(axis=1)
-    left = max(map(len, names), default=0) * LETTER + 12
+    left = max(map(len, names), default=0) * LETTER * 1.1 + 12
     scale, marks = (HALF - left - 62) / (totals.max(initial=0) or 1), []
     for row, name in enumerate(names):
         y, starts = row * _ROW, left + (np.cumsum(values[row]) - values[row]) * scale

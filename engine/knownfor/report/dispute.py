@@ -119,12 +119,14 @@ def _accuracy(sources: Sources, dispute: Dispute) -> Markup:
 def _voices(authors: pd.DataFrame, name: str) -> Markup:
     if authors.empty:
         return Markup()
-    by, title = ("reposted_by", "Most reposted") if authors.reposted_by.any() else ("posts", "Most active")
+    reposted = authors.reposted_by.any()
+    leading = authors.sort_values(["reposted_by", "score"], key=np.abs, ascending=False).head(_ROWS)
     columns = {
         "label": ("Author", ""),
         "reposted_by": ("Reposters", ",.0f"),
         "posts": ("Posts", ",.0f"),
         "score": ("Score", ".2f"),
     }
-    table = html.table(labelled(authors.nlargest(_ROWS, by)), columns)
+    table = html.table(labelled(leading if reposted else leading.drop(columns="reposted_by")), columns)
+    title = "Most reposted" if reposted else "Firmest"
     return html.figure(f"{title}: side of {name}", f"Of {counted(len(authors), 'author')}.", table)

@@ -7,7 +7,7 @@ import pandas as pd
 from markupsafe import Markup, escape
 
 
-def joined(parts: Iterable[object]) -> Markup:
+def joined(parts: Iterable[Any]) -> Markup:
     return Markup("").join(parts)
 
 

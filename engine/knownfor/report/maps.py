@@ -29,6 +29,8 @@ class Shades:
     edges: Sequence[float]
     colours: Sequence[str]
     form: str = ".1f"
+    open_ended: bool = False
+    """The first and last class go on beyond their edges, which are then not labelled."""
 
     def of(self, values: pd.Series) -> np.ndarray:
         return np.array(self.colours)[np.digitize(values, self.edges[1:-1])]
@@ -52,7 +54,7 @@ class _View:
             core = away <= reach
         if reach > _REGIONAL_DEGREES:
             return cls(0, 0, True, (0.15, -0.14), FULL / 5.1)
-        core = away <= max(min(reach * 1.8, _REGIONAL_DEGREES), 2)
+        core = away <= max(min(reach * 1.5, _REGIONAL_DEGREES), 2)
         latitude, longitude = coordinates((weights[core] @ vectors[core])[None])
         centred = cls(float(latitude[0]), float(longitude[0]), False)
         points = centred._flat(places[["longitude", "latitude"]].to_numpy()[core])
@@ -149,7 +151,8 @@ def _path(view: _View, name: str) -> str:
 
 def _labels(dots: pd.DataFrame) -> Iterator[Markup]:
     """Each beside its dot, on the first side where it covers no other label and none of the largest dots."""
-    taken = [(d.x - d.r, d.y - d.r, d.x + d.r, d.y + d.r) for d in dots.head(_MOST_LABELS).itertuples()]
+    large = dots.head(3 * _MOST_LABELS).assign(r=lambda own: own.r * 0.7)
+    taken = [(d.x - d.r, d.y - d.r, d.x + d.r, d.y + d.r) for d in large.itertuples()]
     named = set[str]()
     for _, dot in dots.head(4 * _MOST_LABELS).iterrows():
         if len(named) == _MOST_LABELS or not isinstance(name := dot["name"], str) or name in named:
@@ -172,7 +175,9 @@ def _legend(largest: float, noun: str, shades: Shades | None) -> Markup:
         marks.append(text(shades.title, 0, 12))
         marks += [box(12 + 46 * at, 19, 45, 10, colour) for at, colour in enumerate(shades.colours)]
         marks += [
-            text(format(e, shades.form), 12 + 46 * at, 43, "middle", "value") for at, e in enumerate(shades.edges)
+            text(format(e, shades.form), 12 + 46 * at, 43, "middle", "value")
+            for at, e in enumerate(shades.edges)
+            if not shades.open_ended or 0 < at < len(shades.colours)
         ]
         x = max(46 * len(shades.colours), len(shades.title) * LETTER) + 60
     marks.append(text(noun.capitalize(), x, 28))

@@ -86,8 +86,8 @@ def _fit(sources: Sources, request: Request) -> Markup:
     preset = TASKS[request.task].models.get(request.model)
     cited = _CITATIONS.get(type(preset.model)) if preset else None
     about = (f"{preset.summary} ({cited}). " if cited else f"{preset.summary}. ") if preset else ""
-    settings = (f"{name} {_value(value)}" for name, value in request.settings.items())
-    values = ", ".join([*_options(sources, request), *settings, f"seed {request.seed}"])
+    settings = (f"{name}={_value(value)}" for name, value in request.settings.items())
+    values = ", ".join([*_options(sources, request), *settings, f"seed={request.seed}"])
     return tag("p", tag("b", f"{request.model}. "), about.replace("your own data", "this data"), f"Settings: {values}.")
 
 
@@ -100,10 +100,10 @@ def _options(sources: Sources, request: Request) -> Iterator[str]:
     options = {name: value for name, value in request.options.items() if value}
     for name, value in options.items():
         if name in _PLAIN_OPTIONS and (name != "within" or "near" in options):
-            yield f"{name} {value}"
+            yield f"{name}={value}"
         elif name in _WORDED_OPTIONS:
-            yield f"{name} {' + '.join(map(sources.word, [value] if isinstance(value, str) else value))}"
+            yield f"{name}={' + '.join(map(sources.word, [value] if isinstance(value, str) else value))}"
         elif name == "near":
-            yield f"near {place_name(sources, value)}"
+            yield f"near={place_name(sources, value)}"
         elif name == "like":
-            yield f"like {counted(len(value), 'example account') if sources.pseudonyms else ' + '.join(value)}"
+            yield f"like={counted(len(value), 'example account') if sources.pseudonyms else ' + '.join(value)}"

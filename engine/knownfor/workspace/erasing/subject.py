@@ -11,7 +11,9 @@ from duckdb import DuckDBPyConnection
 from knownfor.errors import InputError
 from knownfor.workspace.erasing.mentions import Mentions
 
-_RESOLVED = "SELECT DISTINCT account_id FROM account_ids WHERE account IN (SELECT coalesce(same_as, account) FROM ({}) LEFT JOIN account_aliases ON alias = account)"
+_RESOLVED = """
+    SELECT account_id FROM account_ids
+    WHERE account IN (SELECT coalesce(same_as, account) FROM ({}) LEFT JOIN account_aliases ON alias = account)"""
 _BEST_FIRST = (
     "FROM account_keys WHERE account_id = $1",
     "FROM accounts WHERE lower(ltrim(handle, '@')) = lower(ltrim($1, '@'))",
