@@ -1,10 +1,12 @@
 import os
+import shutil
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
-from builders import follows, listings, query
+from builders import follows, listings, places, query
+from knownfor import Workspace
 from knownfor.errors import InputError, WorkspaceError
 from knownfor.workspace import privacy
 from knownfor.workspace.erasing import results, rows
@@ -28,7 +30,19 @@ def holding(study, *texts):
 
 
 @pytest.fixture
-def village(workspace, write):
+def village(original, tmp_path):
+    return Workspace(shutil.copytree(original.folder, tmp_path / "village"))
+
+
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("village")
+    workspace = Workspace(folder / "workspace")
+
+    def write(name, text):
+        (folder / name).write_text(text, encoding="utf-8")
+        return folder / name
+
     workspace.import_data(
         write(f"posts_of_{HANDLE}.csv", f"author_id,text,post_id\n{ID},{SECRET},p1\n"),
         write(
@@ -173,3 +187,14 @@ def test_the_command_needs_consent_and_a_known_account(village, command):
         0,
     ]
     assert village.info()["accounts"] == 2
+
+
+def test_a_region_of_the_account_alone_goes_with_it(workspace):
+    workspace.import_data(
+        listings(*((curator, member, "food") for curator in "ab" for member in "xyz")),
+        places(x=(64.1466, -21.9426), y=(30.2, -97.7), z=(30.2, -97.7)),
+    )
+    run = workspace.known_for(model="gc-pf", settings={"iterations": 2}).attrs["run"]
+    assert sorted(workspace.result(run, "regions").latitude.round()) == [30, 64]
+    workspace.erase("x")
+    assert list(workspace.result(run, "regions").latitude.round()) == [30]

@@ -5,7 +5,6 @@ from markupsafe import Markup
 
 from knownfor.comparing import TABLE
 from knownfor.contests import find_contest
-from knownfor.evaluation.comparison import EVERYONE
 from knownfor.evaluation.paired import conclusion
 from knownfor.report import charts, html
 from knownfor.report.methods import methods
@@ -43,7 +42,8 @@ def section(sources: Sources, run: Run) -> Markup:
         }
     if "value" in table:
         table["model"] += table.value.map(lambda value: "" if pd.isna(value) else f" at {value}")
-    overall = table[table.group == EVERYONE]
+    is_overall = table.group == table.group.iloc[0]
+    overall = table[is_overall]
     columns = {
         "model": ("Model", ""),
         **{name: (title, ".3f") for name, title in titles.items()},
@@ -59,7 +59,7 @@ def section(sources: Sources, run: Run) -> Markup:
             charts.intervals(overall, metric),
             html.table(overall, columns),
         ),
-        _groups(table[table.group != EVERYONE], metric, titles[metric]),
+        _groups(table[~is_overall], metric, titles[metric]),
     ]
     # A sweep of what is held out has a best model for each of its values.
     is_one_test = (overall.verdict.isin(["best", ""])).sum() == 1

@@ -11,6 +11,7 @@ from markupsafe import Markup
 from knownfor.api.handover import HandingOver
 from knownfor.errors import InputError, MissingDataError
 from knownfor.export.pseudonyms import Pseudonyms
+from knownfor.registry import main_table
 from knownfor.report import atlas, comparison, dispute, html, profiles, recommend
 from knownfor.report.html import tag
 from knownfor.report.methods import REFERENCES
@@ -90,6 +91,8 @@ def _sections(sources: Sources, results: Sequence[str] | None, topic: str | None
     for done, run in enumerate(runs, start=1):
         task = run.record.request.task
         sources.study.progress(done / (len(runs) + 1), f"Drawing {task}")
+        if run.record.fingerprint != sources.fingerprint and run.table(main_table(run)).empty:
+            raise MissingDataError(f"Run {run.id} has no rows left since an erasure. Run it again, or leave it out.")
         yield _SECTIONS.get(task, comparison.section)(sources, run)
 
 

@@ -151,7 +151,7 @@ def _path(view: _View, name: str) -> str:
 
 def _labels(dots: pd.DataFrame) -> Iterator[Markup]:
     """Each beside its dot, on the first side where it covers no other label and none of the largest dots."""
-    large = dots.head(3 * _MOST_LABELS).assign(r=lambda own: own.r * 0.7)
+    large = dots[dots.r > 5].head(3 * _MOST_LABELS).assign(r=lambda own: own.r * 0.7)
     taken = [(d.x - d.r, d.y - d.r, d.x + d.r, d.y + d.r) for d in large.itertuples()]
     named = set[str]()
     for _, dot in dots.head(4 * _MOST_LABELS).iterrows():

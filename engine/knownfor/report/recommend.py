@@ -78,7 +78,7 @@ def _signals(table: pd.DataFrame) -> Markup:
 
 
 def _example(table: pd.DataFrame) -> Markup:
-    firsts = table[table["rank"] == 1].sort_values("score", kind="stable")
+    firsts = table.drop_duplicates("account_id").sort_values("score", kind="stable")
     curator = labelled(firsts.iloc[[len(firsts) // 2]]).iloc[0]
     own = table[table.account_id == curator.account_id].head(5)
     return html.figure(

@@ -21,6 +21,8 @@ from knownfor.errors import WorkspaceError
 from knownfor.workspace import schema
 
 FILE_NAME = "knownfor.duckdb"
+REWRITING = ".rewriting"
+"""The folder in which the file is rebuilt. A crash may leave it behind."""
 PATIENCE_SECONDS = 300.0
 _BOUNDED_THREADS = 6
 
@@ -76,24 +78,25 @@ def rewriting(db: DuckDBPyConnection, folder: Path) -> Iterator[None]:
     A deleted row lingers in a file's free blocks, so this is the only way to be rid of one.
     """
     path = (folder / FILE_NAME).resolve()
+    built = path.parent / REWRITING / FILE_NAME
     with _attached(db, folder, read_only=False):
         db.execute("CHECKPOINT workspace")  # The old file's log must not be replayed into the new one.
-        for crashed in path.parent.glob(".rewriting-*"):
-            shutil.rmtree(crashed)
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".rewriting-") as aside:
-            built = Path(aside, FILE_NAME)
+        shutil.rmtree(built.parent, ignore_errors=True)
+        built.parent.mkdir()
+        try:
             db.execute(f"ATTACH {sql_literal(str(built))} AS fresh; USE fresh")
-            try:
-                schema.migrate(db, 0)
-                db.execute("USE workspace")
-                yield
-                db.execute("CHECKPOINT fresh; USE memory")
-                shutil.copymode(path, built)
-                if os.name == "nt":  # Windows renames no open file, and so also refuses if another process has come.
-                    db.execute("DETACH workspace; DETACH fresh")
-                built.replace(path)
-                _detach(db)  # While the new file is still locked, as closing the old one tidies up under its name.
-            finally:
+            schema.migrate(db, 0)
+            db.execute("USE workspace")
+            yield
+            db.execute("CHECKPOINT fresh; USE memory")
+            shutil.copymode(path, built)
+            if os.name == "nt":  # Windows renames no open file, and so also refuses if another process has come.
+                db.execute("DETACH workspace; DETACH fresh")
+            built.replace(path)
+            _detach(db)  # While the new file is still locked, as closing the old one tidies up under its name.
+        finally:
+            shutil.rmtree(built.parent, ignore_errors=True)
+            with suppress(duckdb.Error):
                 db.execute("USE memory; DETACH DATABASE IF EXISTS fresh")
 
 

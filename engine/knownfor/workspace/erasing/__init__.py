@@ -25,7 +25,8 @@ class Erasure:
     counts: dict[str, int]
 
     def __str__(self) -> str:
-        name = f"@{self.handle.removeprefix('@')} ({self.account_id})" if self.handle else self.account_id
+        label = f"@{self.handle.removeprefix('@')}" if self.handle else self.account_id
+        name = label if label.lower() == self.account_id.lower() else f"{label} ({self.account_id})"
         parts = [counted(count, noun) for noun, count in self.counts.items() if count and noun != "saved run"]
         runs = self.counts["saved run"]
         parts += [f"its rows in {counted(runs, 'saved run')}"] * bool(runs)

@@ -52,6 +52,9 @@ def _without(path: Path, subject: Subject) -> pd.DataFrame | None:
 
     table = pd.read_parquet(path)
     own = table.filter(regex="_id$").isin(subject.ids).any(axis=1)
+    if {"accounts", "latitude", "longitude"} <= set(table) and None not in subject.point:
+        # A region of one account is centred on its home.
+        own |= (table.accounts == 1) & ((table[["latitude", "longitude"]] - [*subject.point]).abs() < 1e-4).all(axis=1)
     edited = pd.Series(False, table.index)
     for name in table.columns.intersection(_LABELS):
         named = table[name].astype("str").str.lower().isin(subject.labels)

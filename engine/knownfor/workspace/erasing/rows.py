@@ -18,7 +18,7 @@ _OWN_POST = f"author {_ACCOUNT}"
 # A repost carries its original's text. Without a platform, a post's id means something only within its import.
 _REPOST = f"""(repost_of_author {_ACCOUNT}
     OR repost_of_post_id || ' ' || coalesce(platform, import_id::VARCHAR) IN (FROM erased_posts)
-    OR starts_with(text, 'RT @') AND lower(regexp_extract(text, '^RT @(\\w+)', 1)) IN (FROM erased_names))"""
+    OR starts_with(text, 'RT @') AND lower(regexp_extract(text, '^RT @([\\w.@-]*\\w)', 1)) IN (FROM erased_names))"""
 GOES = {
     "meta": "true",
     "imports": "false",

@@ -10,6 +10,7 @@ from duckdb import DuckDBPyConnection
 
 from knownfor.errors import InputError
 from knownfor.workspace.erasing.mentions import Mentions
+from knownfor.workspace.places import place_accounts
 
 _RESOLVED = """
     SELECT account_id FROM account_ids
@@ -36,6 +37,7 @@ class Subject:
     labels: set[str]
     """How results name it, in lower case."""
     mentions: Mentions
+    point: tuple[float | None, float | None]
 
     @property
     def is_stored(self) -> bool:
@@ -55,14 +57,17 @@ def identify(db: DuckDBPyConnection, folder: Path, name: str) -> Subject:
     others = f"""SELECT name FROM (SELECT lower(ltrim(unnest([handle, account_id]), '@')) AS name FROM accounts
                  WHERE NOT {own}) WHERE list_contains(?, name)"""
     names -= {"", *(taken for (taken,) in db.execute(others, [list(names)]).fetchall())}
-    current = db.execute("SELECT handle FROM accounts WHERE account_id = ?", [account_id]).fetchall()
+    place_accounts(db, "handle")
+    profile = db.execute(f"SELECT handle, latitude, longitude FROM placed_accounts WHERE {own}").fetchall()
+    [(shown, latitude, longitude)] = profile or [(None, None, None)]
     return Subject(
         account_id,
-        current[0][0] if current else None,
+        shown,
         list(keys),
         ids | {f"@{handle}" for handle in names & handles},  # So the stand-in names one whom it cannot resolve.
         {own_id.lower() for own_id in ids} | {f"@{handle}" for handle in handles},
         Mentions(names),
+        (latitude, longitude),
     )
 
 
