@@ -5,6 +5,7 @@ connection, waits while another process has it, and lets go at once.
 """
 
 import os
+import shutil
 import tempfile
 import threading
 import time
@@ -20,6 +21,8 @@ from knownfor.errors import WorkspaceError
 from knownfor.workspace import schema
 
 FILE_NAME = "knownfor.duckdb"
+REWRITING = ".rewriting"
+"""The folder in which the file is rebuilt. A crash may leave it behind."""
 PATIENCE_SECONDS = 300.0
 _BOUNDED_THREADS = 6
 
@@ -66,6 +69,35 @@ def writing(db: DuckDBPyConnection, folder: Path) -> Iterator[None]:
         db.begin()
         yield
         db.commit()
+
+
+@contextmanager
+def rewriting(db: DuckDBPyConnection, folder: Path) -> Iterator[None]:
+    """Attaches an empty `fresh` beside the workspace, and puts it in the workspace's place if the block succeeds.
+
+    A deleted row lingers in a file's free blocks, so this is the only way to be rid of one.
+    """
+    path = (folder / FILE_NAME).resolve()
+    built = path.parent / REWRITING / FILE_NAME
+    with _attached(db, folder, read_only=False):
+        db.execute("CHECKPOINT workspace")  # The old file's log must not be replayed into the new one.
+        shutil.rmtree(built.parent, ignore_errors=True)
+        built.parent.mkdir()
+        try:
+            db.execute(f"ATTACH {sql_literal(str(built))} AS fresh; USE fresh")
+            schema.migrate(db, 0)
+            db.execute("USE workspace")
+            yield
+            db.execute("CHECKPOINT fresh; USE memory")
+            shutil.copymode(path, built)
+            if os.name == "nt":  # Windows renames no open file, and so also refuses if another process has come.
+                db.execute("DETACH workspace; DETACH fresh")
+            built.replace(path)
+            _detach(db)  # While the new file is still locked, as closing the old one tidies up under its name.
+        finally:
+            shutil.rmtree(built.parent, ignore_errors=True)
+            with suppress(duckdb.Error):
+                db.execute("USE memory; DETACH DATABASE IF EXISTS fresh")
 
 
 def stamp(folder: Path) -> tuple[tuple[int, int], ...]:
@@ -124,8 +156,13 @@ def _attach(db: DuckDBPyConnection, path: Path, read_only: bool) -> None:
     options = "TYPE duckdb, READ_ONLY" if read_only else "TYPE duckdb"
     while True:
         try:
+            opened = path.stat().st_ino
             db.execute(f"ATTACH {sql_literal(str(path))} AS workspace ({options}); USE workspace")
-            return
+            if path.stat().st_ino == opened:
+                return
+            _detach(db)  # The file was rewritten between its opening and its locking.
+        except FileNotFoundError as error:
+            raise WorkspaceError(f"{path} has just been deleted. Import some files first.") from error
         except duckdb.IOException as error:
             if not any(sign in str(error) for sign in ("Conflicting lock", "Could not set lock", "already open")):
                 raise

@@ -1,0 +1,1 @@
+"""Handing results over: the report, files for other programs, and people's privacy."""
