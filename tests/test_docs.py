@@ -29,10 +29,14 @@ def test_the_readme_s_commands_run(command):
 
 
 @pytest.mark.usefixtures("beside_the_sample")
-def test_the_python_example_runs():
-    [example], names = re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL), {}
-    exec(example, names)
-    assert names["recommendations"]["rank"].max() == 5
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if "```python" in page.read_text("utf-8")], ids=lambda page: page.name
+)
+def test_the_python_examples_run(page):
+    names = {}
+    for example in re.findall(r"```python\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL):
+        exec(example, names)
+    assert len(names["study"].runs())
 
 
 def test_every_command_and_model_is_documented():

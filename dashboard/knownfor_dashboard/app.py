@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from knownfor_dashboard import navigation, study, warm_up, widgets
+from knownfor_dashboard import charts, navigation, study, warm_up, widgets
 
 STATIC = Path(__file__).with_name("static")
 
@@ -32,3 +32,4 @@ with widgets.explaining_errors():
             warm_up.note()
         study.choose()
     page.run()
+charts.choose_image_format()

@@ -9,8 +9,7 @@ import streamlit as st
 from knownfor_dashboard import palette
 from knownfor_dashboard.wording import chart_text
 
-IMAGE_FORMAT = "image_format"
-"""The session's choice of what a chart's camera button saves."""
+_IMAGE_FORMAT, _DREW = "image_format", "drew_a_chart"
 _PARTS = {
     "popularity": ("Popularity", 7),
     "taste": ("Taste", 0),
@@ -35,9 +34,21 @@ def show(figure: go.Figure, key: str, description: str, height: int = 340, **arg
     )
     figure.update_xaxes(automargin=True)
     figure.update_yaxes(automargin=True)
-    image = {"format": st.session_state.get(IMAGE_FORMAT) or "svg", "filename": key, "scale": 2}
+    st.session_state[_DREW] = True
+    image = {"format": st.session_state.get(_IMAGE_FORMAT, "SVG").lower(), "filename": key, "scale": 2}
     config = {"displaylogo": False, "modeBarButtons": [["toImage"]], "toImageButtonOptions": image}
     return st.plotly_chart(figure, key=key, config=config, alt=description, **arguments)
+
+
+def choose_image_format() -> None:
+    """Under every page that has drawn a chart."""
+    if st.session_state.pop(_DREW, False):
+        with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="right"):
+            st.caption("The camera button on a chart saves it as", width="content")
+            options = dict[str, Any](
+                default="SVG", required=True, persist_state="session", label_visibility="collapsed"
+            )
+            st.segmented_control("Chart format", ["SVG", "PNG"], key=_IMAGE_FORMAT, **options)
 
 
 def curves(table: pd.DataFrame, value: str, size: str, span: tuple[float, float], hover: str) -> go.Figure:

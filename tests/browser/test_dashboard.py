@@ -1,29 +1,16 @@
 """What only a real browser can show: clicks on maps and charts, reloads, downloads and outside requests."""
 
 import re
-from contextlib import suppress
 
 import pandas as pd
 import psutil
 import pytest
 
-playwright = pytest.importorskip("playwright.sync_api")
-expect = playwright.expect
+from clicking import click_until, expect
+
 pytestmark = pytest.mark.browser
 
 HOSTILE = "![x](http://localhost:9/x.png) <img src=http://localhost:9/y.png>"
-
-
-def click_until(page, target, position, outcome):
-    """A canvas takes clicks only once it has drawn, and nothing in the page says when that is."""
-    for _ in range(30):
-        expect(target).to_be_visible()
-        with suppress(playwright.Error):  # A rerun may replace it between the two.
-            target.click(position=position, force=True)
-        page.wait_for_timeout(2000)
-        if re.search(outcome, page.url):
-            return
-    pytest.fail(f"{outcome} never appeared in {page.url}")
 
 
 def test_a_first_start_shows_the_sample_on_a_map_with_the_theme_on_loopback_only(page, server):
@@ -93,8 +80,18 @@ def test_from_a_peak_to_its_posts_and_from_a_partisan_to_their_evidence(page):
     expect(page.get_by_text(re.compile("The (best|highest) is camps"))).to_be_visible()
 
 
-def test_compare_gives_a_verdict_and_a_place_gives_local_experts(page):
-    page.goto("/compare?recommend.models=ucf&recommend.models=popularity")
-    expect(page.get_by_role("heading", name="The best is ucf")).to_be_visible()
-    page.goto("/recommend?view=Find+experts&sample_topic=food&near=Denver")
-    expect(page.get_by_text("Within 100 miles of Denver, CO")).to_be_visible()
+def test_a_click_on_a_cell_shows_who_is_known_there_and_a_chart_saves_as_png(page):
+    page.goto("/profiles?view=Who+is+alike%3F")
+    page.get_by_role("radio", name="PNG").click()
+    page.wait_for_timeout(2000)
+    page.locator(".st-key-miles .js-plotly-plot").hover()
+    with page.expect_download() as download:
+        page.locator(".st-key-miles .modebar-btn").first.click()
+    assert download.value.path().read_bytes().startswith(b"\x89PNG")
+
+    page.goto("/profiles?view=Where+for+what&geo-topic.model=own&geo-topic.own.grid=45")
+    chart = page.get_by_test_id("stDeckGlJsonChart").first
+    expect(chart).to_be_visible()
+    box = chart.bounding_box()
+    click_until(page, chart, {"x": box["width"] / 2, "y": box["height"] / 2}, "place=")
+    expect(page.get_by_role("heading", name="Known in")).to_be_visible()

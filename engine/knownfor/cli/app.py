@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from knownfor.cli import accounts, biaswatch, compare, corrections, data, profiles, recommend, runs
+from knownfor.cli import accounts, biaswatch, compare, corrections, data, handover, profiles, recommend, runs
 from knownfor.cli.options import Folder, Out, Topic, opened
 from knownfor.cli.output import deliver, remark
 from knownfor.errors import KnownforError
@@ -99,21 +99,7 @@ app.command()(runs.models)
 app.command()(runs.runs)
 app.command()(runs.rerun)
 app.command()(runs.delete)
-
-
-@app.command()
-def export(
-    what: Annotated[str, Argument(help="`accounts`, `stances`, or a run's id.")],
-    workspace: Folder = None,
-    table: Annotated[
-        str | None, Option(metavar="NAME", help="Which of the run's tables. Default: its main one.")
-    ] = None,
-    out: Out = None,
-) -> None:
-    """Write the accounts, the known stances, or a table of a saved run."""
-    with opened(workspace) as study:
-        frame = {"accounts": study.accounts, "stances": study.stances}.get(what, lambda: study.result(what, table))()
-    deliver(frame, out, list(frame.columns[:6]))
+handover.register(app)
 
 
 @app.command()

@@ -1,0 +1,21 @@
+"""For the browser tests."""
+
+import re
+from contextlib import suppress
+
+import pytest
+
+playwright = pytest.importorskip("playwright.sync_api")
+expect = playwright.expect
+
+
+def click_until(page, target, position, outcome):
+    """A canvas takes clicks only once it has drawn, and nothing in the page says when that is."""
+    for _ in range(30):
+        expect(target).to_be_visible()
+        with suppress(playwright.Error):  # A rerun may replace it between the two.
+            target.click(position=position, force=True)
+        page.wait_for_timeout(2000)
+        if re.search(outcome, page.url):
+            return
+    pytest.fail(f"{outcome} never appeared in {page.url}")
