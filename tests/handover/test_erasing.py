@@ -153,7 +153,7 @@ def test_an_account_that_is_left_only_in_a_run_is_found(workspace):
 
 
 def test_a_fit_that_an_erasure_overtakes_is_discarded(village):
-    village.progress = lambda done, step: step == "Ranking experts" and privacy.mark_erasure(village.folder)
+    village.progress = lambda done, step: 0 < done < 0.98 and privacy.mark_erasure(village.folder)
     with pytest.raises(WorkspaceError, match="erased during this fit"):
         village.recommend(model="popularity")
     assert not list_runs(village.folder)
