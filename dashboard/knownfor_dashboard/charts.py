@@ -6,7 +6,7 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from knownfor_dashboard import palette
+from knownfor_dashboard import palette, study
 from knownfor_dashboard.wording import chart_text
 
 _IMAGE_FORMAT, _DREW = "image_format", "drew_a_chart"
@@ -34,9 +34,15 @@ def show(figure: go.Figure, key: str, description: str, height: int = 340, **arg
     )
     figure.update_xaxes(automargin=True)
     figure.update_yaxes(automargin=True)
-    st.session_state[_DREW] = True
+    # A chart shows real names, so under pseudonyms it cannot be saved; the report has figures without them.
+    st.session_state[_DREW] = can_save = not study.current().workspace.pseudonyms()
     image = {"format": st.session_state.get(_IMAGE_FORMAT, "SVG").lower(), "filename": key, "scale": 2}
-    config = {"displaylogo": False, "modeBarButtons": [["toImage"]], "toImageButtonOptions": image}
+    config = {
+        "displayModeBar": can_save and "hover",
+        "displaylogo": False,
+        "modeBarButtons": [["toImage"]],
+        "toImageButtonOptions": image,
+    }
     return st.plotly_chart(figure, key=key, config=config, alt=description, **arguments)
 
 

@@ -14,6 +14,7 @@ from knownfor.errors import InputError
 from knownfor.progress import Progress, portion
 from knownfor.registry import TASKS
 from knownfor.workspace.loading import load_dataset
+from knownfor.workspace.privacy import unless_erased
 from knownfor.workspace.runs import Request, Run, save_run
 
 
@@ -38,10 +39,10 @@ def execute(workspace: Path, request: Request, progress: Progress, afresh: bool 
     model = task.model_of(request)
     options = task.options.checked(request.options)
     progress(0, "Loading the data")
-    data = load_dataset(workspace, task.parts + model.also_reads)
-    data = replace(data, cache=ArrayCache()) if afresh else data
     # Kernels bring their own threads, and one BLAS thread rounds the same way on every machine.
-    with threadpool_limits(1, "blas"):
+    with unless_erased(workspace), threadpool_limits(1, "blas"):
+        data = load_dataset(workspace, task.parts + model.also_reads)
+        data = replace(data, cache=ArrayCache()) if afresh else data
         result = task.answer(data, model, options, request.seed, portion(progress, 0.03, 0.98))
     progress(0.98, "Saving the run")
     notes = [*result.notes, stand_in.NOTE] if data.listings.stand_in and len(data.listings) else result.notes

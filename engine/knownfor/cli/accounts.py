@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 from knownfor.cli.options import Folder, Out, opened
-from knownfor.cli.output import deliver
+from knownfor.cli.output import deliver, hand_over
 
 
 def search(
@@ -57,9 +57,8 @@ def workspaces(workspace: Folder = None, out: Out = None) -> None:
     """List the workspaces that were created in the dashboard, with the folder to give to -w."""
     import pandas as pd
 
+    from knownfor.export.parcel import Parcel
     from knownfor.workspace.shelf import named_workspaces
 
-    deliver(
-        pd.DataFrame([(name, str(folder)) for name, folder in named_workspaces().items()], columns=["name", "folder"]),
-        out,
-    )
+    rows = [(name, str(folder)) for name, folder in named_workspaces().items()]
+    hand_over(Parcel(pd.DataFrame(rows, columns=["name", "folder"])), out)

@@ -72,20 +72,17 @@ def train_ranker(
     It begins as the linear ranker `start`, and moves from it only as far as there are examples to learn from.
     """
     rng, width = np.random.default_rng(seed), features.shape[1]
-    centre = features.mean(axis=0, dtype=float).astype(np.float32) if len(features) else np.zeros(width, np.float32)
-    scale = (
-        (features.std(axis=0, dtype=float) + 0.02).astype(np.float32) if len(features) else np.ones(width, np.float32)
-    )
+    centre, scale = _centre_and_scale(features)
     # A feature that never varied was never tested, so it keeps its starting weight and no more.
     into = rng.normal(0, width**-0.5, (width, _HIDDEN)) * (scale > 0.0201)[:, None]
     weights = [array.astype(np.float32) for array in (start * scale, into, np.zeros(_HIDDEN), np.zeros(_HIDDEN))]
     if not len(features):
         return Ranker(centre, scale, *weights)
 
-    x = (features - centre) / scale
-    starts = np.arange(len(x) + 1) if group is None else np.append(np.flatnonzero(np.diff(group, prepend=-1)), len(x))
-    rows_a_step = min(len(x) // _FEWEST_BATCHES + 16, _ROWS_A_STEP) if group is None else _ROWS_A_STEP
-    batches = np.unique(np.append(np.searchsorted(starts, np.arange(0, len(x), rows_a_step)), len(starts) - 1))
+    count = len(features)
+    starts = np.arange(count + 1) if group is None else np.append(np.flatnonzero(np.diff(group, prepend=-1)), count)
+    rows_a_step = min(count // _FEWEST_BATCHES + 16, _ROWS_A_STEP) if group is None else _ROWS_A_STEP
+    batches = np.unique(np.append(np.searchsorted(starts, np.arange(0, count, rows_a_step)), len(starts) - 1))
     steps = min(_PASSES * (len(batches) - 1), _MOST_STEPS)
     order = np.concatenate([rng.permutation(len(batches) - 1) for _ in range(_PASSES)])[:steps]
     momentum, energy = [np.zeros_like(w) for w in weights], [np.zeros_like(w) for w in weights]
@@ -95,7 +92,11 @@ def train_ranker(
         bounds = starts[batches[batch] : batches[batch + 1] + 1]
         rows = slice(bounds[0], bounds[-1])
         gradients = _gradients(
-            weights, x[rows], None if group is None else bounds - bounds[0], target[rows], boost[rows]
+            weights,
+            (features[rows] - centre) / scale,
+            None if group is None else bounds - bounds[0],
+            target[rows],
+            boost[rows],
         )
         size = _STEP_SIZE * min(step / 20, 1) * (1 - step / (steps + 1))
         for number, (weight, gradient, mean, square) in enumerate(
@@ -106,6 +107,15 @@ def train_ranker(
             weight -= size * mean / (1 - 0.9**step) / (np.sqrt(square / (1 - 0.99**step)) + 1e-4)
             weight *= 1 - size * _DECAY * (number > 0)
     return Ranker(centre, scale, *weights)
+
+
+def _centre_and_scale(features: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """In parts, as the examples are too many to copy."""
+    if not len(features):
+        return np.zeros(features.shape[1], np.float32), np.ones(features.shape[1], np.float32)
+    centre, parts = features.mean(axis=0, dtype=float), np.array_split(features, len(features) // 20_000 + 1)
+    variance = sum(np.square(part - centre).sum(axis=0) for part in parts) / len(features)
+    return centre.astype(np.float32), (np.sqrt(variance) + 0.02).astype(np.float32)
 
 
 def learn_odds(

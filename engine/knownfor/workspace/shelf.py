@@ -13,7 +13,7 @@ from knownfor.workspace import database
 from knownfor.workspace.jobs import jobs_of
 
 _NAME = re.compile(r"\w(?:[\w .-]{0,58}\w)?")
-_OWN_ENTRIES = (database.FILE_NAME, f"{database.FILE_NAME}.wal", "runs", "cache", "jobs")
+_OWN_ENTRIES = (database.FILE_NAME, f"{database.FILE_NAME}.wal", "runs", "cache", "jobs", "privacy", database.REWRITING)
 
 
 def data_folder() -> Path:

@@ -71,6 +71,7 @@ class Blend(Settings):
             np.empty(0, np.float32),
         )
         features, group, target, boost = (np.concatenate(arrays) for arrays in zip(empty, *examples, strict=True))
+        examples.clear()
         start = np.array([1.0 if name.endswith("best") else _START.get(name, 0.0) for name, _ in FEATURES])
         # Two starts, averaged, steady the result and keep a second core busy.
         train = partial(train_ranker, features, group, target, boost, start)

@@ -62,7 +62,7 @@ class Surroundings:
             corpus = Corpus(self.data.posts)
             shape = (len(self.data.accounts), len(corpus.authors))
             telling = largest_in_rows(scale_columns(corpus.vectors, corpus.term_authors > 1), _TERMS_AN_ACCOUNT)
-            return indicator(corpus.authors, np.arange(shape[1]), shape) @ unit_rows(telling)
+            return (indicator(corpus.authors, np.arange(shape[1]), shape) @ unit_rows(telling)).sorted_indices()
 
         return (
             self.data.cache.matrix("words", compute)
