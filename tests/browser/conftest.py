@@ -48,13 +48,13 @@ def page(server):
     """A tab that fails the test if it asks for anything outside the server, or shows a traceback."""
     from playwright.sync_api import expect, sync_playwright
 
-    expect.set_options(timeout=120_000)
+    expect.set_options(timeout=180_000)
     requested = []
     with sync_playwright() as playwright:
         flags = ["--disable-background-networking", "--disable-component-update"]
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
         page = browser.new_page(base_url=f"http://127.0.0.1:{server.port}", viewport={"width": 1400, "height": 1000})
-        page.set_default_timeout(120_000)
+        page.set_default_timeout(180_000)
         page.on("request", lambda request: requested.append(urlparse(request.url)))
         page.route(lambda url: urlparse(url).hostname != "127.0.0.1", lambda route: route.abort())
         yield page

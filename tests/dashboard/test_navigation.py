@@ -64,3 +64,10 @@ def test_a_workspace_is_created_shown_and_deleted_by_its_name_only(visit, worksp
     app.text_input[1].set_value("second")
     assert click(app, "Delete this workspace").metric[0].value == "2"
     assert named_workspaces() == {}
+
+
+def test_the_sides_swap_and_a_cleared_side_stays_clear(visit, sample):
+    app = click(visit(sample, "biaswatch", pro="#LetUsDrive", anti="carfreecentre"), "Swap the sides")
+    assert [box.value for box in app.multiselect if "seeds" in box.label] == [["carfreecentre"], ["letusdrive"]]
+    next(box for box in app.multiselect if box.label == "Pro seeds").set_value([]).run().run()
+    assert "Each side needs a seed" in app.error[0].value

@@ -11,6 +11,8 @@ from knownfor.biaswatch.task import hashtag_names
 from knownfor_dashboard import widgets
 from knownfor_dashboard.study import Study
 
+_TURN = "seed_turn"
+
 
 def choose_filter(study: Study) -> PostFilter:
     names = {name: study.url_name(name) for name in ("keywords", "since", "until")}
@@ -33,7 +35,11 @@ def choose_filter(study: Study) -> PostFilter:
 def assign(study: Study, **hashtags: list[str]) -> None:
     """Sets the widgets `pro`, `anti` or `drop`; for use in callbacks."""
     for name, chosen in hashtags.items():
-        st.session_state[study.url_name(name)] = chosen
+        if name == "drop":
+            st.session_state[study.url_name(name)] = chosen
+        else:
+            st.query_params[study.url_name(name)] = chosen
+    st.session_state[_TURN] = st.session_state.get(_TURN, 0) + 1
 
 
 class SeedChoice:
@@ -45,11 +51,15 @@ class SeedChoice:
     def side(self, name: str) -> list[str]:
         key = self.study.url_name(name)
         # A bound widget would leave a suggestion out of the URL, and suggestions change with the data and the filter.
-        st.session_state.setdefault(key, st.query_params.get_all(key) or list(self.pairs[name][:1]))
+        # The seeds go in as a default, since a value that is only set in the session can be lost to a quick rerun.
+        widget, start = f"{key}@{st.session_state.get(_TURN, 0)}", f"{key}@start"
+        if widget not in st.session_state:
+            st.session_state[start] = st.query_params.get_all(key) or list(self.pairs[name][:1])
         chosen = st.multiselect(
             f"{name.capitalize()} seeds",
-            self.hashtags.hashtag[: widgets.MOST_OPTIONS],
-            key=key,
+            list(dict.fromkeys([*self.hashtags.hashtag[: widgets.MOST_OPTIONS], *st.session_state[start]])),
+            st.session_state[start],
+            key=widget,
             accept_new_options=True,
             placeholder="Choose or type hashtags",
             help=f"Hashtags of the side that is to score {1 if name == 'pro' else -1}. "
