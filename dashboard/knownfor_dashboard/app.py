@@ -28,8 +28,7 @@ navigation.follow()
 with widgets.explaining_errors():
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title(page.title, anchor=False)
-        with st.container(width="content"):
-            warm_up.note()
+        warm_up.note(st.empty())
         study.choose()
     page.run()
 charts.choose_image_format()

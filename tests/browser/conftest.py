@@ -11,6 +11,8 @@ from urllib.parse import urlparse
 import psutil
 import pytest
 
+from knownfor.synthetic.sample import warm_up_job
+
 ROOT = Path(__file__).parents[2]
 
 
@@ -25,7 +27,7 @@ def installed(tmp_path_factory):
 
 
 @pytest.fixture
-def server(installed, tmp_path):
+def server(installed, tmp_path, request):
     """The dashboard on an empty workspace, started from an unrelated folder; gives its port."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
@@ -37,6 +39,8 @@ def server(installed, tmp_path):
                 break
             time.sleep(0.1)
         process.port = port
+        if request.node.get_closest_marker("first_start") is None:  # The warm-up would only take a core from the test.
+            warm_up_job().cancel()
         yield process
         for worker in psutil.Process(process.pid).children():
             worker.kill()

@@ -13,11 +13,13 @@ pytestmark = pytest.mark.browser
 HOSTILE = "![x](http://localhost:9/x.png) <img src=http://localhost:9/y.png>"
 
 
+@pytest.mark.first_start
 def test_a_first_start_shows_the_sample_on_a_map_with_the_theme_on_loopback_only(page, server):
     with page.expect_response("**/static/countries.json") as outlines:
         page.goto("/")
     assert outlines.value.ok
     expect(page.get_by_text("Synthetic sample")).to_be_visible()
+    expect(page.get_by_text("Compiling in the background").first).to_be_visible()
     assert "Serif" in page.get_by_role("heading", name="Overview").evaluate(
         "heading => getComputedStyle(heading).fontFamily"
     )
