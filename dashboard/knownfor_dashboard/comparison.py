@@ -8,7 +8,7 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from knownfor.comparing import TABLE, comparison_request
+from knownfor.comparing import TABLE, comparison_request, on_splits
 from knownfor.errors import InputError
 from knownfor.evaluation.comparison import EVERYONE, Contest, Slicing
 from knownfor.workspace.runs import Run, answering, list_runs
@@ -37,6 +37,7 @@ class Bench:
     metric: str
     seed: int
     protocol: dict[str, Any]
+    splits: int = 1
 
     def key(self, name: str) -> str:
         """For a choice that means nothing in another task."""
@@ -54,13 +55,15 @@ class Bench:
         if not models:
             raise InputError("Choose at least one model.")
         requests = self.contest.requests(models, sweep, {}, self.seed, self.protocol | {"tune": tune})
-        runs = fits.runs_for(
-            self.study, requests, "the models", f"Run the comparison ({len(requests)} fits)" if ask else "", partly=True
-        )
-        if not runs:
+        wanted = on_splits(requests, self.splits)
+        label = f"Run the comparison ({len(wanted)} fits)" if ask or self.splits > 1 else ""
+        runs = fits.runs_for(self.study, wanted, "the models", label, partly=True) or {}
+        fitted = {
+            entry: fit for entry, fit in requests.items() if all((entry, at) in runs for at in range(self.splits))
+        }
+        if not fitted:
             st.stop()
-        fitted = {entry: requests[entry] for entry in runs}
-        request = comparison_request(self.contest.task, fitted, metric=self.metric, by=by)
+        request = comparison_request(self.contest.task, fitted, self.splits, metric=self.metric, by=by)
         run = answering(list_runs(self.study.folder), request, self.study.fingerprint) or self.study.workspace.fit(
             request
         )
@@ -130,9 +133,11 @@ def _experiment(bench: Bench, names: Sequence[str], swept: Mapping[str, Sequence
 
 def _ranking(bench: Bench, table: pd.DataFrame, remarks: list[str]) -> None:
     overall, (verdict, *notes) = table[table.group == EVERYONE], remarks
+    over = f" over {bench.splits} splits" if bench.splits > 1 else ""
     widgets.heading(
         verdict.partition(": ")[2],
-        f"{metric_name(bench.metric)} for the same {overall.accounts[0]:,} {bench.contest.judged}, with 95% intervals.",
+        f"{metric_name(bench.metric)} for the same {overall.accounts[0]:,} {bench.contest.judged}{over}, "
+        "with 95% intervals.",
     )
     left, right = st.columns([2, 3])
     with left:
@@ -154,11 +159,12 @@ def _table(bench: Bench, table: pd.DataFrame) -> None:
         "model": "Model",
         "value": "Value",
         **{name: widgets.number(metric_name(name).partition(" at ")[0], 3) for name in same_depth},
+        "split_sd": widgets.number("Split SD", 3, f"How much {metric_name(bench.metric)} varies between splits"),
         "coverage": widgets.number(
             "Coverage", 2, "The share of the experts, or of the tags, that are in someone's top ten"
         ),
         "rmse": widgets.number("RMSE", 2, "On the held-out counts, for models that predict counts"),
-        "seconds": widgets.number("Seconds", 1, "To load, fit and rank; a model's first fit also compiles it"),
+        "seconds": widgets.number("Seconds", 1, "To fit and rank one split; a model's first fit also compiles it"),
         "verdict": "Verdict",
         "tuned": "Tuned to",
     }

@@ -4,8 +4,11 @@ from dataclasses import replace
 
 import streamlit as st
 
+from knownfor.comparing import MOST_SPLITS
 from knownfor.contests import CONTESTS
+from knownfor.workspace.jobs import jobs_cluster
 from knownfor_dashboard import comparison, study, widgets
+from knownfor_dashboard.wording import literal
 
 current = study.current()
 data = current.dataset("listings", "follows")
@@ -37,14 +40,18 @@ with controls.container(horizontal=True, horizontal_alignment="right"):
         format_func="{:.0%}".format,
         width=110,
     )
+    hint = "More random splits show how much of a gap is the luck of one. The TAPER paper used 10."
+    splits = st.number_input("Splits", 1, MOST_SPLITS, 1, key="splits", bind="query-params", width=90, help=hint)
     hint = "Another number gives another random split."
-    seed = st.number_input("Split", 0, 2**31, 0, key="seed", bind="query-params", width=100, help=hint)
+    seed = st.number_input("Seed", 0, 2**31, 0, key="seed", bind="query-params", width=90, help=hint)
 st.caption(
     f"Which model is best on this data, and by how much? {contest.protocol} "
     "Stance methods are compared on BiasWatch's Trust tab."
 )
+if cluster := jobs_cluster():
+    st.caption(literal(f"Fits that can run apart are sent, with the data, to the cluster at {cluster}."))
 
-bench = replace(bench, metric=metric, seed=int(seed), protocol=protocol)
+bench = replace(bench, metric=metric, seed=int(seed), protocol=protocol, splits=int(splits))
 widgets.open_tab(
     {
         "Models": lambda: comparison.models(bench),

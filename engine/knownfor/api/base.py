@@ -1,12 +1,14 @@
 """What every part of the API stands on: the folder, its data as arrays, and its runs."""
 
 import os
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from knownfor import stand_in
 from knownfor.errors import WorkspaceError
-from knownfor.progress import Progress, silent
+from knownfor.progress import Progress, portion, silent
 from knownfor.workspace import database, summary
 from knownfor.workspace.runs import COMPARE, Request, Run, answering, list_runs
 from knownfor.workspace.shelf import data_folder
@@ -15,12 +17,17 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from knownfor.dataset import Dataset, Part
+    from knownfor.execution.agenda import Executor
+    from knownfor.fitting import Outcome
 
 
 class Base:
-    def __init__(self, folder: str | os.PathLike[str] | None = None, progress: Progress = silent) -> None:
+    def __init__(
+        self, folder: str | os.PathLike[str] | None = None, progress: Progress = silent, cluster: str | None = None
+    ) -> None:
+        """With `cluster`, the address of a Dask scheduler, independent fits and their data are sent there."""
         self.folder = Path(folder).expanduser().absolute() if folder else data_folder() / "workspace"
-        self.progress = progress
+        self.progress, self.cluster = progress, cluster
         if "?" in str(self.folder):  # DuckDB would take the rest for a URL's query, and misplace its log.
             raise WorkspaceError(f"A workspace's path cannot hold a question mark, as {self.folder} does. Rename it.")
         if self.folder.is_file():
@@ -40,15 +47,44 @@ class Base:
 
         return load_dataset(self.folder, parts)
 
-    def fit(self, request: Request) -> Run:
-        """The saved run that answers `request` on the present data, fitted now if there is none."""
+    def fit(self, request: Request, afresh: bool = False) -> Run:
+        """The saved run that answers `request` on the present data, fitted now if there is none or `afresh`."""
         from knownfor.comparing import compare
-        from knownfor.fitting import execute
 
         if request.task == COMPARE:
-            return compare(self.folder, request, self.fit)
-        saved = answering(list_runs(self.folder), request, self.fingerprint())
-        return saved or execute(self.folder, request, self.progress)
+            return compare(self.folder, request, partial(self.fit_all, afresh=afresh), afresh)
+        return self._runs([request], afresh)[0]
+
+    def fit_all(self, requests: Sequence[Request], afresh: bool = False) -> "list[Outcome]":
+        """For each request its run, or the error that says why the data cannot answer it."""
+        from knownfor.fitting import execute
+
+        saved, fingerprint = [] if afresh else list_runs(self.folder), self.fingerprint()
+        outcomes, missing = dict[int, "Outcome"](), dict[str, list[int]]()
+        for at, request in enumerate(requests):
+            if run := answering(saved, request, fingerprint):
+                outcomes[at] = run
+            else:
+                missing.setdefault(request.task, []).append(at)
+        for number, places in enumerate(missing.values()):
+            progress = portion(self.progress, number / len(missing), (number + 1) / len(missing))
+            fitted = execute(self.folder, [requests[at] for at in places], progress, self._executor(), afresh)
+            outcomes.update(zip(places, fitted, strict=True))
+        return [outcomes[at] for at in range(len(requests))]
+
+    def _runs(self, requests: Sequence[Request], afresh: bool = False) -> list[Run]:
+        runs = []
+        for outcome in self.fit_all(requests, afresh):
+            if not isinstance(outcome, Run):
+                raise outcome
+            runs.append(outcome)
+        return runs
+
+    def _executor(self) -> "Executor":
+        from knownfor.execution.cluster import Cluster
+        from knownfor.execution.local import Local
+
+        return Cluster(address) if (address := (self.cluster or "").strip()) else Local()
 
     @staticmethod
     def _result(run: Run, table: str | None = None) -> "pd.DataFrame":

@@ -82,5 +82,6 @@ class BiasWatch(Base):
         from knownfor.workspace.stances import stances_on
 
         known = stances_on(self.stances(), stances)
-        runs = {pair: self.fit(request) for pair, request in trials.seed_requests(dispute).items()}
+        requests = trials.seed_requests(dispute)
+        runs = dict(zip(requests, self._runs(list(requests.values())), strict=True))
         return trials.compare_seeds(dispute, runs, known)

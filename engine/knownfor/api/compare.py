@@ -21,13 +21,15 @@ class Comparing(Base):
         sweep: Mapping[str, Sequence[Any]] | None = None,
         seed: int = 0,
         settings: Mapping[str, Any] | None = None,
+        splits: int = 1,
         **protocol: Any,
     ) -> "pd.DataFrame":
         """One row a model of recommend, known-for or geo-topic, on the same held-out data, with a verdict on `metric`.
 
         `by` adds rows for groups of accounts: history, topic or region. `sweep` gives one setting, or `train_share`,
         several values. The `protocol` may set `train_share`, `tune` (a budget of trials for each model) and, for
-        recommend, `topic`. A model that lacks the memory or the data is left out, with a note.
+        recommend, `topic`. `splits` repeats it all on that many random splits, from `seed` up. A model that lacks the
+        memory or the data is left out, with a note.
         """
         from knownfor.comparing import comparison_request
         from knownfor.contests import find_contest
@@ -35,4 +37,4 @@ class Comparing(Base):
         contest = find_contest(task)
         options = {"metric": contest.check_metric(metric), "by": by}
         fits = contest.requests(models, sweep, settings or {}, seed, protocol)
-        return self._result(self.fit(comparison_request(contest.task, fits, **options)))
+        return self._result(self.fit(comparison_request(contest.task, fits, splits, **options)))

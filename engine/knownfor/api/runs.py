@@ -1,11 +1,10 @@
 """Saved runs: listing, reading, repeating and deleting them."""
 
-from functools import partial
 from typing import TYPE_CHECKING
 
 from knownfor import stand_in
 from knownfor.api.base import Base
-from knownfor.workspace.runs import COMPARE, delete_run, find_run, list_runs
+from knownfor.workspace.runs import delete_run, find_run, list_runs
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -64,12 +63,8 @@ class Runs(Base):
 
         The last note says whether the result is the same and, if not, what has changed.
         """
-        from knownfor.comparing import compare
-        from knownfor.fitting import execute
-
-        earlier, fit = find_run(self.folder, run_id), partial(execute, self.folder, progress=self.progress, afresh=True)
-        request = earlier.record.request
-        again = compare(self.folder, request, fit, afresh=True) if request.task == COMPARE else fit(request)
+        earlier = find_run(self.folder, run_id)
+        again = self.fit(earlier.record.request, afresh=True)
         result = self._result(again)
         result.attrs["notes"].append(again.compared_with(earlier))
         return result

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Option
 
+from knownfor.cli.cluster import Cluster, opened_with
 from knownfor.cli.options import Changes, Folder, Model, Out, Seed, opened, settings
 from knownfor.cli.output import deliver
 from knownfor.errors import InputError
@@ -67,6 +68,7 @@ def biaswatch(
         datetime | None, Option(formats=["%Y-%m-%d", "%Y-%m"], metavar="DATE", help="For posts and trends.")
     ] = None,
     stances: Stances = None,
+    cluster: Cluster = None,
     out: Out = None,
 ) -> None:
     """Score every author's side in a dispute, from two opposing hashtags."""
@@ -75,7 +77,7 @@ def biaswatch(
     given = {"account": account, "hashtag": hashtag, "period": period}
     for name in (name for name, value in given.items() if value and show not in _NARROWED_BY[name]):
         raise InputError(f"--{name} has no effect on --show {show}. It narrows: {', '.join(_NARROWED_BY[name])}.")
-    with opened(workspace) as study:
+    with opened_with(workspace, cluster) as study:
         question = (pro, anti, model, seed, settings(changes))
         options: dict[str, Any] = {"drop": drop, "keywords": keywords, "since": since, "until": until}
         scores = study.biaswatch(*question, **options)
@@ -120,10 +122,11 @@ def compare(
     seed: Seed = 0,
     stances: Stances = None,
     slices: Annotated[bool, Option("--slices", help="Add rows for non-anchors and by number of posts.")] = False,
+    cluster: Cluster = None,
     out: Out = None,
 ) -> None:
     """Measure the stance estimators against known stances."""
-    with opened(workspace) as study:
+    with opened_with(workspace, cluster) as study:
         dispute = study.dispute(pro, anti, seed=seed, drop=drop, keywords=keywords, since=since, until=until)
         table = study.compare_stance(dispute, models.split(",") if models else None, stances)
     table = table if slices else table[table.authors == table.authors[0]]

@@ -7,7 +7,8 @@ import typer
 from typer import Option
 
 from knownfor.cli import biaswatch
-from knownfor.cli.options import Changes, Folder, Out, Seed, opened, settings
+from knownfor.cli.cluster import Cluster, opened_with
+from knownfor.cli.options import Changes, Folder, Out, Seed, settings
 from knownfor.cli.output import deliver
 
 _TASKS = {
@@ -33,13 +34,15 @@ def _command(task: str) -> Callable[..., None]:
         topic: Annotated[
             str | None, Option(metavar="T", help="Test on this topic.", hidden=task != "recommend")
         ] = None,
+        splits: Annotated[int, Option(metavar="N", help="Repeat on N random splits, and judge them together.")] = 1,
         seed: Seed = 0,
         changes: Changes = None,
+        cluster: Cluster = None,
         out: Out = None,
     ) -> None:
         swept = {key: values.split(",") for key, values in settings([sweep] if sweep else []).items()}
         protocol = {"train_share": train_share, "topic": topic, "tune": tune}
-        with opened(workspace) as study:
+        with opened_with(workspace, cluster) as study:
             table = study.compare(
                 task,
                 models.split(",") if models else None,
@@ -48,6 +51,7 @@ def _command(task: str) -> Callable[..., None]:
                 swept,
                 seed,
                 settings(changes),
+                splits,
                 **{name: value for name, value in protocol.items() if value is not None},
             )
         first = list(table.columns[: table.columns.get_loc("gap")])

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
+from knownfor.cli.cluster import Cluster, opened_with
 from knownfor.cli.options import Changes, Folder, Model, Out, Seed, opened, settings
 from knownfor.cli.output import SHOWN_ROWS, deliver
 
@@ -35,10 +36,11 @@ def geo_topic(
     model: Model = None,
     seed: Seed = 0,
     changes: Changes = None,
+    cluster: Cluster = None,
     out: Out = None,
 ) -> None:
     """Predict where each member is known for what, beyond the listings."""
-    with opened(workspace) as study:
+    with opened_with(workspace, cluster) as study:
         table = study.geo_topic(k, account, model, seed, settings(changes))
     shown = ["account_id", "handle", "rank", "tag", "place", "latitude", "longitude", "score", "score_sd"]
     deliver(table, out, shown, most=k if account else SHOWN_ROWS)

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from typer import Argument
 
+from knownfor.cli.cluster import Cluster, opened_with
 from knownfor.cli.options import Folder, Out, opened
 from knownfor.cli.output import deliver, remark
 
@@ -27,9 +28,9 @@ def runs(workspace: Folder = None, out: Out = None) -> None:
     deliver(table, out, list(table.columns.drop(["created_at", "settings", "fingerprint", "versions"])))
 
 
-def rerun(run: str, workspace: Folder = None, out: Out = None) -> None:
+def rerun(run: str, workspace: Folder = None, cluster: Cluster = None, out: Out = None) -> None:
     """Fit a saved run or comparison again, and say whether the result is the same."""
-    with opened(workspace) as study:
+    with opened_with(workspace, cluster) as study:
         table = study.rerun(run)
     deliver(table, out, [*table.columns[:6], *table.columns[6:].intersection(["verdict"])])
 

@@ -16,6 +16,8 @@ from knownfor.workspace.runs import Request, Run
 Slicing = Literal["history", "topic", "region"]
 Entry = tuple[str, Any]
 """A model's name, and the swept value or None."""
+Runs = Mapping[Entry, Sequence[Run]]
+"""One run for each split."""
 EVERYONE = "everyone"
 _GROUPS = 8
 # Runs that differ in one of these were marked on other held-out data, and cannot be paired.
@@ -88,44 +90,47 @@ class Contest:
                 entries[name, (request.settings | request.options).get(swept)] = request
         return entries
 
-    def table(self, runs: Mapping[Entry, Run], metric: str | None = None, by: Slicing | None = None) -> pd.DataFrame:
+    def table(self, runs: Runs, metric: str | None = None, by: Slicing | None = None) -> pd.DataFrame:
         """Runs are judged against the best of those that met the same test, on the same accounts."""
-        metric, tests = self.check_metric(metric), dict[tuple[Any, ...], dict[Entry, Run]]()
-        for entry, run in runs.items():
-            values = run.record.request.settings | run.record.request.options
-            tests.setdefault(tuple(values.get(name) for name in _DEFINES_THE_TEST), {})[entry] = run
+        metric, tests = self.check_metric(metric), dict[tuple[Any, ...], dict[Entry, Sequence[Run]]]()
+        for entry, own in runs.items():
+            values = own[0].record.request.settings | own[0].record.request.options
+            tests.setdefault(tuple(values.get(name) for name in _DEFINES_THE_TEST), {})[entry] = own
         tables = [table for peers in tests.values() for table in self._tables(peers, metric, by)]
         if not tables:
             raise MissingDataError(
                 f"None of the tested {self.judged} can be marked on {metric}. Choose another metric."
             )
         result, overall = pd.concat(tables, ignore_index=True), tables[0]
-        verdict = f"On {metric} for {overall.accounts[0]:,} {self.judged}: {conclusion(overall)}"
+        over = f" over {overall.splits[0]} splits" if "splits" in overall else ""
+        verdict = f"On {metric} for {overall.accounts[0]:,} {self.judged}{over}: {conclusion(overall)}"
         result["model"] = result.pop("name")
         result.insert(1, "value", result.pop("value"))
         result = result.dropna(axis=1, how="all")
-        notes = dict.fromkeys(note for run in runs.values() for note in run.record.notes)
+        # Notes count things in their split, and the first split's stand for the rest.
+        notes = dict.fromkeys(note for own in runs.values() for note in own[0].record.notes)
         result.attrs["notes"] = [verdict] * (len(tests) == 1) + list(notes)
         return result
 
-    def _tables(self, runs: Mapping[Entry, Run], metric: str, by: Slicing | None) -> Iterator[pd.DataFrame]:
-        accounts = {_label(entry): run.table("accounts") for entry, run in runs.items()}
-        about = pd.DataFrame(
-            [
-                {"name": name, "value": value, "seconds": round(run.record.seconds, 1), **run.table("summary").iloc[0]}
-                for (name, value), run in runs.items()
-            ],
-            list(accounts),
-        )
-        first = next(iter(accounts.values()))
+    def _tables(self, runs: Runs, metric: str, by: Slicing | None) -> Iterator[pd.DataFrame]:
+        """An account counts once, with its mean over the splits that test it and put it in the group."""
+        first = _stacked(next(iter(runs.values())), "accounts")
+        account, split = pd.factorize(first.account_id)[0], first.split.to_numpy()
+        marks = {_label(entry): _stacked(own, "accounts")[list(self.metrics)] for entry, own in runs.items()}
+        about = pd.DataFrame([_about(entry, own) for entry, own in runs.items()], list(marks))
         for group, members in self._groups(first, by):
             if (marked := members & first[metric].notna().to_numpy()).any():
-                own = results_table({label: own[metric].to_numpy()[marked] for label, own in accounts.items()}, metric)
-                means = pd.DataFrame(
-                    {label: own[list(self.metrics)][members].mean() for label, own in accounts.items()}
+                per_account, per_split = (
+                    {label: _means(own[metric].to_numpy()[marked], unit[marked]) for label, own in marks.items()}
+                    for unit in (account, split)
                 )
-                own.insert(1, "group", group)
-                yield own.join(means.T.drop(columns=metric), on="model").join(about, on="model")
+                table = results_table(per_account, metric, per_split)
+                means = {label: own[members].groupby(account[members]).mean().mean() for label, own in marks.items()}
+                table.insert(1, "group", group)
+                if split.any():
+                    table.insert(3, "splits", len(np.unique(split[marked])))
+                    table["split_sd"] = [pd.Series(per_split[label]).std() for label in table.model]
+                yield table.join(pd.DataFrame(means).T.drop(columns=metric), on="model").join(about, on="model")
 
     def _groups(self, accounts: pd.DataFrame, by: Slicing | None) -> Iterator[tuple[str, np.ndarray]]:
         """Everyone, then accounts by how much is known of them, by their main topic, or by their city."""
@@ -138,6 +143,24 @@ class Contest:
                 raise InputError(f"Accounts cannot be grouped by {by}. Choose history, topic or region.")
             names = accounts[by].value_counts().index[:_GROUPS]
             yield from ((name, (accounts[by] == name).to_numpy()) for name in names)
+
+
+def _stacked(runs: Sequence[Run], table: str) -> pd.DataFrame:
+    return pd.concat([run.table(table).assign(split=at) for at, run in enumerate(runs)], ignore_index=True)
+
+
+def _means(values: np.ndarray, unit: np.ndarray) -> np.ndarray:
+    """For each unit that has values, in the units' order."""
+    sizes = np.bincount(unit)
+    return np.bincount(unit, values)[sizes > 0] / sizes[sizes > 0]
+
+
+def _about(entry: Entry, runs: Sequence[Run]) -> dict[str, Any]:
+    """Figures are means over the splits. Each split is tuned on its own, and its choice is listed."""
+    summary = _stacked(runs, "summary").drop(columns="split")
+    tuned = "; ".join(summary.pop("tuned").unique()) if "tuned" in summary else None
+    seconds = round(float(np.mean([run.record.seconds for run in runs])), 1)
+    return {"name": entry[0], "value": entry[1], "seconds": seconds, **summary.mean(), "tuned": tuned}
 
 
 def _label(entry: Entry) -> str:

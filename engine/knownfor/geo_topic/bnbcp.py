@@ -1,9 +1,11 @@
 """Beta-negative binomial CP decomposition (Hu, Rai, Chen, Harding and Carin, 2015), by Gibbs sampling."""
 
+from functools import partial
 from typing import ClassVar
 
 import numpy as np
 
+from knownfor.array_cache import Arrays
 from knownfor.dataset import Dataset
 from knownfor.geo_topic import gibbs
 from knownfor.geo_topic.components import Components
@@ -20,11 +22,12 @@ class Bnbcp(gibbs.Sampled):
     search_space: ClassVar = {"factors": (50, 100, 200, 400), "eta": (0.01, 0.03, 0.1)}
 
     def fit(self, data: Dataset, tensor: Tensor, seed: int, progress: Progress) -> Components:
-        sizes, rng = (len(tensor.tags), len(tensor.cells), self.factors), np.random.default_rng(seed)
-        samples = data.cache.about(self, seed).arrays(
-            "samples", lambda: gibbs.run(_Sampler(gibbs.Entries.of(tensor), *sizes, self.eta, rng), self, progress)
-        )
-        return Components.unpacked(tensor, samples, [])
+        def sample() -> Arrays:
+            sizes = len(tensor.tags), len(tensor.cells), self.factors
+            start = partial(_Sampler, gibbs.Entries.of(tensor), *sizes, self.eta)
+            return gibbs.run_chains(start, tensor, self, seed, progress)
+
+        return Components.unpacked(tensor, data.cache.about(self, seed).arrays("samples", sample), [])
 
 
 class _Sampler(gibbs.Sampler):

@@ -27,33 +27,36 @@ class Components(Predictor):
     by_member: np.ndarray
     by_tag: np.ndarray
     by_cell: np.ndarray
+    chains: int = 1
+    """Samples come one chain after another. Each chain numbers the components in its own way, so predictions can be
+    averaged across chains, and factors cannot."""
 
     @classmethod
     def unpacked(cls, tensor: Tensor, arrays: Arrays, notes: list[str]) -> "Components":
-        factors = arrays["by_member"], arrays["by_tag"], arrays["by_cell"]
-        trace = pd.DataFrame(arrays["trace"], columns=["iteration", "log_likelihood"]).astype({"iteration": int})
-        tables = {"trace": trace, **_describe(tensor, *(factor.mean(axis=0) for factor in factors))}
-        return cls(tensor, *factors, notes=notes, tables=tables)
+        factors, chains = (arrays["by_member"], arrays["by_tag"], arrays["by_cell"]), arrays["trace"].shape[1] - 1
+        columns = ["iteration", "log_likelihood", *(f"log_likelihood_{chain + 1}" for chain in range(1, chains))]
+        trace = pd.DataFrame(arrays["trace"], columns=columns).astype({"iteration": int})
+        tables = {"trace": trace, **_describe(tensor, *(np.split(own, chains)[0].mean(axis=0) for own in factors))}
+        if chains > 1:
+            notes = [*notes, f"Predictions pool {chains} chains. Components are those of the first."]
+        return cls(tensor, *factors, chains, notes=notes, tables=tables)
 
     @cached_property
-    def _searched(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Pairs in order, and their mean factors."""
-        by_tag, by_cell = self.by_tag.mean(axis=0), self.by_cell.mean(axis=0)
-        tags, _ = top_k_dense(by_tag.T, min(_LEADING_TAGS, len(by_tag)))
-        cells, _ = top_k_dense(by_cell.T, min(_LEADING_CELLS, len(by_cell)))
-        _, tag, cell = self.tensor.triple(np.unique(self.tensor.key(0, tags[:, :, None], cells[:, None, :])))
-        items = by_tag[tag] * by_cell[cell]
-        # A pair that is no component's likely outcome is nobody's best, and most pairs are such.
-        share = items / np.maximum(by_tag.sum(axis=0) * by_cell.sum(axis=0), 1e-30)
-        kept = np.sort(np.argsort(-share.max(axis=1), kind="stable")[:_MOST_PAIRS])
-        return tag[kept], cell[kept], items[kept]
+    def _searched(self) -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+        """For each chain: pairs in order, and their mean factors."""
+        chains = zip(np.split(self.by_tag, self.chains), np.split(self.by_cell, self.chains), strict=True)
+        return [_likely_pairs(self.tensor, by_tag.mean(axis=0), by_cell.mean(axis=0)) for by_tag, by_cell in chains]
 
     def propose(self, members: np.ndarray, k: int) -> Triples:
-        tag, cell, items = self._searched
-        score = Bilinear.plain(self.by_member[:, self._rows(members)].mean(axis=0), items, np.zeros(len(items)))
-        best, _ = top_k(score, _SEARCH_DEPTH * k, self.tensor.among(members, tag, cell))
-        row, place = np.nonzero(best >= 0)
-        return members[row], tag[best[row, place]], cell[best[row, place]]
+        """What any chain proposes."""
+        keys, weights = [], np.split(self.by_member[:, self._rows(members)], self.chains)
+        for own, (tag, cell, items) in zip(weights, self._searched, strict=True):
+            score = Bilinear.plain(own.mean(axis=0), items, np.zeros(len(items)))
+            best, _ = top_k(score, _SEARCH_DEPTH * k, self.tensor.among(members, tag, cell))
+            row, place = np.nonzero(best >= 0)
+            keys.append(self.tensor.key(members[row], tag[best[row, place]], cell[best[row, place]]))
+        member, tag, cell = self.tensor.triple(pd.unique(np.concatenate(keys)))
+        return member.astype(members.dtype), tag, cell
 
     def predict(self, member: np.ndarray, tag: np.ndarray, cell: np.ndarray) -> np.ndarray:
         return self._rates(member, tag, cell).mean(axis=0)
@@ -75,6 +78,17 @@ class Components(Predictor):
         triples = self._rows(member), tag.astype(np.int32), cell.astype(np.int32)
         samples = zip(self.by_member, self.by_tag, self.by_cell, strict=True)
         return np.array([rates(*factors, *triples) for factors in samples])
+
+
+def _likely_pairs(tensor: Tensor, by_tag: np.ndarray, by_cell: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    tags, _ = top_k_dense(by_tag.T, min(_LEADING_TAGS, len(by_tag)))
+    cells, _ = top_k_dense(by_cell.T, min(_LEADING_CELLS, len(by_cell)))
+    _, tag, cell = tensor.triple(np.unique(tensor.key(0, tags[:, :, None], cells[:, None, :])))
+    items = by_tag[tag] * by_cell[cell]
+    # A pair that is no component's likely outcome is nobody's best, and most pairs are such.
+    share = items / np.maximum(by_tag.sum(axis=0) * by_cell.sum(axis=0), 1e-30)
+    kept = np.sort(np.argsort(-share.max(axis=1), kind="stable")[:_MOST_PAIRS])
+    return tag[kept], cell[kept], items[kept]
 
 
 @kernel

@@ -1,6 +1,7 @@
 """What bHUF's and BNBCP's samplers share: giving each listing to a component, and drawing tags' and cells' shares."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
@@ -10,6 +11,9 @@ from pydantic import Field
 from scipy.special import gammaln
 
 from knownfor.array_cache import Arrays
+from knownfor.errors import KnownforError
+from knownfor.execution.agenda import Agenda, Call
+from knownfor.execution.ambient import for_parts
 from knownfor.geo_topic.components import rates
 from knownfor.geo_topic.tensor import Gridded, Tensor
 from knownfor.numeric.compiling import in_parallel, kernel, thread_count
@@ -45,6 +49,8 @@ class Sampled(Gridded):
     """Sweeps. The first half is discarded."""
     samples: int = Field(20, ge=1, le=1000)
     """How many evenly spaced sweeps of the second half are averaged."""
+    chains: int = Field(1, ge=1, le=64)
+    """Independent runs of the sampler, whose samples are pooled."""
     eta: float = Field(0.1, ge=0.001, le=100)
     """The concentration of every Dirichlet prior."""
 
@@ -94,13 +100,51 @@ class Sampler(ABC):
         return float(observed - self.weights.sum(dtype=float))
 
 
+Start = Callable[[np.random.Generator], Sampler]
+"""Makes a chain's sampler. It holds the data, and can be pickled."""
+
+
+def run_chains(start: Start, tensor: Tensor, settings: Sampled, seed: int, progress: Progress) -> Arrays:
+    """What `Components` unpacks: the samples, one chain after another, and a column of the trace for each chain."""
+    if settings.chains == 1:
+        return _chain(settings, seed, 0, start, progress)
+    rows, samples = len(tensor.members) + len(tensor.tags) + len(tensor.cells), len(_kept_sweeps(settings))
+    need_memory(4 * (settings.factors + LANES) * rows * samples * (settings.chains + 1), "Lower chains or samples.")
+    pooled, traces = Arrays(), dict[int, np.ndarray]()
+
+    def gather(chain: int, arrays: Arrays | KnownforError) -> None:
+        if isinstance(arrays, KnownforError):
+            raise arrays
+        traces[chain] = arrays.pop("trace")
+        for name, own in arrays.items():
+            if name not in pooled:
+                pooled[name] = np.empty((settings.chains * samples, *own.shape[1:]), np.float32)
+            pooled[name][chain * samples : (chain + 1) * samples] = own
+
+    agenda = Agenda(settings.chains, progress)
+    for chain in range(settings.chains):
+        agenda.add(Call(f"Chain {chain + 1}", partial(_chain, settings, seed, chain), partial(gather, chain)))
+    for_parts().run(start, agenda)
+    return pooled | {"trace": np.column_stack([traces[0][:, 0], *(traces[chain][:, 1] for chain in sorted(traces))])}
+
+
+def _chain(settings: Sampled, seed: int, number: int, start: Start, progress: Progress) -> Arrays:
+    rng = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=[number] if number else []))
+    return run(start(rng), settings, progress)
+
+
+def _kept_sweeps(settings: Sampled) -> list[float]:
+    sweeps = settings.iterations
+    return np.unique(np.linspace(sweeps, sweeps // 2, settings.samples, endpoint=False).round()).tolist()
+
+
 def run(sampler: Sampler, settings: Sampled, progress: Progress) -> Arrays:
-    """What `Components` unpacks."""
+    """One chain's samples and trace."""
     sweeps, factors = (
         settings.iterations,
         {"by_member": sampler.weights, "by_tag": sampler.by_tag, "by_cell": sampler.by_cell},
     )
-    kept = np.unique(np.linspace(sweeps, sweeps // 2, settings.samples, endpoint=False).round()).tolist()
+    kept = _kept_sweeps(settings)
     need_memory(1.3 * len(kept) * sum(factor.nbytes for factor in factors.values()), "Lower samples or factors.")
     samples = {name: np.empty((len(kept), *factor.shape), np.float32) for name, factor in factors.items()}
     trace = []

@@ -11,13 +11,13 @@ from knownfor.array_cache import ArrayCache
 from knownfor.dataset import Dataset
 from knownfor.errors import MissingDataError
 from knownfor.evaluation import metrics
-from knownfor.evaluation.tuning import tuned_with
+from knownfor.evaluation.tuning import Merit, Tunable
 from knownfor.geo.cities import city_names
 from knownfor.geo_topic.predictor import Predictor, in_blocks
 from knownfor.geo_topic.tensor import Axis, Tensor
-from knownfor.model import Result, Settings
+from knownfor.model import Result
 from knownfor.numeric.ranking import top_k_dense
-from knownfor.progress import Progress, silent
+from knownfor.progress import Progress
 
 DEPTHS = (10, 20)
 _ONE_WAY: dict[str, Axis] = {"topic": "tag", "place": "cell"}
@@ -29,27 +29,31 @@ METRICS = [
 _TESTED_SHARE = 0.5
 
 
-class Options(Settings):
+class Options(Tunable):
     train_share: float = Field(0.5, ge=0.05, le=0.95)
     """The share of a tested member's pairs that are kept."""
-    tune: int = Field(0, ge=0, le=200)
-    """Trials on a validation split of the kept pairs."""
+
+    def split(self, data: Dataset, model: Any, seed: int) -> tuple[Dataset, Tensor, Tensor]:
+        """The side information, the counts that are kept, and those that are held out."""
+        rng = np.random.default_rng([seed, 0])
+        kept, held = Tensor.of(data, model.grid).split(_TESTED_SHARE, 1 - self.train_share, rng)
+        _tested(held)
+        # Models get listings through the tensor alone, and what they learn from a part of it is not for keeping.
+        return replace(data, listings=data.listings.select(np.zeros(0, int)), cache=ArrayCache()), kept, held
+
+    def merit(self, data: Dataset, model: Any, seed: int) -> Merit:
+        context, kept, _ = self.split(data, model, seed)
+        inner, validation = kept.split(_TESTED_SHARE, 0.3, np.random.default_rng([seed, 1]))
+
+        def merit(trial: Any, progress: Progress) -> float:
+            return float(_mark(trial.fit(context, inner, seed, progress), validation)[0]["precision@10"].mean())
+
+        return merit
 
 
 def answer(data: Dataset, model: Any, options: Options, seed: int, progress: Progress) -> Result:
-    kept, held = Tensor.of(data, model.grid).split(
-        _TESTED_SHARE, 1 - options.train_share, np.random.default_rng([seed, 0])
-    )
-    # Models get listings through the tensor alone, and what they learn from a part of it is not for keeping.
-    context = replace(data, listings=data.listings.select(np.zeros(0, int)), cache=ArrayCache())
-
-    def merit(trial: Any) -> float:
-        inner, validation = kept.split(_TESTED_SHARE, 0.3, np.random.default_rng([seed, 1]))
-        return float(_mark(trial.fit(context, inner, seed, silent), validation)[0]["precision@10"].mean())
-
-    _tested(held)
-    tuned, changes, progress = tuned_with(model, options.tune, merit, seed, progress)
-    fitted = tuned.fit(context, kept, seed, progress)
+    context, kept, held = options.split(data, model, seed)
+    fitted = model.fit(context, kept, seed, progress)
     figures, ranked = _mark(fitted, held)
     members, accounts = held.members, data.accounts
     table = accounts.describe(members).assign(
@@ -67,7 +71,6 @@ def answer(data: Dataset, model: Any, options: Options, seed: int, progress: Pro
         "rmse": np.sqrt(np.mean(errors**2)),
         # Only non-zero counts are held out, so RMSE rewards guessing high; this is the guess to beat.
         "rmse_of_constant": np.sqrt(np.mean((kept.count.mean() - held.count) ** 2)),
-        "tuned": changes,
     }
     return Result({"accounts": table, "summary": pd.DataFrame([summary])}, fitted.notes)
 

@@ -10,50 +10,53 @@ from pydantic import Field
 from knownfor.dataset import Dataset
 from knownfor.errors import MissingDataError
 from knownfor.evaluation import metrics
-from knownfor.evaluation.tuning import tuned_with
+from knownfor.evaluation.tuning import Merit, Tunable
 from knownfor.geo.cities import city_names
 from knownfor.known_for.profiler import Evidence, filled
 from knownfor.known_for.task import gather
-from knownfor.model import Result, Settings
+from knownfor.model import Result
 from knownfor.numeric.sparse_rows import values_at
-from knownfor.progress import Progress, silent
+from knownfor.progress import Progress
 
 DEPTHS = (5, 10)
 METRICS = [f"{name}@{depth}" for name in ("precision", "recall", "ndcg") for depth in DEPTHS]
 _VALIDATION_SHARE = 0.25
 
 
-class Options(Settings):
+class Options(Tunable):
     train_share: float = Field(0.6, ge=0.05, le=0.95)
     """The share of accounts that keep their listings. A quarter of the rest are for tuning, and not tested."""
-    tune: int = Field(0, ge=0, le=200)
-    """Trials on the validation accounts."""
+
+    def split(self, data: Dataset, model: Any, seed: int) -> tuple[Evidence, Any, np.ndarray, np.ndarray]:
+        """What models learn from, everyone's true tags, and the accounts for validation and for the test."""
+        data.need_listings()
+        rng = np.random.default_rng([seed, 0])
+        hidden = rng.permutation(len(data.accounts)) >= self.train_share * len(data.accounts)
+        validation = hidden & (rng.random(len(hidden)) < _VALIDATION_SHARE)
+        evidence = gather(replace(data, listings=data.listings.select(~hidden[data.listings.member])), model)
+        truth = evidence.tags.given_by(data.listings).given
+        # An account with nothing but its listings would be a guess for every model.
+        testable = filled(truth) & evidence.any
+        return evidence, truth, validation & testable, hidden & ~validation & testable
+
+    def merit(self, data: Dataset, model: Any, seed: int) -> Merit:
+        evidence, truth, validation, _ = self.split(data, model, seed)
+        accounts = _some(validation)
+        return lambda trial, progress: _mark(evidence, truth, trial, accounts, seed, progress)[0]["precision@5"].mean()
 
 
 def answer(data: Dataset, model: Any, options: Options, seed: int, progress: Progress) -> Result:
-    data.need_listings()
-    rng = np.random.default_rng([seed, 0])
-    hidden = rng.permutation(len(data.accounts)) >= options.train_share * len(data.accounts)
-    validation = hidden & (rng.random(len(hidden)) < _VALIDATION_SHARE)
-    evidence = gather(replace(data, listings=data.listings.select(~hidden[data.listings.member])), model)
-    truth = evidence.tags.given_by(data.listings).given
-    # An account with nothing but its listings would be a guess for every model.
-    testable = filled(truth) & evidence.any
+    evidence, truth, _, tested = options.split(data, model, seed)
+    table, coverage, notes = _mark(evidence, truth, model, _some(tested), seed, progress)
+    return Result({"accounts": table, "summary": pd.DataFrame([{"coverage": coverage}])}, [evidence.tags.rule, *notes])
 
-    def mark(trial: Any, accounts: np.ndarray, progress: Progress) -> tuple[pd.DataFrame, float, list[str]]:
-        if not accounts.any():
-            raise MissingDataError(
-                "Comparing needs more tagged accounts with words, follows or a place, so that some can be hidden."
-            )
-        return _mark(evidence, truth, trial, np.flatnonzero(accounts), seed, progress)
 
-    def merit(trial: Any) -> float:
-        return float(mark(trial, validation & testable, silent)[0]["precision@5"].mean())
-
-    tuned, changes, progress = tuned_with(model, options.tune, merit, seed, progress)
-    table, coverage, notes = mark(tuned, hidden & ~validation & testable, progress)
-    summary = pd.DataFrame([{"coverage": coverage, "tuned": changes}])
-    return Result({"accounts": table, "summary": summary}, [evidence.tags.rule, *notes])
+def _some(accounts: np.ndarray) -> np.ndarray:
+    if not accounts.any():
+        raise MissingDataError(
+            "Comparing needs more tagged accounts with words, follows or a place, so that some can be hidden."
+        )
+    return np.flatnonzero(accounts)
 
 
 def _mark(

@@ -11,11 +11,11 @@ from knownfor.dataset import Dataset, Listings
 from knownfor.errors import MissingDataError
 from knownfor.evaluation import metrics
 from knownfor.evaluation.splits import split_listings
-from knownfor.evaluation.tuning import tuned_with
+from knownfor.evaluation.tuning import Merit, Tunable
 from knownfor.geo.cities import city_names
-from knownfor.model import Result, Settings
+from knownfor.model import Result
 from knownfor.numeric.sparse_rows import values_at
-from knownfor.progress import Progress, silent
+from knownfor.progress import Progress
 from knownfor.recommend.task import fit_and_rank
 
 DEPTHS = (5, 10, 15)
@@ -23,34 +23,31 @@ METRICS = [f"{name}@{depth}" for name in ("ndcg", "precision", "recall") for dep
 _VALIDATION_KEEPS = 0.8
 
 
-class Options(Settings):
+class Options(Tunable):
     train_share: float = Field(0.5, ge=0.05, le=0.95)
     topic: str | None = None
     """Give every model this topic, and test on its listings alone."""
-    tune: int = Field(0, ge=0, le=200)
-    """Trials on a validation split of the training listings."""
+
+    def split(self, data: Dataset, seed: int) -> tuple[Dataset, Listings, str | None]:
+        """What models learn from, what is held out, and the topic."""
+        data.need_listings()
+        topic = self.topic and data.listings.find_topic(self.topic)
+        kept, held = split_listings(data.listings, self.train_share, np.random.default_rng([seed, 0]))
+        return replace(data, listings=kept), held, topic
+
+    def merit(self, data: Dataset, model: Any, seed: int) -> Merit:
+        training, _, topic = self.split(data, seed)
+        kept, validation = split_listings(training.listings, _VALIDATION_KEEPS, np.random.default_rng([seed, 1]))
+        inner = replace(data, listings=kept)
+        return lambda trial, progress: _mark(inner, validation, trial, topic, seed, progress)[0]["ndcg@10"].mean()
 
 
 def answer(data: Dataset, model: Any, options: Options, seed: int, progress: Progress) -> Result:
-    data.need_listings()
-    topic = options.topic and data.listings.find_topic(options.topic)
-    kept, held = split_listings(data.listings, options.train_share, np.random.default_rng([seed, 0]))
-    return try_out(replace(data, listings=kept), held, model, topic, options.tune, seed, progress)
-
-
-def try_out(
-    training: Dataset, held: Listings, model: Any, topic: str | None, budget: int, seed: int, progress: Progress
-) -> Result:
-    """Nothing but the list of whom to test, and the marking, looks at `held`."""
-
-    def merit(trial: Any) -> float:
-        kept, validation = split_listings(training.listings, _VALIDATION_KEEPS, np.random.default_rng([seed, 1]))
-        return _mark(replace(training, listings=kept), validation, trial, topic, seed, silent)[0]["ndcg@10"].mean()
-
-    tuned, changes, progress = tuned_with(model, budget, merit, seed, progress)
-    table, experts, notes = _mark(training, held, tuned, topic, seed, progress)
+    """Nothing but the list of whom to test, and the marking, looks at what is held out."""
+    training, held, topic = options.split(data, seed)
+    table, experts, notes = _mark(training, held, model, topic, seed, progress)
     catalogue = np.union1d(training.listings.on_topic(topic).members, held.on_topic(topic).members)
-    summary = {"coverage": np.isin(catalogue, experts[:, :10]).mean(), "tuned": changes}
+    summary = {"coverage": np.isin(catalogue, experts[:, :10]).mean()}
     return Result({"accounts": table, "summary": pd.DataFrame([summary])}, notes)
 
 

@@ -20,7 +20,13 @@ from knownfor.workspace.runs import Request
 
 _REQUESTS = TypeAdapter(list[Request])
 FIT, WARM_UP = "fit", "warm-up"
+CLUSTER_VARIABLE = "KNOWNFOR_CLUSTER"
 _starting = threading.Lock()
+
+
+def jobs_cluster() -> str | None:
+    """Where jobs send independent fits. Only whoever starts the server can say: a link to a page must not."""
+    return os.environ.get(CLUSTER_VARIABLE, "").strip() or None
 
 
 class Status(BaseModel):
@@ -81,7 +87,10 @@ class Job:
         return status
 
     def cancel(self) -> None:
-        """Stop the worker. That is safe at any moment: it only reads the data, and a run appears by one rename."""
+        """Stop the worker. That is safe at any moment: it only reads the data, and a run appears by one rename.
+
+        Its helpers, and its fits on a cluster, end when they see that it has gone.
+        """
         with _starting:
             if worker := self._worker():
                 with suppress(psutil.Error):

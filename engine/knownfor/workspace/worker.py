@@ -9,10 +9,11 @@ import psutil
 from knownfor.api import Workspace
 from knownfor.contests import CONTESTS
 from knownfor.errors import KnownforError
+from knownfor.execution.agenda import ClusterError
 from knownfor.fitting import make_request
 from knownfor.progress import portion
 from knownfor.synthetic.sample import sample_workspace
-from knownfor.workspace.jobs import FIT, WARM_UP, Job, Status
+from knownfor.workspace.jobs import FIT, WARM_UP, Job, Status, jobs_cluster
 from knownfor.workspace.runs import Request
 
 _REPORT_SECONDS = 0.1
@@ -28,24 +29,31 @@ def work(job: Job, errand: str = FIT) -> None:
             job.report(Status(state="running", done=done, message=step))
             reported_at, reported_step = time.monotonic(), step
 
-    if errand not in (FIT, WARM_UP):
-        job.report(_rerun(Workspace(job.workspace, progress), errand))
-        return
-    requests, refusals = _warm_up_requests() if errand == WARM_UP else job.requests(), []
-    for at, request in enumerate(requests):
-        try:
-            Workspace(job.workspace, portion(progress, at / len(requests), (at + 1) / len(requests))).fit(request)
-        except KnownforError as error:  # The other fits may still be possible.
-            refusals.append(str(error))
-    message = " ".join(dict.fromkeys(refusals))
-    job.report(Status(state="refused", message=message) if refusals else Status(state="finished", done=1))
-
-
-def _rerun(workspace: Workspace, run_id: str) -> Status:
+    workspace = Workspace(job.workspace, progress, jobs_cluster())
     try:
-        return Status(state="finished", done=1, message=workspace.rerun(run_id).attrs["notes"][-1])
+        if errand == WARM_UP:
+            # One at a time, so that they stay in this process.
+            status = _fit(workspace, [[request] for request in _warm_up_requests()])
+        elif errand == FIT:
+            status = _fit(workspace, [job.requests()])
+        else:
+            status = Status(state="finished", done=1, message=workspace.rerun(errand).attrs["notes"][-1])
+    except ClusterError as error:
+        status = Status(state="failed", message=str(error))
     except KnownforError as error:
-        return Status(state="refused", message=str(error))
+        status = Status(state="refused", message=str(error))
+    job.report(status)
+
+
+def _fit(workspace: Workspace, batches: list[list[Request]]) -> Status:
+    """A refusal of one request does not stop the others."""
+    refusals = []
+    for at, batch in enumerate(batches):
+        progress = portion(workspace.progress, at / len(batches), (at + 1) / len(batches))
+        outcomes = Workspace(workspace.folder, progress, workspace.cluster).fit_all(batch)
+        refusals += [str(outcome) for outcome in outcomes if isinstance(outcome, KnownforError)]
+    message = " ".join(dict.fromkeys(refusals))
+    return Status(state="refused", message=message) if refusals else Status(state="finished", done=1)
 
 
 def _warm_up_requests() -> list[Request]:

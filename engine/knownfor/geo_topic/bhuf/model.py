@@ -1,5 +1,6 @@
 """bHUF's settings, and the context that it gives each member (dissertation 6.3.2.3)."""
 
+from functools import partial
 from typing import ClassVar
 
 import numpy as np
@@ -50,11 +51,10 @@ class Bhuf(gibbs.Sampled):
             rows = 3 * len(tensor.members) + 2 * features.shape[1] + 6 * (len(tensor.tags) + len(tensor.cells))
             need_memory(4 * (self.factors + 16) * rows, "Lower factors, or widen the grid.")
             shared = gibbs.Entries.of(tensor), len(tensor.tags), len(tensor.cells), self.factors, self.eta, self.epsilon
-            rng = np.random.default_rng(seed)
-            sampler = (
-                TwoLayers(*shared, self.upper_factors, features, rng) if self.upper_factors else OneLayer(*shared, rng)
-            )
-            return gibbs.run(sampler, self, progress)
+            start: gibbs.Start = partial(OneLayer, *shared)
+            if self.upper_factors:
+                start = partial(TwoLayers, *shared, self.upper_factors, features)
+            return gibbs.run_chains(start, tensor, self, seed, progress)
 
         notes = [f"There are {lack}, so that signal is off." for lack, own in used.items() if not own.nnz]
         return Components.unpacked(tensor, data.cache.about(self, seed).arrays("samples", sample), notes)
