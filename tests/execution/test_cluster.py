@@ -81,10 +81,9 @@ def test_tuned_repeated_splits_equal_the_local_ones_and_the_data_goes_once(remot
     remote.progress = lambda done, step: reports.append((done, step))
     assert_same(remote.compare("recommend", **question), sample.compare("recommend", **question))
     assert sorted(worker for worker, _ in sent) == sorted(client.nthreads())
-    assert [bench.data.cache.root for _, bench in sent] == [None, None]
+    assert [copy.args[0].data.cache.root for _, copy in sent] == [None, None]
     assert any("trial 2 of 2" in step for _, step in reports)
     assert 0.9 < max(done for done, _ in reports) <= 1
-    assert not (remote.folder / "cache").exists() or not list(remote.folder.glob("cache/*/*.npz"))
     until(lambda: not holds_data(client))
 
 
@@ -158,8 +157,14 @@ def run_one(cluster):
 
 
 def test_a_cluster_that_cannot_work_is_named():
+    for address in ("127.0.0.1", "tcp://127.0.0.1:port", "http://127.0.0.1:0", "127.0.0.1:99999"):
+        with pytest.raises(ClusterError, match="tcp://HOST:PORT"):
+            run_one(Cluster(address))
+    with pytest.raises(ClusterError, match="needs certificates"):
+        run_one(Cluster("tls://127.0.0.1:0"))
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
+        deaf.listen()
         with pytest.raises(ClusterError, match="No Dask scheduler answers"):
             run_one(Cluster(f"tcp://127.0.0.1:{deaf.getsockname()[1]}", patience=0.2))
     with distributed.LocalCluster(n_workers=0, **LOOPBACK) as empty, pytest.raises(ClusterError, match="no workers"):

@@ -100,4 +100,4 @@ def test_dask_is_needed_only_with_an_address(sample_copy, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     assert len(sample_copy.compare("recommend", ["ucf", "popularity"])) == 2
     with pytest.raises(ClusterError, match=r"knownfor\[cluster\]"):
-        Workspace(sample_copy.folder, cluster="inproc://none").compare("recommend", ["ucf", "popularity"], seed=1)
+        Workspace(sample_copy.folder, cluster="127.0.0.1:0").compare("recommend", ["ucf", "popularity"], seed=1)

@@ -1,19 +1,28 @@
 """The executor for a Dask cluster. Calls are handed out one at a time, so that only checked workers get the data."""
 
+import asyncio
+import logging
+import operator
+import pickle
+import re
 import time
 from collections import Counter
-from concurrent.futures import CancelledError
+from collections.abc import Iterator
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from knownfor.errors import KnownforError
-from knownfor.execution.agenda import Agenda, Call, ClusterError, Work, attempt
+from knownfor.execution.agenda import Agenda, Call, ClusterError, attempt
 from knownfor.workspace.runs import current_versions
 
 if TYPE_CHECKING:
     from distributed import Client, Future
 
+_ADDRESS = re.compile(r"((tcp|tls)://)?([\w.-]+|\[[\da-fA-F:]+\]):(?P<port>[0-9]{1,5})")
 _TOPIC = "knownfor-progress"
 _POLL_SECONDS, _REPORT_SECONDS = 0.03, 0.2
 _MOST_LOSSES = 3
@@ -22,7 +31,7 @@ _MOST_LOSSES = 3
 @dataclass(frozen=True)
 class Cluster:
     address: str
-    patience: float = 20
+    patience: float = 15
     """Seconds to wait for the scheduler, or for it to have a worker."""
 
     sees_files: ClassVar[bool] = False
@@ -30,21 +39,49 @@ class Cluster:
     def run(self, shared: Any, agenda: Agenda) -> None:
         agenda.report(f"Connecting to {self.address}")
         # Closing the client releases the data and cancels the calls. So does the death of this process.
-        with self._connect() as client:
+        with _dask_hushed(), self._connect() as client:
             _Dispatch(self, client, shared, agenda).run()
 
     def _connect(self) -> "Client":
         try:
-            from distributed import Client
+            from distributed import Client, Security
         except ImportError:
             raise ClusterError("A cluster needs Dask. Install it with: pip install 'knownfor[cluster]'") from None
+        if not (parts := _ADDRESS.fullmatch(self.address)) or int(parts["port"]) >= 2**16:
+            raise ClusterError(f"{self.address} is no scheduler's address. Write it as tcp://HOST:PORT.")
+        if self.address.startswith("tls:") and not Security().tls_ca_file:
+            raise ClusterError(
+                "A tls:// address needs certificates. Name them in Dask's distributed.comm.tls settings."
+            )
         try:
+            with ThreadPoolExecutor(1) as thread:  # A notebook's own thread has an event loop already.
+                thread.submit(asyncio.run, self._knock()).result()
             return Client(self.address, timeout=self.patience, set_as_default=False, name="knownfor")
-        except (OSError, ValueError) as error:
+        except OSError as error:
             raise ClusterError(
                 f"No Dask scheduler answers at {self.address}. "
-                "Check that it is running, and write its address as tcp://HOST:PORT."
+                "Check that it is running, and that this is its port and not its dashboard's."
             ) from error
+
+    async def _knock(self) -> None:
+        """A client would wait for ever on a port that accepts it and then says nothing."""
+        from distributed import Security
+        from distributed.comm import connect
+
+        async with asyncio.timeout(self.patience):
+            comm = await connect(self.address, self.patience, **Security().get_connection_args("client"))
+            await comm.close()
+
+
+@contextmanager
+def _dask_hushed() -> Iterator[None]:
+    """Its client logs a traceback for the same trouble that a `ClusterError` puts in one line."""
+    log = logging.getLogger("distributed.client")
+    was_disabled, log.disabled = log.disabled, True
+    try:
+        yield
+    finally:
+        log.disabled = was_disabled
 
 
 class _Running(NamedTuple):
@@ -97,12 +134,18 @@ class _Dispatch:
             self._agenda.report(f"Sending the data to {worker}")
             try:
                 [self._copies[worker]] = self._client.scatter(
-                    [self._shared], [worker], direct=False, hash=False, timeout=self._cluster.patience
+                    [partial(_on_worker, self._shared)],
+                    [worker],
+                    direct=False,
+                    hash=False,
+                    timeout=self._cluster.patience,
                 )
             except (OSError, KeyError):  # It has died since it was listed.
                 self._lose(call, worker)
                 return
-        future = self._client.submit(_on_worker, _Order(call.work), self._copies[worker], workers=[worker], pure=False)
+        # The scheduler opens neither the copy nor these bytes, so it needs no Knownfor.
+        arguments = self._copies[worker], pickle.dumps(call.work)
+        future = self._client.submit(operator.call, *arguments, workers=[worker], pure=False)
         self._running[worker] = _Running(call, future)
 
     def _collect(self, workers: list[str]) -> None:
@@ -123,6 +166,7 @@ class _Dispatch:
                 self._lose(call, worker)
 
     def _lose(self, call: Call, worker: str) -> None:
+        self._checked.discard(worker)  # Another process may come back at its address.
         self._copies.pop(worker, None)
         self._losses[call] += 1
         if self._losses[call] == _MOST_LOSSES:
@@ -147,14 +191,7 @@ def _check(worker: str, theirs: dict[str, str] | Exception) -> None:
             raise ClusterError(f"The worker {worker} has {name} {theirs.get(name)}, and here it is {own}. {remedy}")
 
 
-class _Order:
-    """Keeps Dask from looking for tasks inside the work's arguments."""
-
-    def __init__(self, work: Work) -> None:
-        self.work = work
-
-
-def _on_worker(order: _Order, shared: Any) -> Any:
+def _on_worker(shared: Any, work: bytes) -> Any:
     from distributed import get_worker
 
     worker = get_worker()
@@ -169,4 +206,4 @@ def _on_worker(order: _Order, shared: Any) -> Any:
             worker.log_event(_TOPIC, {key: (float(done), step)})
             reported_at = time.monotonic()
 
-    return attempt(order.work, shared, progress)
+    return attempt(pickle.loads(work), shared, progress)
