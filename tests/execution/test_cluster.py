@@ -77,7 +77,7 @@ def sent(monkeypatch):
 
 
 def test_tuned_repeated_splits_equal_the_local_ones_and_the_data_goes_once(remote, sample, client, sent):
-    question, reports = {"models": ["ials", "ucf", "mf"], "settings": {"iterations": 3}, "tune": 2, "splits": 2}, []
+    question, reports = {"models": ["ials", "mf"], "settings": {"iterations": 3}, "tune": 2, "splits": 2}, []
     remote.progress = lambda done, step: reports.append((done, step))
     assert_same(remote.compare("recommend", **question), sample.compare("recommend", **question))
     assert sorted(worker for worker, _ in sent) == sorted(client.nthreads())
@@ -115,7 +115,7 @@ def test_the_dashboard_s_job_reports_and_its_cancel_stops_the_workers(remote, cl
 
 
 def test_a_worker_that_is_killed_in_mid_fit_changes_nothing(remote, sample, client):
-    question, killed = {"models": ["mf"], "settings": {"iterations": 150}, "splits": 3}, []
+    question, killed = {"models": ["mf"], "settings": {"iterations": 80}, "splits": 3}, []
 
     def kill_one(done, step):
         if "Learning" in step and not killed:

@@ -49,7 +49,7 @@ class Cluster:
             raise ClusterError("A cluster needs Dask. Install it with: pip install 'knownfor[cluster]'") from None
         if not (parts := _ADDRESS.fullmatch(self.address)) or int(parts["port"]) >= 2**16:
             raise ClusterError(f"{self.address} is no scheduler's address. Write it as tcp://HOST:PORT.")
-        if self.address.startswith("tls:") and not Security().tls_ca_file:
+        if self.address.startswith("tls:") and not Security().get_connection_args("client")["ssl_context"]:
             raise ClusterError(
                 "A tls:// address needs certificates. Name them in Dask's distributed.comm.tls settings."
             )
