@@ -1,29 +1,45 @@
-"""Offering a table as a file."""
+"""Offering a result as a file, under pseudonyms if the workspace uses them."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from knownfor.export.tables import WRITERS, XLSX_ROWS
+from knownfor import Workspace
+from knownfor.export.parcel import Parcel
+from knownfor.export.tables import XLSX_ROWS, has_long_ids
 from knownfor.stand_in import marked
 from knownfor_dashboard import study
 
-_FORMAT_NAMES = {".csv": "CSV", ".xlsx": "Excel", ".parquet": "Parquet"}
+FORMAT_NAMES = {".csv": "CSV", ".xlsx": "Excel", ".parquet": "Parquet", ".geojson": "GeoJSON", ".gexf": "GEXF"}
 
 
 def offer(label: str, table: pd.DataFrame, name: str) -> None:
     """A button that offers the table in each format. A file is only built when it is clicked."""
     # A frame that the API took from a saved run says for itself what that run rested on.
     table = marked(table, study.shows_stand_in() and "run" not in table.attrs)
+    workspace = study.current().workspace
+    endings = [".csv", ".xlsx", ".parquet", *[".geojson"] * ({"latitude", "longitude"} <= set(table))]
     with st.popover(label, icon=":material/download:"):
-        for ending, format_name in _FORMAT_NAMES.items():
-            st.download_button(
-                format_name,
-                partial(WRITERS[ending], table),
-                file_name=name + ending,
-                key=f"download-{name}{ending}",
-                on_click="ignore",
-                disabled=ending == ".xlsx" and len(table) > XLSX_ROWS,
-                width="stretch",
-            )
+        for ending in endings:
+            too_long = ending == ".xlsx" and len(table) > XLSX_ROWS
+            button(workspace, partial(workspace.parcel, table), name, ending, disabled=too_long, width="stretch")
+        if workspace.pseudonyms():
+            st.caption("With pseudonyms, and without text or exact places.", width=200)
+        elif has_long_ids(table.head(1000)):
+            st.caption("Excel rounds long ids in a CSV file. The Excel file keeps them.", width=200)
+
+
+def button(workspace: Workspace, parcel: Callable[..., Parcel], name: str, ending: str, **arguments: Any) -> None:
+    """`parcel` takes `pseudonyms`. They are used if the switch is on now, or at the click."""
+    promised = workspace.pseudonyms()
+    st.download_button(
+        FORMAT_NAMES[ending],
+        lambda: parcel(pseudonyms=promised or None).content(ending),
+        file_name=f"{name}{'-pseudonyms' * promised}{ending}",
+        key=f"download-{name}{ending}",
+        on_click="ignore",
+        **arguments,
+    )

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -23,6 +24,7 @@ from knownfor.model import Result, Settings
 from knownfor.progress import Progress, portion
 from knownfor.registry import TASKS
 from knownfor.workspace.loading import load_dataset
+from knownfor.workspace.privacy import unless_erased
 from knownfor.workspace.runs import Request, Run, save_run
 
 Outcome = Run | KnownforError
@@ -50,7 +52,7 @@ def execute(
     distinct = {request.model_dump_json(): request for request in requests}
     several_seeds = len({request.seed for request in requests}) > 1
     fits = {
-        key: _Fit(request, f"{request.model}, seed {request.seed}" if several_seeds else request.model)
+        key: _Fit(workspace, request, f"{request.model}, seed {request.seed}" if several_seeds else request.model)
         for key, request in distinct.items()
     }
     progress(0, "Loading the data")
@@ -58,7 +60,7 @@ def execute(
     data = replace(data, cache=ArrayCache()) if afresh else data
     agenda = Agenda(sum(len(fit.trials) + 1 for fit in fits.values()), portion(progress, 0.03, 0.98))
     for fit in fits.values():
-        fit.enter(agenda, workspace, data)
+        fit.enter(agenda, data)
     if agenda.size == 1:
         # A lone fit stays here, where the pages can use the arrays that it caches.
         with parts_on(executor):
@@ -73,14 +75,17 @@ class _Fit:
 
     outcome: Outcome
 
-    def __init__(self, request: Request, label: str) -> None:
+    def __init__(self, workspace: Path, request: Request, label: str) -> None:
         self.request, self._label, self.model = request, label, TASKS[request.task].model_of(request)
         self._budget = getattr(_options(request), "tune", 0)
         self.trials = trials_of(self.model, self._budget, request.seed)
         self._marks: dict[int, tuple[float, float] | KnownforError] = {}
+        # Open from before the data is loaded until just before the run is saved.
+        self._workspace, self._erasure_guard = workspace, ExitStack()
+        self._erasure_guard.enter_context(unless_erased(workspace))
 
-    def enter(self, agenda: Agenda, workspace: Path, data: Dataset) -> None:
-        self._agenda, self._workspace, self._data = agenda, workspace, data
+    def enter(self, agenda: Agenda, data: Dataset) -> None:
+        self._agenda, self._data = agenda, data
         for at, trial in enumerate(self.trials):
             label = f"{self._label}, trial {at + 1} of {len(self.trials)}"
             agenda.add(Call(label, partial(_try, self.request, trial), partial(self._marked, at)))
@@ -110,6 +115,7 @@ class _Fit:
             result.tables["summary"]["tuned"] = describe_changes(self.model, model)
         notes = [*result.notes, stand_in.NOTE] if listings.stand_in and len(listings) else result.notes
         self._agenda.report("Saving the run")
+        self._erasure_guard.close()
         self.outcome = save_run(
             self._workspace, self.request, self._data.fingerprint, spent + seconds, result.tables, notes
         )

@@ -11,10 +11,15 @@ from duckdb import DuckDBPyConnection
 from knownfor.files import code_digest, replacing
 from knownfor.workspace.database import sql_literal
 
+ERASURE = "erasure"
+"""The name of the preference that each erasure adds."""
+
 
 def imports_digest(db: DuckDBPyConnection) -> str:
-    """The same files imported in the same order give the same text anywhere."""
-    return "".join(digest for (digest,) in db.execute("SELECT digest FROM imports ORDER BY import_id").fetchall())
+    """The same files imported in the same order give the same text anywhere, until an account is erased."""
+    imports = db.execute("SELECT digest FROM imports ORDER BY import_id").fetchall()
+    erasures = db.execute(f"SELECT value FROM preferences WHERE name = '{ERASURE}' ORDER BY value").fetchall()
+    return "".join(digest for (digest,) in imports + erasures)
 
 
 def derive(db: DuckDBPyConnection, name: str, query: Callable[[], str]) -> None:

@@ -11,6 +11,7 @@ from knownfor.dataset import Dataset, indicator
 from knownfor.geo.distance import unit_vectors
 from knownfor.numeric.neighbours import nearest_neighbours
 from knownfor.numeric.sparse_rows import largest_in_rows, scale_columns, scale_rows, unit_rows
+from knownfor.numeric.walks import Walks
 
 MOST_STEPS = 1000
 """A walk leaves any one account or topic by at most this many of its strongest links, so that hubs cost little."""
@@ -42,6 +43,10 @@ class Surroundings:
         return largest_in_rows(scale_rows(scale_columns(either, weight), weight), MOST_STEPS)
 
     @cached_property
+    def along_ties(self) -> Walks:
+        return Walks([self.ties])
+
+    @cached_property
     def follow_steps(self) -> tuple[sparse.csr_array, sparse.csr_array, sparse.csr_array]:
         """To those whom an account follows, to its followers, and to those who are both."""
         follows = self.data.follows
@@ -57,7 +62,7 @@ class Surroundings:
             corpus = Corpus(self.data.posts)
             shape = (len(self.data.accounts), len(corpus.authors))
             telling = largest_in_rows(scale_columns(corpus.vectors, corpus.term_authors > 1), _TERMS_AN_ACCOUNT)
-            return indicator(corpus.authors, np.arange(shape[1]), shape) @ unit_rows(telling)
+            return (indicator(corpus.authors, np.arange(shape[1]), shape) @ unit_rows(telling)).sorted_indices()
 
         return (
             self.data.cache.matrix("words", compute)

@@ -1,0 +1,72 @@
+"""The pseudonym switch, its key and the mark of an erasure. They are files, so that asking costs nothing."""
+
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from knownfor.errors import MissingDataError, WorkspaceError
+from knownfor.files import write_text
+from knownfor.workspace import database
+
+_FOLDER = "privacy"
+_KEY, _SWITCH, _ERASURE = f"{_FOLDER}/key", f"{_FOLDER}/pseudonyms-on", f"{_FOLDER}/last-erasure"
+_KEY_BYTES = 32
+
+
+def uses_pseudonyms(folder: Path) -> bool:
+    return (folder / _SWITCH).exists()
+
+
+def switch_pseudonyms(folder: Path, on: bool) -> None:
+    with _writing(folder):
+        if on:
+            (folder / _SWITCH).touch()
+        else:
+            (folder / _SWITCH).unlink(missing_ok=True)
+
+
+def pseudonym_key(folder: Path) -> bytes:
+    """Made on first use, readable by its owner alone."""
+    path = folder / _KEY
+    with _writing(folder):
+        if not path.exists() or not path.stat().st_size:
+            path.touch(0o600)
+            # Of two processes that race to append, both then read the first one's bytes.
+            with path.open("ab") as file:
+                file.write(secrets.token_bytes(_KEY_BYTES))
+        key = path.read_bytes()[:_KEY_BYTES]
+    if len(key) < _KEY_BYTES:
+        raise WorkspaceError(f"{path} is damaged. Restore it from a backup, or delete it to get new pseudonyms.")
+    return key
+
+
+def mark_erasure(folder: Path) -> None:
+    with _writing(folder):
+        write_text(folder / _ERASURE, secrets.token_hex(8))
+
+
+@contextmanager
+def unless_erased(folder: Path) -> Iterator[None]:
+    """Around a fit: refuses to go on if an account was erased meanwhile, as the result would bring it back."""
+    before = _last_erasure(folder)
+    yield
+    if _last_erasure(folder) != before:
+        shutil.rmtree(folder / "cache", ignore_errors=True)
+        raise WorkspaceError("An account was erased during this fit, so its result was discarded. Run it again.")
+
+
+def _last_erasure(folder: Path) -> bytes:
+    return path.read_bytes() if (path := folder / _ERASURE).exists() else b""
+
+
+@contextmanager
+def _writing(folder: Path) -> Iterator[None]:
+    if not database.stamp(folder):
+        raise MissingDataError(f"The workspace at {folder} is empty. Import some files first.")
+    try:
+        (folder / _FOLDER).mkdir(exist_ok=True)
+        yield
+    except OSError as error:
+        raise WorkspaceError(f"Cannot use {error.filename}: {error.strerror}. Check its permissions.") from error
