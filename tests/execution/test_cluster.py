@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from types import ModuleType
 
 import pandas as pd
 import psutil
@@ -30,11 +31,14 @@ LOOPBACK = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "scheduler_
 def client():
     # Kernels get one thread there and all cores here, and results must still be equal.
     options = {"n_workers": 2, "threads_per_worker": 1, "memory_limit": 0, "env": {"NUMBA_NUM_THREADS": "1"}}
-    with (
-        distributed.LocalCluster(**options, **LOOPBACK) as cluster,
-        distributed.Client(cluster, set_as_default=False) as client,
-    ):
-        yield client
+    with pytest.MonkeyPatch.context() as patch:
+        # Page tests leave a Streamlit script as the main module, and a spawned worker would run it.
+        patch.setitem(sys.modules, "__main__", ModuleType("__main__"))
+        with (
+            distributed.LocalCluster(**options, **LOOPBACK) as cluster,
+            distributed.Client(cluster, set_as_default=False) as client,
+        ):
+            yield client
 
 
 @pytest.fixture
