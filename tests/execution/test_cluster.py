@@ -119,7 +119,7 @@ def test_the_dashboard_s_job_reports_and_its_cancel_stops_the_workers(remote, cl
 
 
 def test_a_worker_that_is_killed_in_mid_fit_changes_nothing(remote, sample, client):
-    question, killed = {"models": ["mf"], "settings": {"iterations": 80}, "splits": 3}, []
+    question, killed = {"models": ["mf"], "settings": {"iterations": 500}, "splits": 3}, []
 
     def kill_one(done, step):
         if "Learning" in step and not killed:
