@@ -11,7 +11,7 @@ from knownfor.biaswatch.dispute import Dispute
 from knownfor.biaswatch.task import Options
 from knownfor.contests import find_contest
 from knownfor.errors import InputError, KnownforError, MissingDataError, TooLargeError
-from knownfor.evaluation.comparison import Entry
+from knownfor.evaluation.comparison import Entry, entry_name
 from knownfor.fitting import Outcome
 from knownfor.workspace.loading import load_dataset
 from knownfor.workspace.runs import COMPARE, Request, Run, answering, list_runs, same_table, save_run
@@ -61,7 +61,10 @@ def compare(
     if len(fingerprints) > 1:  # An import came between two fits.
         return compare(workspace, request, fit_all, afresh)
     table, fingerprint = _table(workspace, request, runs), fingerprints.pop()
-    notes = [*table.attrs.pop("notes"), *(f"{name} is left out. {error}" for (name, _), error in declined.items())]
+    notes = [
+        *table.attrs.pop("notes"),
+        *(f"{entry_name(entry)} is left out. {error}" for entry, error in declined.items()),
+    ]
     # Stance labels are no part of the fingerprint, so the table itself is checked.
     saved = answering(list_runs(workspace), request, fingerprint)
     if saved and not afresh and same_table(saved.table(TABLE), table):

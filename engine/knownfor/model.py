@@ -74,7 +74,9 @@ class Task:
 
     def preset(self, name: str) -> Preset:
         if name not in self.models:
-            raise InputError(f"There is no {self.name} model {name}. Choose one of: {', '.join(self.models)}.")
+            raise InputError(
+                f"There is no {self.name.removeprefix('test-')} model {name}. Choose one of: {', '.join(self.models)}."
+            )
         return self.models[name]
 
     def model_of(self, request: "Request") -> Any:

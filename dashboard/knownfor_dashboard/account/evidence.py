@@ -68,10 +68,13 @@ def _standing(dossier: Dossier, experts: pd.DataFrame, topic: str) -> None:
         )
         return
     spread = (
-        "" if np.isnan(standing["spread_miles_above"]) else f", and spread above {standing['spread_miles_above']:.0%}"
+        ""
+        if np.isnan(standing["spread_miles_above"])
+        else f", and spread above {int(100 * standing['spread_miles_above'])}%"
     )
     widgets.heading(
-        title, f"Entropy above {standing['entropy_above']:.0%} of its {len(experts) - 1:,} other experts{spread}."
+        title,
+        f"Entropy above {int(100 * standing['entropy_above'])}% of its {len(experts) - 1:,} other experts{spread}.",
     )
     across, name = ("spread_miles", "Spread, miles") if spread else ("curators", "Located curators")
     figure, is_own = go.Figure(), experts.account_id == dossier.id
@@ -116,3 +119,4 @@ def lists_and_posts(dossier: Dossier) -> None:
                 {"created_at": when, "text": st.column_config.TextColumn("Post", width=1000)},
                 **tall_rows(len(posts)),
             )
+            downloads.offer("These posts", posts, "posts")

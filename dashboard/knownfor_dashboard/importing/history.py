@@ -5,17 +5,18 @@ import streamlit as st
 
 from knownfor.ingest.receipt import Receipt
 from knownfor.wording import counted
-from knownfor_dashboard import study, widgets
+from knownfor_dashboard import downloads, study, widgets
 from knownfor_dashboard.wording import literal
 
 _MOST_IMPORTS = 50
 _MOST_REMARKS = 40
 
 
-def show_receipt(receipt: Receipt) -> None:
+def show_receipt(receipt: Receipt, key: str = "new") -> None:
     counts = {name: widgets.number(name.capitalize()) for name in ("read", "loaded", "duplicate", "skipped")}
     names = {"file": "File", "format": "Format", "table": "Table"}
     widgets.table(pd.DataFrame(receipt.rows()), names | counts, height="content")
+    downloads.offer("This receipt", pd.DataFrame(receipt.rows()), f"receipt-{key}")
     remarks = receipt.remarks()
     if len(remarks) > _MOST_REMARKS:
         widgets.table(pd.DataFrame({"remark": remarks}), {"remark": "Remarks"})
@@ -34,7 +35,7 @@ def show() -> None:
         with st.expander(
             literal(f"{receipt.number}. {past.imported_at:%d %B %Y, %H:%M} UTC: {what}"), expanded=at == 0
         ):
-            show_receipt(receipt)
+            show_receipt(receipt, str(receipt.number))
             if not current.is_sample:
                 _offer_undo(current, receipt)
     if len(history) > _MOST_IMPORTS:

@@ -5,7 +5,7 @@ import streamlit as st
 
 from knownfor.overview.readiness import Holdings
 from knownfor.wording import counted
-from knownfor_dashboard import maps, navigation, palette, widgets
+from knownfor_dashboard import downloads, maps, navigation, palette, widgets
 from knownfor_dashboard.maps import Frame
 from knownfor_dashboard.palette import rgba
 from knownfor_dashboard.study import Study
@@ -48,7 +48,8 @@ def completeness(holdings: Holdings) -> None:
         "count": widgets.number("Count", width=70),
         "of": widgets.number("Of", width=70),
     }
-    widgets.table(table, columns, height="content", row_height=41)
+    widgets.table(table, columns, height="content", row_height=36)
+    downloads.offer("These counts", holdings.completeness, "completeness")
 
 
 def findings(study: Study) -> None:

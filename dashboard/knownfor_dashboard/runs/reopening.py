@@ -59,6 +59,7 @@ def _comparison(study: Study, request: Request) -> tuple[str, dict[str, Any]] | 
             f"{task}.share": f"{first.options['train_share']:.0%}",
             study.url_name("topic"): first.options.get("topic"),
             "tune": first.options["tune"],
+            "splits": request.options.get("splits"),
             "seed": request.seed,
         }
     )

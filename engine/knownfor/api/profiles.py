@@ -26,11 +26,13 @@ class Profiles(Base):
     ) -> "pd.DataFrame":
         """The `k` likeliest tags of every account with any evidence, or of the one with this id or handle.
 
-        `tag` keeps that tag's rows, the likeliest accounts first, and `unlisted` the accounts that are on no list.
+        `tag` gives the accounts with that tag among their first ten (or `k`, if that is more), the likeliest first.
+        `unlisted` keeps the accounts that are on no list.
         """
         from knownfor.known_for.search import holders
+        from knownfor.known_for.task import USUAL_DEPTH
 
-        table = self._profiles("known-for", k, account, model, seed, settings)
+        table = self._profiles("known-for", k if tag is None else max(k, USUAL_DEPTH), account, model, seed, settings)
         table = table if tag is None else holders(table, tag)
         return table[table.curators == 0].reset_index(drop=True) if unlisted else table
 

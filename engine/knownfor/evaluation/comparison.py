@@ -69,6 +69,7 @@ class Contest:
         protocol: Mapping[str, Any],
     ) -> dict[Entry, Request]:
         """A setting applies to the models that have it, and must suit at least one."""
+        models = models.split(",") if isinstance(models, str) else models
         names = [name.strip().lower() for name in models or self.usual_models]
         fields = {
             name: type(self.test.preset(name).model).model_fields
@@ -77,6 +78,8 @@ class Contest:
         if sweep and (len(sweep) > 1 or protocol.get("tune")):
             raise InputError("A sweep varies one setting and nothing else. Give one, without tuning.")
         [(swept, values)] = (sweep or {"": [None]}).items()
+        if not len(values):
+            raise InputError(f"The sweep of {swept} has no values. Give some.")
         for key in {*settings, swept} - {"", "train_share"}:
             if not any(key in own for own in fields.values()):
                 raise InputError(f"None of these models has the setting {key}. `knownfor models NAME` lists a model's.")
@@ -116,7 +119,7 @@ class Contest:
         """An account counts once, with its mean over the splits that test it and put it in the group."""
         first = _stacked(next(iter(runs.values())), "accounts")
         account, split = pd.factorize(first.account_id)[0], first.split.to_numpy()
-        marks = {_label(entry): _stacked(own, "accounts")[list(self.metrics)] for entry, own in runs.items()}
+        marks = {entry_name(entry): _stacked(own, "accounts")[list(self.metrics)] for entry, own in runs.items()}
         about = pd.DataFrame([_about(entry, own) for entry, own in runs.items()], list(marks))
         for group, members in self._groups(first, by):
             if (marked := members & first[metric].notna().to_numpy()).any():
@@ -163,5 +166,5 @@ def _about(entry: Entry, runs: Sequence[Run]) -> dict[str, Any]:
     return {"name": entry[0], "value": entry[1], "seconds": seconds, **summary.mean(), "tuned": tuned}
 
 
-def _label(entry: Entry) -> str:
+def entry_name(entry: Entry) -> str:
     return entry[0] if entry[1] is None else f"{entry[0]} at {entry[1]}"

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from knownfor import stand_in
 from knownfor.dataset import Dataset
 from knownfor.errors import InputError, MissingDataError
 from knownfor.workspace.runs import Run
@@ -62,6 +63,8 @@ def _scored(nodes: pd.DataFrame, edges: pd.DataFrame, runs: Iterable[Run]) -> Ne
         nodes = nodes.merge(scores, how="left", on="account_id")
         names = ", ".join(scores.columns[1:])
         edges.attrs["notes"].append(f"From {task} run {run.id}: {names}.")
+        if stand_in.NOTE in run.record.notes:
+            edges.attrs["notes"].append(f"In that run: {stand_in.NOTE}")
     return nodes, edges
 
 

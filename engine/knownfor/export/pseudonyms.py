@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +14,9 @@ import pyarrow as pa
 from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype
 
 from knownfor.export import allowed
-from knownfor.workspace import database, privacy
+from knownfor.text.topics import topics_of
+from knownfor.workspace import corrections, database, privacy
+from knownfor.workspace.stand_in import derive_listings
 
 CELL_DEGREES = 1.0
 NOTE = "Accounts have pseudonyms, and coordinates are the centres of 1° cells."
@@ -29,7 +32,7 @@ _KNOWN_NAMES = """
     SELECT DISTINCT candidate FROM candidates SEMI JOIN (
         SELECT lower(ltrim(account_id, '@')) AS known FROM account_keys UNION ALL
         SELECT lower(ltrim(handle, '@')) FROM account_rows UNION ALL
-        SELECT lower(name) FROM account_rows WHERE contains(name, ' ')) ON known = lower(candidate)"""
+        SELECT lower(name) FROM account_rows WHERE contains(name, ' ') {}) ON known = lower(candidate)"""
 
 
 @dataclass(frozen=True)
@@ -46,8 +49,8 @@ class Pseudonyms:
         """Topics, tags or hashtags. One that holds an account's id, handle or name, or a link, gets a pseudonym."""
         code, distinct = pd.factorize(words.astype("str"))
         texts = distinct.tolist()
-        parts = [{text, *re.findall(_TOKEN, text), *re.findall(r"\w+", text)} for text in texts]
-        names = self._names_among(part for own in parts for part in own)
+        parts = [_parts(text) for text in texts]
+        names = self._names_among(part for own in parts for part in own) | self._pieces_of_names
         plain = [
             names.isdisjoint(own) and not re.search(_ADDRESS, text) for own, text in zip(parts, texts, strict=True)
         ]
@@ -105,6 +108,18 @@ class Pseudonyms:
     def _key(self) -> bytes:
         return privacy.pseudonym_key(self.folder)
 
+    @cached_property
+    def _pieces_of_names(self) -> set[str]:
+        """Topics that only come of splitting an account's name in a list's name: "JaneDoe fans" gives jane and doe."""
+        with database.reading(self.folder) as db:
+            lists = [name for (name,) in db.execute("SELECT DISTINCT name FROM lists WHERE name != ''").fetchall()]
+        parts = [_parts(name) for name in lists]
+        names = {name: split for name in self._names_among(chain(*parts)) if len(split := topics_of(name)) > 1}
+        pieces = set(chain(*names.values()))
+        for name, own in zip(lists if pieces else [], parts, strict=False):
+            pieces -= set(topics_of(name)) - set(chain(*(names[part] for part in own if part in names)))
+        return pieces
+
     def _keyed(self, kind: str, texts: list[str]) -> pd.Index:
         digests = b"".join(hmac.digest(self._key, f"{kind}:{text}".encode(), "sha256") for text in texts)
         numbers = np.frombuffer(digests, "<u2").reshape(-1, 16)[:, :_LENGTH]
@@ -118,7 +133,19 @@ class Pseudonyms:
             return set()
         with database.reading(self.folder) as db:
             db.register("candidates", pa.table({"candidate": wanted}))
-            return {name for (name,) in db.execute(_KNOWN_NAMES).fetchall()}
+            mentioned = ""
+            if corrections.stands_in(db):
+                derive_listings(db)
+                mentioned = "UNION ALL SELECT regexp_extract(member_id, '@(.*)', 1) FROM stand_ins"
+            return {name for (name,) in db.execute(_KNOWN_NAMES.format(mentioned)).fetchall()}
+
+
+def _parts(text: str) -> set[str]:
+    """What may be an id, a handle or a full name in it."""
+    words = re.findall(r"[\w.'’-]+", text)
+    runs = (" ".join(words[start : start + length]) for length in (2, 3, 4) for start in range(len(words) - length + 1))
+    runs = (re.sub(r"(['’]s|\.)$", "", run) for run in runs)
+    return {text, *re.findall(_TOKEN, text), *re.findall(r"\w+", text), *runs}
 
 
 def _metropolitan(places: pd.Series) -> pd.Series:

@@ -12,12 +12,25 @@ from knownfor.ingest.identifiers import ACCOUNT_ID, ENTITIES, PROFILE_LINKS, REP
 
 Cells: TypeAlias = pa.ChunkedArray
 _MISSING_MARKS = ["na", "n/a", "#n/a", "nan", "nat", "null", "none", "<na>", "\\n", "-"]
+_COMPLETIONS = {
+    "time_of_day": (r"^[^:]*[^\d:.][^:]*$|^\d+\.\d+\.\d+$", r"^\d\d?:\d\d", " "),
+    "time_zone": (r"^[^+]* \d\d?:\d\d(:\d\d)?$", r"^([+-]\d\d:?\d\d|[A-Z]{3,4})$", " "),
+    "state": (r"^[^,]+$", r"\S", ", "),
+}
+"""What a value that lacks the part looks like, what the part looks like, and what comes between them."""
 _NUMBER = r"-?\d+(?:\.\d+)?(?:[eE]-\d+)?"
 
 
 def conversion(step: str) -> Callable[[Cells], Cells]:
     """By name or, between slashes, what a regular expression or its group matches."""
     return partial(_matched, step[1:-1]) if step.startswith("/") else _NAMED[step]
+
+
+def completed(cells: Cells, role: str, others: Cells) -> Cells:
+    """With the rest of a time or of a place, where a file keeps that in a column of its own."""
+    lacking, fitting, separator = _COMPLETIONS[role]
+    joins = pc.and_(pc.match_substring_regex(cells, lacking), pc.match_substring_regex(others, fitting))
+    return pc.if_else(joins.fill_null(False), _joined(cells, separator, others), cells)
 
 
 def known(cells: Cells) -> Cells:
@@ -50,7 +63,7 @@ def _handle(cells: Cells) -> Cells:
         for pattern, handle in PROFILE_LINKS:
             cells = pc.replace_substring_regex(cells, pattern, handle)
     cells = pc.utf8_ltrim(cells, "@")
-    return blanked(cells, pc.equal(cells, ""))
+    return blanked(cells, pc.is_in(cells, pa.array(["", "[deleted]", "[removed]"])))
 
 
 def _named(cells: Cells) -> Cells:
@@ -72,9 +85,10 @@ def _entities(cells: Cells) -> Cells:
 
 
 def _platform(cells: Cells) -> Cells:
-    """A column of this name may as well hold "iPhone", so only the names of social networks count."""
+    """A column of this name may as well hold "iPhone", so it counts only if it names a social network."""
     names = pc.unique(cells).drop_null()
-    platforms = pa.array([platform_named(name, known_only=True) for name in names.to_pylist()], pa.string())
+    networks = any(platform_named(name, known_only=True) for name in names.to_pylist())
+    platforms = pa.array([platform_named(name) if networks else None for name in names.to_pylist()], pa.string())
     return platforms.take(pc.index_in(cells, names))
 
 

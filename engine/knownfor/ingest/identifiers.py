@@ -5,6 +5,10 @@ import re
 ACCOUNT_ID = r"^(?:\d+(?:\.0)?|did:\w+:\S+|\d(?:[.,]\d+)?[eE]\+\d+)$"
 PROFILE_LINKS = (
     (r"""(?s)^\{.*?['"](?:username|screen_name)['"]: ['"](\w+).*$""", r"\1"),  # A whole profile, as pandas prints it.
+    (
+        r"^(?:https?://)?(?:\w+\.)?(?:twitter|x)\.com/(?:i/user/|intent/\w+\?(?:.*&)?(?:user_id|screen_name)=)(\w+).*$",
+        r"\1",
+    ),
     (r"^(?:https?://)?(?:\w+\.)?(?:twitter|x)\.com/(?:#!/)?@?(\w+).*$", r"\1"),
     (r"^(?:https?://)?bsky\.app/profile/([^/?]+).*$", r"\1"),
     (r"^https?://([^/]+)/(?:@|users/)([\w.-]+)/?$", r"\2@\1"),
@@ -15,7 +19,8 @@ REPOST_MARK = "#repost"
 ENTITIES = (("&lt;", "<"), ("&gt;", ">"), ("&amp;", "&"))
 
 _PLATFORM_SPELLINGS = {"twitter": "x", "twitter/x": "x", "x/twitter": "x", "bsky": "bluesky", "fediverse": "mastodon"}
-_PLATFORMS = "x bluesky mastodon facebook instagram threads tiktok youtube reddit telegram linkedin weibo vk gab"
+_PLATFORMS = """x bluesky mastodon facebook instagram threads tiktok youtube reddit telegram linkedin weibo vk gab
+    truthsocial tumblr parler gettr rumble twitch discord pinterest snapchat whatsapp wechat douyin lemmy nostr 4chan"""
 
 
 def platform_named(name: str, known_only: bool = False) -> str | None:

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from knownfor.ingest.batch import Batch, Origin, blanked, holds
-from knownfor.ingest.conversions import conversion, known, without_openings
+from knownfor.ingest.conversions import completed, conversion, known, without_openings
 from knownfor.ingest.rounding import ROUNDED_ID, rounded
 from knownfor.ingest.tables import COLUMNS, REQUIRED
 
@@ -55,7 +55,8 @@ class Layout:
         recipes = [
             recipe for out in self.outputs for recipe in (*out.columns.values(), out.when, out.unless, out.rt_openings)
         ]
-        return list(dict.fromkeys(column for recipe in recipes for column, _ in recipe))
+        read = (name for recipe in recipes for column, steps in recipe for name in (column, *_added(steps)))
+        return list(dict.fromkeys(read))
 
 
 @cache
@@ -105,7 +106,7 @@ def apply(layout: Layout, origin: Origin, cells: Mapping[str, Any], platform: st
 
 def _filled(recipe: Recipe, cells: Mapping[str, Any], otherwise: bool) -> pa.ChunkedArray:
     """Which rows have a value; `otherwise` is for a file that has none of the recipe's columns."""
-    values = [_converted(known(cells[column]), steps) for column, steps in recipe if column in cells]
+    values = [_converted(known(cells[column]), steps, cells) for column, steps in recipe if column in cells]
     return pc.is_valid(pc.coalesce(*values)) if values else pa.repeat(otherwise, len(cells["line"]))
 
 
@@ -119,7 +120,7 @@ def _column(recipe: Recipe, cells: Mapping[str, Any], origin: Origin, output: Ou
     choices = []
     for at, (column, steps) in enumerate(present, start=1):
         as_written = kind in ("label", "text") or (needed and at == len(present))
-        choices.append(_converted(cells[column] if as_written else known(cells[column]), steps))
+        choices.append(_converted(cells[column] if as_written else known(cells[column]), steps, cells))
     if len(choices) == 1:
         return choices[0]
     if kind not in ("account", "id"):
@@ -133,7 +134,15 @@ def _column(recipe: Recipe, cells: Mapping[str, Any], origin: Origin, output: Ou
     return pc.coalesce(sound, *(pc.if_else(where, ROUNDED_ID, None) for where in lost if holds(where)))
 
 
-def _converted(cells: Any, steps: tuple[str, ...]) -> Any:
+def _added(steps: tuple[str, ...]) -> list[str]:
+    return [step[1:] for step in steps if step.startswith("+")]
+
+
+def _converted(values: Any, steps: tuple[str, ...], cells: Mapping[str, Any]) -> Any:
+    """A step such as `+state` completes the values from that other column, if the file has it."""
     for step in steps:
-        cells = conversion(step)(cells)
-    return cells
+        if not step.startswith("+"):
+            values = conversion(step)(values)
+        elif step[1:] in cells:
+            values = completed(values, step[1:], known(cells[step[1:]]))
+    return values

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import timedelta
 from typing import Literal
 
 import pyarrow as pa
@@ -26,6 +27,14 @@ _WORDED_DATES = [
 ]
 _CLOCKS = ["", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p", " %H:%M:%S.%f", " %H:%M:%S %z", " %H:%M:%S%z"]
 _FORMATS = [day + clock for day in _WORDED_DATES for clock in _CLOCKS] + ["%b %d %H:%M:%S %z %Y", "%b %d %H:%M:%S %Y"]
+_ZONES = {
+    "HST": -10, "AKST": -9, "AKDT": -8, "PST": -8, "PDT": -7, "MST": -7, "MDT": -6, "CST": -6, "CDT": -5, "EST": -5,
+    "EDT": -4, "BRT": -3, "WET": 0, "WEST": 1, "BST": 1, "CET": 1, "MEZ": 1, "WAT": 1, "CEST": 2, "MESZ": 2, "EET": 2,
+    "SAST": 2, "EEST": 3, "MSK": 3, "EAT": 3, "SGT": 8, "HKT": 8, "AWST": 8, "JST": 9, "KST": 9, "ACST": 9.5,
+    "AEST": 10, "ACDT": 10.5, "AEDT": 11, "NZST": 12, "NZDT": 13,
+}  # fmt: skip
+# Any other, such as IST for India, Ireland or Israel, leaves the time unread.
+_ZONE = rf" (?P<zone>{'|'.join(_ZONES)}|[A-Z]{{1,2}}[SD]T)\b"
 _REMEDY = "Set the date order (--dates day-first or month-first), or write dates as 2020-04-03."
 _FILLER = r"(?i)^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\b|,|\bat\b|\b(utc|gmt)$"
 
@@ -65,6 +74,18 @@ class Clock:
         """The times, null where unreadable; and, if some might start with the month, what they would be then."""
         if (times := _in_one_standard_form(cells)) is not None:
             return times, None
+        # DuckDB would take an abbreviation for a region: BST for Bangladesh, and CET with its summer time.
+        zone = pc.struct_field(pc.extract_regex(cells, _ZONE), "zone")
+        ahead = pa.array([timedelta(hours=hours) for hours in _ZONES.values()]).take(
+            pc.index_in(zone, pa.array(list(_ZONES)))
+        )
+        ahead = pc.if_else(pc.is_null(zone), timedelta(0), ahead)
+        first, other = self._read_spelt_out(pc.replace_substring_regex(cells, _ZONE, ""), lines)
+        return pc.subtract(first, ahead), None if other is None else pc.subtract(other, ahead)
+
+    def _read_spelt_out(
+        self, cells: pa.ChunkedArray, lines: pa.ChunkedArray
+    ) -> tuple[pa.ChunkedArray, pa.ChunkedArray | None]:
         self.db.register("written", pa.table({"cell": cells, "line": lines}))
         undecided = self.order is None and pc.any(pc.match_substring_regex(cells, _NUMERIC_DATE)).as_py()
         orders: list[DateOrder] = ["day-first", "month-first"] if undecided else [self.order or "day-first"]

@@ -33,6 +33,8 @@ class Options(Tunable):
         rng = np.random.default_rng([seed, 0])
         hidden = rng.permutation(len(data.accounts)) >= self.train_share * len(data.accounts)
         validation = hidden & (rng.random(len(hidden)) < _VALIDATION_SHARE)
+        if hidden[data.listings.members].all():
+            raise MissingDataError("Comparing needs more members: with these few, none is left to learn from.")
         evidence = gather(replace(data, listings=data.listings.select(~hidden[data.listings.member])), model)
         truth = evidence.tags.given_by(data.listings).given
         # An account with nothing but its listings would be a guess for every model.

@@ -30,7 +30,7 @@ def section(sources: Sources, run: Run) -> Markup:
     else:
         contest = find_contest(task)
         table = sources.shown(
-            run.table(TABLE) if request.task == COMPARE else contest.table({(request.model, None): run})
+            run.table(TABLE) if request.task == COMPARE else contest.table({(request.model, None): [run]})
         )
         metric, judged, protocol = contest.check_metric(request.options.get("metric")), contest.judged, contest.protocol
         way, _, depth = metric.rpartition("_")[0], *metric.partition("@")[1:]

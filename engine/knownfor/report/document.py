@@ -6,6 +6,7 @@ from importlib.metadata import version
 from importlib.resources import files
 from itertools import product
 
+import pyarrow.parquet as pq
 from markupsafe import Markup
 
 from knownfor.api.handover import HandingOver
@@ -40,7 +41,11 @@ def usual_runs(runs: Sequence[Run], fingerprint: str) -> list[Run]:
     """Of `runs`, which are newest first: each task's newest fit on this data, then its newest comparison."""
     current = ((run.record.request, run) for run in reversed(runs) if run.record.fingerprint == fingerprint)
     newest = {(own.task == COMPARE, own.model if own.task == COMPARE else own.task): run for own, run in current}
-    return [newest[kind] for kind in product((False, True), _SECTIONS) if kind in newest]
+    return [newest[kind] for kind in product((False, True), _SECTIONS) if kind in newest and _has_rows(newest[kind])]
+
+
+def _has_rows(run: Run) -> bool:
+    return bool(pq.read_metadata(run.folder / f"{main_table(run)}.parquet").num_rows)
 
 
 def build(
@@ -91,8 +96,8 @@ def _sections(sources: Sources, results: Sequence[str] | None, topic: str | None
     for done, run in enumerate(runs, start=1):
         task = run.record.request.task
         sources.study.progress(done / (len(runs) + 1), f"Drawing {task}")
-        if run.record.fingerprint != sources.fingerprint and run.table(main_table(run)).empty:
-            raise MissingDataError(f"Run {run.id} has no rows left since an erasure. Run it again, or leave it out.")
+        if not _has_rows(run):
+            raise MissingDataError(f"Run {run.id} has no rows to report. Leave it out.")
         yield _SECTIONS.get(task, comparison.section)(sources, run)
 
 

@@ -45,6 +45,8 @@ def scratch(bounded: bool = False) -> Iterator[DuckDBPyConnection]:
             config |= {"threads": str(threads), "memory_limit": f"{512 + 256 * threads}MiB"}
         with duckdb.connect(config=dict(config)) as db:
             db.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")
+            # In DuckDB 2.0.1 it can mix up two filters on one view, and count wrongly.
+            db.execute("SET disabled_optimizers = 'common_subplan'")
             yield db
 
 

@@ -37,7 +37,7 @@ _STAND_IN_QUERIES = {
 # Those who are only mentioned are accounts whichever parts are loaded, so that positions mean the same in all.
 _MENTIONED = """
     SELECT ((SELECT max(account) FROM account_ids) + row_number() OVER (ORDER BY member_id))::INTEGER AS account,
-           member_id AS account_id, member_id[2:] AS handle
+           member_id AS account_id, regexp_extract(member_id, '@(.*)', 1) AS handle
     FROM (SELECT DISTINCT member_id FROM stand_ins ANTI JOIN account_ids ON account_id = member_id)"""
 
 

@@ -21,6 +21,13 @@ _CONTENT = "CASE WHEN post_id IS NULL OR numbered THEN {} END"
 # Tools cut and strip a platform's post in different ways, so its fullest copy is kept. Of any other post, the first.
 _FULLEST = """CASE WHEN platform IS NOT NULL
                    THEN (repost_of_author IS NULL, -length(text), latitude IS NULL, created_at IS NULL) END"""
+_SOME_LACK_IDS = "SELECT count(post_id) BETWEEN 1 AND count(*) - 1 FROM post_rows"
+# A spreadsheet's copy of a post has lost its id to rounding, and perhaps the fractions of its second.
+_LOST_THEIR_IDS = """
+    SELECT row_id FROM (SELECT *, date_trunc('second', created_at) AS second FROM {rows} WHERE post_id IS NULL)
+    SEMI JOIN (SELECT *, date_trunc('second', created_at) AS second FROM {rows}
+               WHERE post_id IS NOT NULL AND NOT embedded)
+    USING (author, second, text)"""
 SAMENESS = {
     "account_rows": Sameness("account, handle, name, description, latitude, longitude, location, by_handle"),
     "list_rows": Sameness("list, owner, name, description, purpose, declared_size"),
@@ -50,6 +57,8 @@ def hide_repeats(db: DuckDBPyConnection, tables: Iterable[str]) -> None:
             losers.append(f"""
                 SELECT row_id FROM {rows} WHERE hash({sameness.key}) IN (SELECT digest FROM shared)
                 QUALIFY row_number() OVER (PARTITION BY {sameness.key} ORDER BY {sameness.best_first}, row_id) > 1""")
+        if table == "post_rows" and db.execute(_SOME_LACK_IDS).fetchall()[0][0]:
+            losers.append(_LOST_THEIR_IDS.format(rows=rows))
         wrong = f"hidden != (rowid IN ({' UNION ALL '.join(losers)}))" if losers[1:] else "hidden"
         db.execute(f"UPDATE {table} SET hidden = NOT hidden WHERE {wrong}")
 

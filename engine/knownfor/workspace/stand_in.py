@@ -9,6 +9,8 @@ from knownfor.workspace.derived import derive
 # Not the @ of an e-mail or web address. The name may go on as a domain: @ann.bsky.social, @ann@example.org.
 _MENTION = r"(?:^|[^\w/@])[@＠](\w+(?:[.@-]\w+)*)"
 _WHOLE_ADDRESS = r".+@.+\..+|.+\..+\.[a-z]+"
+_SHARE_NAMES = ("x", "bluesky", "mastodon")
+"""The platforms whose handles a file that names none may hold."""
 
 # A repost's text is its original's, so it names only the original's author.
 _MENTIONS = f"""
@@ -40,10 +42,11 @@ _LISTINGS = f"""
             {{account_id: k.account_id, bearers: k.bearers}},
             (length(spelling), k.platform IS NOT DISTINCT FROM s.platform, k.account_id)) AS best
         FROM spellings s JOIN known k ON k.name = spelling
-        WHERE coalesce(k.platform = s.platform, true) GROUP BY ALL),
+        WHERE coalesce(k.platform = s.platform, coalesce(k.platform, s.platform, 'x') IN {_SHARE_NAMES}) GROUP BY ALL),
     named AS (
         SELECT a.name, a.platform,
-               CASE WHEN best IS NULL THEN '@' || short WHEN best.bearers = 1 THEN best.account_id END AS id
+               CASE WHEN best IS NULL THEN if(a.platform NOT IN {_SHARE_NAMES}, a.platform || ':', '') || '@' || short
+                    WHEN best.bearers = 1 THEN best.account_id END AS id
         FROM asked a LEFT JOIN matches m ON m.name = a.name AND m.platform IS NOT DISTINCT FROM a.platform)
     SELECT DISTINCT curator.account_id AS curator_id, coalesce(original.account_id, named.id) AS member_id, hashtags
     FROM mentions JOIN tagged USING (marked)

@@ -53,10 +53,14 @@ def identify(db: DuckDBPyConnection, folder: Path, name: str) -> Subject:
     handles = {_bare(handle) for (handle,) in stored}
     handles |= {_bare(handle) for _, handle in _in_runs(folder, ids=ids) if handle}
     names = handles | {_bare(own_id) for own_id in ids}
-    # A handle that another account has now is that account's, in other people's text.
-    others = f"""SELECT name FROM (SELECT lower(ltrim(unnest([handle, account_id]), '@')) AS name FROM accounts
-                 WHERE NOT {own}) WHERE list_contains(?, name)"""
-    names -= {"", *(taken for (taken,) in db.execute(others, [list(names)]).fetchall())}
+    names |= {name.partition(":@")[2] for name in names}
+    # A handle that another account on its platform has now is that account's, in other people's text.
+    others = f"""SELECT name, coalesce(platform, 'x') = (SELECT coalesce(max(platform), 'x') FROM accounts WHERE {own})
+                 FROM (SELECT lower(ltrim(unnest([handle, account_id]), '@')) AS name, platform FROM accounts
+                       WHERE NOT {own}) WHERE list_contains(?, name)"""
+    namesakes = db.execute(others, [list(names)]).fetchall()
+    names -= {"", *(name for name, same_platform in namesakes if same_platform)}
+    unresolved = names & handles - {name for name, _ in namesakes}
     place_accounts(db, "handle")
     profile = db.execute(f"SELECT handle, latitude, longitude FROM placed_accounts WHERE {own}").fetchall()
     [(shown, latitude, longitude)] = profile or [(None, None, None)]
@@ -64,7 +68,7 @@ def identify(db: DuckDBPyConnection, folder: Path, name: str) -> Subject:
         account_id,
         shown,
         list(keys),
-        ids | {f"@{handle}" for handle in names & handles},  # So the stand-in names one whom it cannot resolve.
+        ids | {f"@{handle}" for handle in unresolved},  # So the stand-in names one whom it cannot resolve.
         {own_id.lower() for own_id in ids} | {f"@{handle}" for handle in handles},
         Mentions(names),
         (latitude, longitude),
