@@ -36,7 +36,7 @@ def show(study: Study, dossier: Dossier) -> None:
         )
         navigation.link(
             "profiles",
-            "Where else it may be known",
+            "Where it may be known for what",
             navigation.account_selection(dossier.id) | {"view": "Where for what"},
         )
     left, right = st.columns([3, 2])

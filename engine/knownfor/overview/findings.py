@@ -47,6 +47,8 @@ def of_posts(data: Dataset) -> Iterator[Finding]:
     if len(data.posts):
         with suppress(MissingDataError):
             for pair in opposing_pairs(Corpus(data.posts), 1).itertuples():
+                if 2 * pair.both >= min(pair.pro_authors, pair.anti_authors):  # They are allies, not camps.
+                    return
                 basis = f"{pair.pro_authors:,} and {pair.anti_authors:,} authors use them; {pair.both:,} use both"
                 yield Finding(
                     "Perhaps a dispute", f"#{pair.pro} against #{pair.anti}", basis, "dispute", (pair.pro, pair.anti)
