@@ -27,7 +27,7 @@ def test_planted_themes_have_their_side_and_peak_in_their_week(dispute):
     peaks = dispute.timeline("week").peaks.set_index("hashtag")
     assert peaks.side.to_dict() == {name: side for name, (side, _) in PLANTED.items()}
     for name, (_, day) in PLANTED.items():
-        assert day is None or abs(peaks.peak[name].dayofyear - day) <= 10
+        assert day is None or abs(peaks.peak[name].day_of_year - day) <= 10
 
 
 def test_a_short_lived_theme_is_found_within_its_period(sample):

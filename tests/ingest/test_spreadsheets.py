@@ -4,7 +4,7 @@ import pytest
 
 from knownfor import Workspace
 from knownfor.errors import InputError
-from knownfor.ingest.conversions import conversion
+from knownfor.ingest.conversions import COMPLETIONS, conversion
 from knownfor.ingest.layout import layouts
 from knownfor.ingest.questions import UnansweredError
 from knownfor.ingest.tables import COLUMNS
@@ -42,7 +42,8 @@ def test_every_layout_names_real_columns_and_conversions():
     outputs = [output for layout in layouts() for output in layout.outputs]
     assert [name for output in outputs for name in output.columns if name not in COLUMNS[output.table]] == []
     recipes = [recipe for output in outputs for recipe in (*output.columns.values(), output.when, output.unless)]
-    assert all(callable(conversion(step)) for recipe in recipes for _, steps in recipe for step in steps)
+    steps = [step for recipe in recipes for _, own in recipe for step in own]
+    assert all(step[1:] in COMPLETIONS if step[0] == "+" else callable(conversion(step)) for step in steps)
 
 
 def test_twarc_csv_s_points_profiles_and_list_members(workspace, write, stored):

@@ -12,7 +12,7 @@ from knownfor.ingest.identifiers import ACCOUNT_ID, ENTITIES, PROFILE_LINKS, REP
 
 Cells: TypeAlias = pa.ChunkedArray
 _MISSING_MARKS = ["na", "n/a", "#n/a", "nan", "nat", "null", "none", "<na>", "\\n", "-"]
-_COMPLETIONS = {
+COMPLETIONS = {
     "time_of_day": (r"^[^:]*[^\d:.][^:]*$|^\d+\.\d+\.\d+$", r"^\d\d?:\d\d", " "),
     "time_zone": (r"^[^+]* \d\d?:\d\d(:\d\d)?$", r"^([+-]\d\d:?\d\d|[A-Z]{3,4})$", " "),
     "state": (r"^[^,]+$", r"\S", ", "),
@@ -28,7 +28,7 @@ def conversion(step: str) -> Callable[[Cells], Cells]:
 
 def completed(cells: Cells, role: str, others: Cells) -> Cells:
     """With the rest of a time or of a place, where a file keeps that in a column of its own."""
-    lacking, fitting, separator = _COMPLETIONS[role]
+    lacking, fitting, separator = COMPLETIONS[role]
     joins = pc.and_(pc.match_substring_regex(cells, lacking), pc.match_substring_regex(others, fitting))
     return pc.if_else(joins.fill_null(False), _joined(cells, separator, others), cells)
 
