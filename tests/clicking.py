@@ -11,10 +11,10 @@ expect = playwright.expect
 
 def click_until(page, target, position, outcome):
     """A canvas takes clicks only once it has drawn, and nothing in the page says when that is."""
-    for _ in range(30):
-        expect(target).to_be_visible()
-        with suppress(playwright.Error):  # A rerun may replace it between the two.
-            target.click(position=position, force=True)
+    expect(target).to_be_visible()
+    for _ in range(40):
+        with suppress(playwright.Error):  # A rerun may replace it, and a slow click may have left the page already.
+            target.click(position=position, force=True, timeout=2000)
         page.wait_for_timeout(2000)
         if re.search(outcome, page.url):
             return

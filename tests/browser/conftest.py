@@ -62,6 +62,6 @@ def page(server):
         page.on("request", lambda request: requested.append(urlparse(request.url)))
         page.route(lambda url: urlparse(url).hostname != "127.0.0.1", lambda route: route.abort())
         yield page
-        assert page.get_by_test_id("stException").count() == 0
+        assert page.get_by_test_id("stException").all_inner_texts() == []
         browser.close()
     assert {url.hostname for url in requested if url.scheme.startswith("http")} == {"127.0.0.1"}
