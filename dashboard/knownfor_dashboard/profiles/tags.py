@@ -64,7 +64,7 @@ def given_and_predicted(study: Study, data: Dataset, run: Run, account: int) -> 
 
 def _given(given: pd.DataFrame, min_curators: int) -> None:
     more = f" The first {_SHOWN_TOPICS} of {len(given):,}." if len(given) > _SHOWN_TOPICS else ""
-    grey = f"Grey topics have fewer than the {min_curators} curators that make a tag." * (min_curators > 1)
+    grey = f"Grey topics have fewer than the {min_curators} curators that make a tag." * int(min_curators > 1)
     widgets.heading("What curators say", (grey or "The topics of the lists that it is on.") + more)
     if given.empty:
         st.info("Nobody has put this account on a list with a topic.")
