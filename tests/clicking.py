@@ -19,3 +19,10 @@ def click_until(page, target, position, outcome):
         if re.search(outcome, page.url):
             return
     pytest.fail(f"{outcome} never appeared in {page.url}")
+
+
+def download(page, button):
+    """The file's path. A table that grows late can push an open menu out of view, where only an event reaches it."""
+    with page.expect_download() as started:
+        page.get_by_role("button", name=button).dispatch_event("click")
+    return started.value.path()

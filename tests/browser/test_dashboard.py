@@ -6,7 +6,7 @@ import pandas as pd
 import psutil
 import pytest
 
-from clicking import click_until, expect
+from clicking import click_until, download, expect
 
 pytestmark = pytest.mark.browser
 
@@ -58,9 +58,7 @@ def test_a_fit_survives_a_reload_can_be_cancelled_and_its_result_downloads(page)
 
     page.goto("/recommend")
     page.get_by_role("button", name="All curators").click()
-    with page.expect_download() as download:
-        page.get_by_role("button", name="CSV").click()
-    table = pd.read_csv(download.value.path())
+    table = pd.read_csv(download(page, "CSV"))
     assert set(table.groupby("account_id").size()) == {10}
     assert table.account_id.nunique() > 1000
 
@@ -87,9 +85,9 @@ def test_a_click_on_a_cell_shows_who_is_known_there_and_a_chart_saves_as_png(pag
     page.get_by_role("radio", name="PNG").click()
     page.wait_for_timeout(2000)
     page.locator(".st-key-miles .js-plotly-plot").hover()
-    with page.expect_download() as download:
+    with page.expect_download() as saved:
         page.locator(".st-key-miles .modebar-btn").first.click()
-    assert download.value.path().read_bytes().startswith(b"\x89PNG")
+    assert saved.value.path().read_bytes().startswith(b"\x89PNG")
 
     page.goto("/profiles?view=Where+for+what&geo-topic.model=own&geo-topic.own.grid=45")
     chart = page.get_by_test_id("stDeckGlJsonChart").first

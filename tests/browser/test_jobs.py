@@ -9,7 +9,7 @@ import subprocess
 import pandas as pd
 import pytest
 
-from clicking import click_until, expect
+from clicking import click_until, download, expect
 from knownfor import Workspace
 from knownfor.synthetic.sample import sample_files
 
@@ -34,12 +34,6 @@ def choose(page, label, text):
     box.click()
     box.fill(text)
     page.get_by_role("option", name=text).first.click()
-
-
-def download(page, button):
-    with page.expect_download() as started:
-        page.get_by_role("button", name=button).click()
-    return started.value.path()
 
 
 def test_learn_what_a_folder_of_mixed_files_can_answer(page, write):
