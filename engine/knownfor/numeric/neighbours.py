@@ -5,8 +5,8 @@ searched once. Where a row's common terms would take most of the time, its rare 
 length of a row's common part bounds what the rest can add. Rows are kept in falling order of that length, so those
 that could clear the bar on common terms alone are a prefix of every list.
 
-That is exact, and its time grows with the square of the rows. Past `EXACT_UP_TO` distinct rows, each one's candidates
-come from its strongest terms and those terms' strongest holders, and only they are measured exactly.
+That is exact, and its time grows with the square of the rows. A caller may allow a bound: past `EXACT_UP_TO`
+distinct rows, each one's candidates then come from its strongest terms and those terms' strongest holders.
 """
 
 from typing import NamedTuple
@@ -36,11 +36,11 @@ class _Index(NamedTuple):
     common_length: np.ndarray
 
 
-def nearest_neighbours(vectors: sparse.csr_array, k: int) -> sparse.csr_array:
+def nearest_neighbours(vectors: sparse.csr_array, k: int, may_bound: bool = False) -> sparse.csr_array:
     """Row i holds the cosines of the up to `k` other rows that are most like row i."""
     size = vectors.shape[0]
     _, first, kind = np.unique(_row_hashes(as_rows(vectors)), return_index=True, return_inverse=True)
-    if len(first) > EXACT_UP_TO:
+    if may_bound and len(first) > EXACT_UP_TO:
         return bounded_neighbours(vectors, k)
     distinct = vectors[first]
     rows_with = np.bincount(distinct.indices, minlength=vectors.shape[1])

@@ -87,7 +87,7 @@ class Surroundings:
     @cached_property
     def writes_alike(self) -> sparse.csr_array:
         words = self.telling_words
-        return nearest_neighbours(words, _TEXT_NEIGHBOURS).power(3) if words.nnz else self.followed * 0
+        return nearest_neighbours(words, _TEXT_NEIGHBOURS, may_bound=True).power(3) if words.nnz else self.followed * 0
 
     @cached_property
     def naming(self) -> tuple[sparse.csr_array, sparse.csr_array]:

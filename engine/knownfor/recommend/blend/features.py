@@ -111,7 +111,7 @@ class Signals:
         """Members' nearest by shared curators, trusting small audiences less."""
         counts = self.listings.curator_counts
         audiences = unit_rows(scale_columns(self.audiences, inverse_root(np.diff(self.listings.pairs.indptr)) ** 0.5))
-        return nearest_neighbours(scale_rows(audiences, np.sqrt(counts / (counts + 2))), _NEIGHBOURS)
+        return nearest_neighbours(scale_rows(audiences, np.sqrt(counts / (counts + 2))), _NEIGHBOURS, may_bound=True)
 
     def nearby_curators(self, queries: Queries, within_miles: float = np.inf) -> sparse.csr_array:
         return _nearest(self._trees[0], queries, NEARBY_CURATORS, within_miles)

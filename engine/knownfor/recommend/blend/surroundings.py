@@ -74,4 +74,6 @@ class Surroundings:
     def writes_alike(self) -> sparse.csr_array:
         if not self.words.nnz:
             return sparse.csr_array(self.data.follows.shape, dtype=np.float32)
-        return self.data.cache.matrix("writes-alike", lambda: nearest_neighbours(self.words, _TEXT_NEIGHBOURS))
+        return self.data.cache.matrix(
+            "writes-alike", lambda: nearest_neighbours(self.words, _TEXT_NEIGHBOURS, may_bound=True)
+        )
