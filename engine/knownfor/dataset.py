@@ -7,13 +7,18 @@ from typing import Literal
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 from scipy import sparse
 
 from knownfor.array_cache import ArrayCache
 from knownfor.errors import InputError, MissingDataError, suggest
+from knownfor.geo.cities import metro_names, metros
+from knownfor.geo.distance import unit_vectors
 from knownfor.text.topics import simpler_forms
 
 Part = Literal["listings", "follows", "posts", "profiles"]
+_NOT_LOOKED_UP = -2
 
 
 class OnlyPostsError(MissingDataError):
@@ -25,6 +30,11 @@ def indicator(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> 
     matrix = sparse.csr_array((np.ones(len(rows), np.float32), (rows, columns)), shape=shape)
     matrix.data[:] = 1
     return matrix
+
+
+def arrow_text(texts: pd.Series | pd.Index | list[str]) -> pa.LargeStringArray:
+    values = pa.array(pd.array(texts, dtype="str")).cast(pa.large_string())
+    return values.combine_chunks() if isinstance(values, pa.ChunkedArray) else values
 
 
 def row_numbers(matrix: sparse.csr_array) -> np.ndarray:
@@ -52,6 +62,21 @@ class Accounts:
         return ~np.isnan(self.latitude)
 
     @cached_property
+    def points(self) -> np.ndarray:
+        """Unit vectors, of NaN for the unlocated."""
+        return unit_vectors(self.latitude, self.longitude)
+
+    @cached_property
+    def _metros(self) -> np.ndarray:
+        return np.full(len(self), _NOT_LOOKED_UP, np.int32)
+
+    def cities(self, positions: np.ndarray) -> pd.Index:
+        """Their metropolitan areas. Each account's is looked up once."""
+        new = positions[self._metros[positions] == _NOT_LOOKED_UP]
+        self._metros[new] = metros(self.points[new])
+        return metro_names(self._metros[positions])
+
+    @cached_property
     def labels(self) -> pd.Index:
         """How screens name each account: @handle, or the id if there is none."""
         marked = "@" + self.handles.str.removeprefix("@")
@@ -66,7 +91,12 @@ class Accounts:
         return self.labels.take(positions).where(~self._shares_label[positions], self.ids.take(positions)).tolist()
 
     def positions(self, ids: pd.Series | pd.Index | list[str]) -> np.ndarray:
-        return self.ids.get_indexer(ids)
+        """-1 for an unknown id. The few are hashed and the many scanned, which needs no index of all the ids."""
+        wanted = pc.dictionary_encode(arrow_text(ids))
+        known = pc.index_in(arrow_text(self.ids), wanted.dictionary).fill_null(-1).to_numpy()
+        position = np.full(len(wanted.dictionary) + 1, -1)
+        position[known[known >= 0]] = np.flatnonzero(known >= 0)
+        return position[wanted.indices.fill_null(-1).to_numpy()]
 
     def find(self, name: str) -> int:
         """The account with this id or, failing that, this handle in any letter case."""
@@ -115,8 +145,15 @@ class Listings:
         return indicator(self.curator, self.member, (self.accounts, self.accounts))
 
     @cached_property
+    def audiences(self) -> sparse.csr_array:
+        """Members by curators."""
+        return self.pairs.T.tocsr()
+
+    @cached_property
     def curators(self) -> np.ndarray:
-        return np.flatnonzero(np.diff(self.pairs.indptr))
+        has_list = np.zeros(self.accounts, bool)
+        has_list[self.curator] = True
+        return np.flatnonzero(has_list)
 
     @cached_property
     def members(self) -> np.ndarray:
@@ -161,13 +198,17 @@ class Listings:
         return pd.Series(sizes, self.topics)[sizes > 0].sort_values(ascending=False, kind="stable")
 
     def select(self, keep: np.ndarray) -> "Listings":
+        keep = np.flatnonzero(keep) if keep.dtype == bool else keep
         return replace(self, curator=self.curator[keep], member=self.member[keep], wording=self.wording[keep])
 
     def wordings_by(self, account: np.ndarray) -> tuple[np.ndarray, list[str]]:
         """The distinct values of `account`, which is `curator` or `member`, and each one's wordings in a line."""
         used = indicator(account, self.wording, (self.accounts, len(self.wordings)))
-        accounts, texts = np.flatnonzero(np.diff(used.indptr)), self.wordings.take(used.indices).tolist()
-        return accounts, [", ".join(filter(None, texts[used.indptr[at] : used.indptr[at + 1]])) for at in accounts]
+        accounts = np.flatnonzero(np.diff(used.indptr))
+        named = used[accounts].multiply(np.asarray(self.wordings != "")).tocsr()
+        named.eliminate_zeros()
+        texts = pa.LargeListArray.from_arrays(named.indptr, arrow_text(self.wordings.take(named.indices)))
+        return accounts, pc.binary_join(texts, pa.scalar(", ", pa.large_string())).to_pylist()
 
     def need_topics(self) -> None:
         if not len(self.topic_sizes):
@@ -197,7 +238,7 @@ class Listings:
         if topic is None:
             return self
         has_topic = self.wording_topics[:, [self.topics.get_loc(self.find_topic(topic))]].toarray().ravel() > 0
-        return self.select(has_topic[self.wording])
+        return self.select(has_topic.take(self.wording))
 
 
 @dataclass(frozen=True)
@@ -231,6 +272,11 @@ class Dataset:
     """Where a model may keep what it derives from exactly this data."""
     has_posts: bool = False
     """Whether the workspace has any, loaded or not."""
+
+    @cached_property
+    def followers(self) -> sparse.csr_array:
+        """A row for each account, marking those who follow it."""
+        return self.follows.T.tocsr()
 
     def need_listings(self) -> None:
         if len(self.listings):

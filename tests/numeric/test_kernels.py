@@ -4,16 +4,19 @@ import numpy as np
 import pytest
 from scipy import sparse
 
+from knownfor.numeric.bounded_neighbours import bounded_search
 from knownfor.numeric.compiling import kernel
 from knownfor.numeric.diffusion import diffuse
 from knownfor.numeric.least_squares import Solver
-from knownfor.numeric.neighbours import bounded_neighbours, nearest_neighbours
+from knownfor.numeric.neighbours import nearest_neighbours
 from knownfor.numeric.ranker import train_ranker
 from knownfor.numeric.ranking import Bilinear, top_k
 from knownfor.numeric.ridge import FOLDS, CrossFittedRidge
 from knownfor.numeric.sparse_rows import (
     as_rows,
+    dense_product,
     largest_in_rows,
+    leading_columns,
     overlaps,
     row_products,
     sparse_times,
@@ -154,7 +157,7 @@ def test_row_products_and_sparse_times():
     left, right, dense = random_sparse(rng, 9, 12, 0.4), random_sparse(rng, 7, 12, 0.4), padded_zeros(12, 20)
     first, second = rng.integers(9, size=50), rng.integers(7, size=50)
     terms = left.toarray()[first] * right.toarray()[second]
-    products, leading = row_products(as_rows(left), as_rows(right), 12, first, second)
+    products, leading = (of(as_rows(left), as_rows(right), 12, first, second) for of in (row_products, leading_columns))
     np.testing.assert_allclose(products, terms.sum(axis=1), atol=1e-6)
     np.testing.assert_array_equal(leading, np.where(terms.any(axis=1), terms.argmax(axis=1), -1))
     dense[:] = rng.normal(size=dense.shape)
@@ -170,8 +173,30 @@ def test_row_operations():
     assert unit_rows(top).toarray()[0] == pytest.approx([0.6, 0, 0.8, 0])
 
 
-def test_bounded_neighbours_are_exact_while_no_bound_is_reached():
-    vectors = unit_rows(sparse.random_array((300, 80), density=0.08, rng=0, format="csr", dtype=np.float32))
-    np.testing.assert_allclose(
-        bounded_neighbours(vectors, 5).toarray(), nearest_neighbours(vectors, 5).toarray(), atol=1e-6
+def test_dense_product_matches_scipy():
+    left, right = (
+        sparse.random_array(shape, density=0.2, rng=0, format="csr", dtype=np.float32) for shape in ((9, 30), (30, 7))
     )
+    np.testing.assert_allclose(dense_product(left, right), (left @ right).toarray(), atol=1e-6)
+
+
+@pytest.mark.parametrize(("terms", "uses", "least_recall"), [(20_000, 6, 1.0), (60, 8, 0.9)], ids=["rare", "common"])
+def test_bounded_search_gives_true_cosines_and_nearly_all_of_the_nearest(terms, uses, least_recall):
+    rng, size = np.random.default_rng(0), 20_000
+    entries = np.repeat(np.arange(size), uses), rng.integers(terms, size=size * uses)
+    vectors = unit_rows(sparse.csr_array((rng.random(size * uses) + 0.2, entries), (size, terms)))
+    best, cosines = (found[:200] for found in bounded_search(vectors, 5))
+    exact = (vectors[:200] @ vectors.T).toarray()
+    np.fill_diagonal(exact, 0)
+    assert (best >= 0).all()
+    np.testing.assert_allclose(cosines, np.take_along_axis(exact, best, axis=1), atol=1e-5)
+    assert (cosines >= np.sort(exact, axis=1)[:, [-5]] - 1e-5).mean() >= least_recall
+
+
+def test_top_k_stays_exact_when_it_stops_before_the_short_items():
+    rng = np.random.default_rng(0)
+    queries = rng.normal(size=(70, 8)).astype(np.float32) * (np.arange(70) > 0)[:, None]
+    items = (rng.normal(size=(3000, 8)) * rng.pareto(1.5, (3000, 1))).astype(np.float32)
+    bias = rng.normal(0, 0.1, 3000).astype(np.float32)
+    best, _ = top_k(Bilinear.plain(queries, items, bias), 10, sparse.csr_array((70, 3000)))
+    assert (best == np.argsort(-(queries @ items.T + bias), axis=1)[:, :10]).all()

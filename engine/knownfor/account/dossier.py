@@ -1,5 +1,6 @@
 """What the data itself says of one account, without any model."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -9,8 +10,15 @@ import pandas as pd
 from scipy import sparse
 
 from knownfor.dataset import Dataset
-from knownfor.geo.cities import city_names, coordinates_name
+from knownfor.geo.cities import coordinates_name
 from knownfor.known_for.search import given_topics
+
+
+def _links(data: Dataset) -> Iterator[tuple[str, tuple[sparse.csr_array, sparse.csr_array]]]:
+    """From accounts to what they may share, and back."""
+    yield "curators", (data.listings.audiences, data.listings.pairs)
+    yield "followers", (data.followers, data.follows)
+    yield "followed accounts", (data.follows, data.followers)
 
 
 @dataclass(frozen=True)
@@ -27,7 +35,7 @@ class Dossier:
         """Who it is, where, and how much the workspace holds on it. What is unknown is None."""
         data, at, accounts = self.data, self.position, self.data.accounts
         point = accounts.latitude[at], accounts.longitude[at]
-        city = city_names([point[0]], [point[1]]).fillna(coordinates_name(*point))[0] if accounts.located[at] else None
+        city = accounts.cities(np.array([at])).fillna(coordinates_name(*point))[0] if accounts.located[at] else None
         texts = {"handle": accounts.handles[at], "name": accounts.names[at], "description": accounts.descriptions[at]}
         return {
             "account_id": self.id,
@@ -35,7 +43,7 @@ class Dossier:
             "city": city,
             "curators": int(data.listings.curator_counts[at]),
             "members": data.listings.pairs[[at]].nnz,
-            "followers": int((data.follows.indices == at).sum()),
+            "followers": data.followers[[at]].nnz,
             "following": data.follows[[at]].nnz,
             "posts": int((data.posts.author == at).sum()),
             "reposted": int((data.posts.repost_of == at).sum()),
@@ -67,14 +75,8 @@ class Dossier:
     def similar(self, count: int = 10) -> pd.DataFrame:
         """By the cosine of their curators or, if that finds nobody, of their followers, or of whom they follow."""
         data, at = self.data, self.position
-        bases: dict[str, sparse.sparray] = {
-            "curators": data.listings.pairs,
-            "followers": data.follows,
-            "followed accounts": data.follows.T,
-        }
-        for basis, links in bases.items():  # noqa: B007
-            sizes = links.sum(axis=0)
-            shared = (links @ (np.arange(len(sizes)) == at).astype(np.float32)) @ links
+        for basis, (into, out_of) in _links(data):  # noqa: B007
+            sizes, shared = np.diff(into.indptr).astype(float), out_of[into[[at]].indices].sum(axis=0)
             shared[at] = 0
             if shared.any():
                 break
@@ -95,5 +97,4 @@ class Dossier:
 
     def _with_lists(self, positions: np.ndarray, lists: list[str]) -> pd.DataFrame:
         accounts = self.data.accounts
-        cities = city_names(accounts.latitude[positions], accounts.longitude[positions])
-        return accounts.describe(positions).assign(city=cities, lists=pd.array(lists, dtype="str"))
+        return accounts.describe(positions).assign(city=accounts.cities(positions), lists=pd.array(lists, dtype="str"))

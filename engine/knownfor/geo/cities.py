@@ -3,17 +3,18 @@
 import re
 from functools import cache
 from importlib.resources import files
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy.spatial import KDTree
 
 from knownfor.errors import InputError, suggest
 from knownfor.geo.distance import miles_to_chord, unit_vectors
 from knownfor.geo.geocoder import Place, coordinates_name, geocode
 
 CITY_REACH_MILES = 50
+_VOTERS_A_GROUP = 300
 
 
 @cache
@@ -26,18 +27,29 @@ def cities() -> pd.DataFrame:
 
 
 @cache
-def _tree() -> KDTree:
+def _tree() -> Any:
+    from scipy.spatial import KDTree  # Slow to import, and many commands name no city.
+
     return KDTree(unit_vectors(cities().latitude, cities().longitude), balanced_tree=False)
 
 
 def city_names(latitude: ArrayLike, longitude: ArrayLike) -> pd.Index:
     """The metropolitan area of each point's nearest town. Missing where the point is unknown or far from any."""
-    vectors = unit_vectors(latitude, longitude)
-    known = ~np.isnan(vectors[:, 0])
-    town = np.full(len(vectors), len(cities()))
-    town[known] = _tree().query(vectors[known], distance_upper_bound=miles_to_chord(CITY_REACH_MILES), workers=-1)[1]
-    metro = np.append(cities().metro, -1)[town]
-    return pd.Index(cities().label.array.take(metro, allow_fill=True))
+    return metro_names(metros(unit_vectors(latitude, longitude)))
+
+
+def metros(points: np.ndarray) -> np.ndarray:
+    """What `city_names` names, for unit vectors, as rows of `cities` or -1."""
+    known = ~np.isnan(points[:, 0])
+    if not known.any():
+        return np.full(len(points), -1)
+    town = np.full(len(points), len(cities()))
+    town[known] = _tree().query(points[known], distance_upper_bound=miles_to_chord(CITY_REACH_MILES), workers=-1)[1]
+    return np.append(cities().metro, -1)[town]
+
+
+def metro_names(rows: np.ndarray) -> pd.Index:
+    return pd.Index(cities().label.array.take(rows, allow_fill=True))
 
 
 def typed_place(text: str) -> Place:
@@ -65,7 +77,14 @@ def find_place(text: str) -> tuple[str, float, float]:
 
 
 def group_names(groups: np.ndarray, latitude: np.ndarray, longitude: np.ndarray) -> pd.Series:
-    """Names each group of points by the city that holds most of them, or else by where its first point lies."""
+    """Names each group of points by the city that holds most of them, or else by where its first point lies.
+
+    A few hundred points, evenly spaced among its own, vote for a large group.
+    """
+    group = pd.factorize(groups)[0]
+    turn = pd.Series(group).groupby(group).cumcount().to_numpy()
+    voting = turn % (np.bincount(group) // _VOTERS_A_GROUP + 1)[group] == 0
+    groups, latitude, longitude = groups[voting], latitude[voting], longitude[voting]
     points = pd.DataFrame({"group": groups, "city": city_names(latitude, longitude)})
     commonest = points.value_counts(sort=False).sort_values(ascending=False, kind="stable").reset_index()
     labels, first = np.unique(groups, return_index=True)

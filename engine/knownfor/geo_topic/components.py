@@ -47,7 +47,7 @@ class Components(Predictor):
         chains = zip(np.split(self.by_tag, self.chains), np.split(self.by_cell, self.chains), strict=True)
         return [_likely_pairs(self.tensor, by_tag.mean(axis=0), by_cell.mean(axis=0)) for by_tag, by_cell in chains]
 
-    def propose(self, members: np.ndarray, k: int) -> Triples:
+    def contenders(self, members: np.ndarray, k: int) -> tuple[Triples, np.ndarray]:
         """What any chain proposes."""
         keys, weights = [], np.split(self.by_member[:, self._rows(members)], self.chains)
         for own, (tag, cell, items) in zip(weights, self._searched, strict=True):
@@ -56,7 +56,7 @@ class Components(Predictor):
             row, place = np.nonzero(best >= 0)
             keys.append(self.tensor.key(members[row], tag[best[row, place]], cell[best[row, place]]))
         member, tag, cell = self.tensor.triple(pd.unique(np.concatenate(keys)))
-        return member.astype(members.dtype), tag, cell
+        return self.scored((member.astype(members.dtype), tag, cell))
 
     def predict(self, member: np.ndarray, tag: np.ndarray, cell: np.ndarray) -> np.ndarray:
         return self._rates(member, tag, cell).mean(axis=0)

@@ -64,13 +64,13 @@ class _Interactions(Predictor):
             self.vectors[4], tag, self.vectors[5], cell
         )
 
-    def propose(self, members: np.ndarray, k: int) -> Triples:
+    def contenders(self, members: np.ndarray, k: int) -> tuple[Triples, np.ndarray]:
         """Among the pairs that anyone has."""
         (tag, cell, counts), row = self.tensor.pairs, np.searchsorted(self.tensor.members, members)
         queries = np.hstack([self.vectors[0][row], self.vectors[2][row]])
         best, _ = top_k(Bilinear.plain(queries, *self._pairs), k, counts[members])
         at, place = np.nonzero(best >= 0)
-        return members[at], tag[best[at, place]], cell[best[at, place]]
+        return self.scored((members[at], tag[best[at, place]], cell[best[at, place]]))
 
     def predict(self, member: np.ndarray, tag: np.ndarray, cell: np.ndarray) -> np.ndarray:
         row, tag, cell = (own.astype(np.int32) for own in (np.searchsorted(self.tensor.members, member), tag, cell))

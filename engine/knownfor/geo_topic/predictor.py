@@ -6,9 +6,11 @@ from typing import ClassVar
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from knownfor.geo_topic.tensor import Axis, Tensor
 from knownfor.numeric.compiling import in_parallel
+from knownfor.numeric.ranking import top_k_of
 
 Triples = tuple[np.ndarray, np.ndarray, np.ndarray]
 """Members, tags and cells."""
@@ -27,8 +29,8 @@ class Predictor(ABC):
     """What a prediction measures: listings, chance or score. Only listings can be set against counts."""
 
     @abstractmethod
-    def propose(self, members: np.ndarray, k: int) -> Triples:
-        """For a block of members: distinct triples, among which are each one's best `k` that have no count."""
+    def contenders(self, members: np.ndarray, k: int) -> tuple[Triples, np.ndarray]:
+        """For a block of members: distinct triples without a count, with each one's best `k`; and their scores."""
 
     @abstractmethod
     def predict(self, member: np.ndarray, tag: np.ndarray, cell: np.ndarray) -> np.ndarray: ...
@@ -41,18 +43,21 @@ class Predictor(ABC):
         """The posterior standard deviation of each prediction, or NaN if the model has none."""
         return np.full(len(member), np.nan, np.float32)
 
+    def scored(self, proposed: Triples) -> tuple[Triples, np.ndarray]:
+        """Those without a count, and their predictions."""
+        new = self.tensor.at(*proposed) == 0
+        member, tag, cell = (values[new] for values in proposed)
+        return (member, tag, cell), self.predict(member, tag, cell)
+
     def rank(self, members: np.ndarray, k: int) -> pd.DataFrame:
-        """Each member's best pairs without a count: member, rank, tag, cell and score."""
+        """Each member's best pairs without a count, for members in order: member, rank, tag, cell and score."""
 
         def block(own: np.ndarray) -> pd.DataFrame:
-            proposed = self.propose(own, k)
-            new = self.tensor.at(*proposed) == 0
-            member, tag, cell = (values[new] for values in proposed)
-            score = self.predict(member, tag, cell)
-            order = np.lexsort((-score, member))
-            rank = np.arange(1, len(order) + 1) - np.searchsorted(member[order], member[order])
-            best = order[rank <= k]
-            columns = {"member": member[best], "rank": rank[rank <= k], "tag": tag[best], "cell": cell[best]}
+            (member, tag, cell), score = self.contenders(own, k)
+            entries = np.searchsorted(own, member), np.arange(len(member))
+            best, _ = top_k_of(sparse.csr_array((score, entries), (len(own), len(member))), k)
+            rank, best = np.nonzero(best >= 0)[1] + 1, best[best >= 0]
+            columns = {"member": member[best], "rank": rank, "tag": tag[best], "cell": cell[best]}
             return pd.DataFrame(columns | {"score": score[best]})
 
         return pd.concat(in_parallel(block, in_blocks(members)), ignore_index=True)

@@ -46,12 +46,12 @@ class TwoWay(Variational):
 class Product(Predictor):
     expected: Callable[[np.ndarray, Axis], np.ndarray]
 
-    def propose(self, members: np.ndarray, k: int) -> Triples:
+    def contenders(self, members: np.ndarray, k: int) -> tuple[Triples, np.ndarray]:
         tags, cells = (
             top_k_dense(own, max(_LEADING, k))
             for own in (self.expected(members, "tag"), self.expected(members, "cell"))
         )
-        return crossed(members, *(np.where(values > 0, best, -1) for best, values in (tags, cells)))
+        return self.scored(crossed(members, *(np.where(values > 0, best, -1) for best, values in (tags, cells))))
 
     def predict(self, member: np.ndarray, tag: np.ndarray, cell: np.ndarray) -> np.ndarray:
         out = np.zeros(len(member), np.float32)

@@ -106,7 +106,7 @@ def _by_group(data: Dataset, tensor: Tensor, rng: np.random.Generator) -> pd.Dat
 
 
 def _shared_followers(data: Dataset, tensor: Tensor, rng: np.random.Generator) -> tuple[np.ndarray, ...]:
-    followers = data.follows.T.tocsr()
+    followers = data.followers
     sizes = np.diff(followers.indptr)
     left, right = _pairs(np.flatnonzero((tensor.sizes > 0) & (sizes > 0)), rng, "with followers")
     shared = overlaps(followers, left, right)

@@ -42,6 +42,6 @@ def answer(data: Dataset, model: Any, options: Options, seed: int, progress: Pro
     )
     placed = f"{tensor.cells.curators.sum():,} of {len(data.listings.curators):,} curators are located"
     notes = [f"{placed}, in {len(tensor.cells):,} cells of {model.grid:g} degrees.", *fitted.notes]
-    if short := len(tensor.members) - len(np.unique(member)):
+    if short := len(tensor.members) - int((ranked["rank"] == 1).sum()):
         notes.append(f"This model has nothing new to propose for {short:,} of {len(tensor.members):,} members.")
     return Result({"predictions": table, **fitted.tables}, notes)

@@ -120,7 +120,7 @@ class Tensor:
     @cached_property
     def members(self) -> np.ndarray:
         """Also those whose curators have no location, and who so have no entry."""
-        return np.unique(self.tokens.member)
+        return np.flatnonzero(np.bincount(self.tokens.member))
 
     @cached_property
     def sizes(self) -> np.ndarray:

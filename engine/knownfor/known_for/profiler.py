@@ -43,7 +43,7 @@ class Evidence:
             "words": filled(self.words.counts),
             "mentions": filled(self.words.naming_texts),
             "place": data.accounts.located,
-            "follows": filled(data.follows) | filled(data.follows.T.tocsr()),
+            "follows": filled(data.follows) | filled(data.followers),
             "own lists": filled(data.listings.pairs),
             "listings": filled(self.tags.curators),
         }

@@ -6,11 +6,11 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from knownfor.dataset import Dataset
-from knownfor.geo.cities import city_names, group_names
-from knownfor.geo.distance import miles_between, unit_vectors
+from knownfor.dataset import Dataset, Listings
+from knownfor.geo.cities import group_names
+from knownfor.geo.distance import miles_between
 from knownfor.geo.grid import Grid
-from knownfor.locality.measures import locality
+from knownfor.locality.measures import measure
 
 THIN_BELOW = 3
 """A cell or a city's topic with fewer experts than this is too thin to trust."""
@@ -35,26 +35,31 @@ class Atlas:
         return Grid(self.degrees)
 
     @cached_property
+    def _listings(self) -> Listings:
+        self.data.need_listings()
+        return self.data.listings.on_topic(self.topic)
+
+    @cached_property
     def experts(self) -> pd.DataFrame:
         """The locality table of those with enough curators, each with its `label` and `cell`."""
-        table = locality(self.data, self.topic, self.degrees)
+        members, table = measure(self.data.accounts, self._listings, self.grid)
         wanted = (table.curators >= self.min_curators) & (table.spread_miles.notna() | (not self.located_only))
         table = table[wanted].reset_index(drop=True)
-        labels = self.data.accounts.labels.take(self.data.accounts.positions(table.account_id))
+        labels = self.data.accounts.labels.take(members[wanted])
         return table.assign(label=labels, cell=self.grid.cells(table.latitude, table.longitude))
 
     @cached_property
-    def curators(self) -> pd.DataFrame:
-        """Every curator with a list on the topic; `cell` is -1 for the unlocated."""
-        return self._placed(self.data.listings.on_topic(self.topic).curators)
+    def _located_curators(self) -> pd.DataFrame:
+        curators = self._listings.curators
+        return self._placed(curators[self.data.accounts.located[curators]])
 
     @cached_property
     def headline(self) -> dict[str, float]:
         return {
             "experts": len(self.experts),
             "with_spread": int(self.experts.spread_miles.count()),
-            "curators": len(self.curators),
-            "located_curators": int((self.curators.cell >= 0).sum()),
+            "curators": len(self._listings.curators),
+            "located_curators": len(self._located_curators),
             "entropy": self.experts.entropy.mean(),
             "spread_miles": self.experts.spread_miles.median(),
         }
@@ -62,11 +67,11 @@ class Atlas:
     @cached_property
     def cells(self) -> pd.DataFrame:
         """Each cell that holds an expert or a curator: its centre, name, counts, mean entropy and median spread."""
-        located = self.curators[self.curators.cell >= 0]
+        located = self._located_curators
         table = summarise(self.experts, "cell").join(located.cell.value_counts().rename("curators"), how="outer")
         counts = ["experts", "with_spread", "curators"]
         table[counts] = table[counts].fillna(0).astype(int)
-        points = pd.concat([self.experts, located])[["cell", "latitude", "longitude"]]
+        points = pd.concat([self.experts[list(located)], located])
         table["name"] = group_names(*(points[column].to_numpy() for column in points))
         table["latitude"], table["longitude"] = self.grid.centres(table.index)
         return table.rename_axis("cell").reset_index()
@@ -81,21 +86,19 @@ class Atlas:
 
         For a single expert with a location, `miles` is the distance to it.
         """
-        accounts, listings = self.data.accounts, self.data.listings.on_topic(self.topic)
-        experts = accounts.positions(account_ids)
-        listings = listings.select(np.isin(listings.member, experts))
+        accounts, (experts, listings) = self.data.accounts, self._listings_of(account_ids)
         curators, counts = np.unique(listings.curator, return_counts=True)
-        table = self._placed(curators).assign(listings=counts)
-        table["city"] = city_names(table.latitude, table.longitude)
+        table = accounts.describe(curators).assign(label=accounts.labels.take(curators))
+        table = table.join(self._placed(curators)[["latitude", "longitude", "cell"]])
+        table = table.assign(listings=counts, city=accounts.cities(curators))
         if len(experts) == 1:
-            home = unit_vectors(accounts.latitude[experts], accounts.longitude[experts])
-            table["miles"] = miles_between(unit_vectors(table.latitude, table.longitude), home)
+            table["miles"] = miles_between(accounts.points[curators], accounts.points[experts])
             table["lists"] = listings.wordings_by(listings.curator)[1]
         return table
 
     def audience_cells(self, account_ids: list[str] | pd.Series) -> pd.DataFrame:
         """The located part of `audience` by cell, at the mean position of each cell's curators, largest first."""
-        audience = self.audience(account_ids).query("cell >= 0")
+        audience = self._placed(self._listings_of(account_ids)[1].curators).query("cell >= 0")
         table = audience.groupby("cell").agg(
             curators=("cell", "size"), latitude=("latitude", "mean"), longitude=("longitude", "mean")
         )
@@ -115,13 +118,16 @@ class Atlas:
         contenders = measured[measured.curators >= needed]
         return contenders.nsmallest(count, by), contenders.nlargest(count, by), needed
 
+    def _listings_of(self, account_ids: list[str] | pd.Series) -> tuple[np.ndarray, Listings]:
+        experts = self.data.accounts.positions(account_ids)
+        return experts, self._listings.select(np.isin(self._listings.member, experts))
+
     def _placed(self, positions: np.ndarray) -> pd.DataFrame:
+        """`cell` is -1 for the unlocated."""
         accounts = self.data.accounts
         latitude, longitude = accounts.latitude[positions], accounts.longitude[positions]
         cell = np.where(np.isnan(latitude), -1, self.grid.cells(np.nan_to_num(latitude), np.nan_to_num(longitude)))
-        return accounts.describe(positions).assign(
-            label=accounts.labels.take(positions), latitude=latitude, longitude=longitude, cell=cell
-        )
+        return pd.DataFrame({"cell": cell, "latitude": latitude, "longitude": longitude})
 
 
 def summarise(experts: pd.DataFrame, by: str | list[str]) -> pd.DataFrame:

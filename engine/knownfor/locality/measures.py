@@ -1,17 +1,30 @@
 """Expert entropy and expert spread."""
 
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from knownfor.dataset import Dataset
+from knownfor.dataset import Accounts, Dataset, Listings
 from knownfor.errors import MissingDataError
-from knownfor.geo.cities import city_names
-from knownfor.geo.distance import chord_to_miles, coordinates, unit_vectors
+from knownfor.geo.distance import chord_to_miles, coordinates
 from knownfor.geo.grid import Grid
-from knownfor.numeric.compiling import in_slices, kernel
-from knownfor.numeric.sparse_rows import Rows, as_rows
+from knownfor.numeric.compiling import in_slices, kernel, thread_count
+from knownfor.numeric.vectors import prefetch
+
+_UNIT, _NAT = 2.0**36, 2.0**56
+"""Coordinates and entropies are summed as whole numbers on these scales, so the listings' order changes no digit."""
+
+
+class _Measures(NamedTuple):
+    """A row for each account."""
+
+    curators: np.ndarray
+    located: np.ndarray
+    entropy: np.ndarray
+    middle_chords: np.ndarray
+    centre: np.ndarray
 
 
 def locality(data: Dataset, topic: str | None = None, grid: float = 1.0) -> pd.DataFrame:
@@ -19,83 +32,115 @@ def locality(data: Dataset, topic: str | None = None, grid: float = 1.0) -> pd.D
 
     A member without a location of its own is `placed_by` the centre of its audience, and has no spread.
     """
-    cells, accounts = Grid(grid), data.accounts
+    cells = Grid(grid)
     data.need_listings()
-    listings = data.listings.on_topic(topic)
+    return measure(data.accounts, data.listings.on_topic(topic), cells)[1]
+
+
+def measure(accounts: Accounts, listings: Listings, grid: Grid) -> tuple[np.ndarray, pd.DataFrame]:
+    """The members of `locality`'s rows, and the table."""
     located = listings.curators[accounts.located[listings.curators]]
     if not len(located):
         raise MissingDataError(
             f"This needs located curators, and none of the {len(listings.curators):,} is placed at a town. "
             "Import an accounts file with account_id and either location or latitude and longitude columns."
         )
+    size, cell = len(accounts), np.full(len(accounts), -1, np.int32)
+    cell[located] = pd.factorize(grid.cells(accounts.latitude[located], accounts.longitude[located]))[0]
+    found = _Measures(*np.zeros((2, size), np.int64), np.zeros(size), np.zeros((size, 2)), np.zeros((size, 3)))
+    work = partial(_measure, listings.curator, listings.member, accounts.points, cell, found)
+    in_slices(work, size, smallest=5000, parts=thread_count())
 
-    audiences = listings.pairs[located].T.tocsr()
-    members = np.flatnonzero(np.diff(audiences.indptr))
-    cell = np.unique(cells.cells(accounts.latitude[located], accounts.longitude[located]), return_inverse=True)[1]
-    vectors = unit_vectors(accounts.latitude, accounts.longitude)
-    entropy, middle_chords, centre = np.empty(len(members)), np.empty((len(members), 2)), np.empty((len(members), 3))
-    inputs = (as_rows(audiences), members, vectors, vectors[located], cell)
-    in_slices(partial(_measure, *inputs, entropy, middle_chords, centre), len(members), smallest=5000)
-
-    own = accounts.located[members]
-    centre_latitude, centre_longitude = coordinates(centre)
+    members = np.flatnonzero(found.located)
+    members = members[np.argsort(-found.located[members], kind="stable")]
+    own, latitude, longitude = accounts.located[members], accounts.latitude[members], accounts.longitude[members]
+    latitude[~own], longitude[~own] = coordinates(found.centre[members[~own]])
     table = pd.DataFrame(
         {
             "account_id": accounts.ids.take(members),
-            "curators": np.diff(audiences.indptr)[members].astype(np.int64),
-            "entropy": entropy,
-            "spread_miles": chord_to_miles(middle_chords).mean(axis=1),
+            "curators": found.located[members],
+            "entropy": found.entropy[members],
+            "spread_miles": chord_to_miles(found.middle_chords[members]).mean(axis=1),
             "handle": accounts.handles.take(members),
-            "all_curators": listings.curator_counts[members],
-            "city": city_names(accounts.latitude[members], accounts.longitude[members]),
-            "latitude": np.where(own, accounts.latitude[members], centre_latitude),
-            "longitude": np.where(own, accounts.longitude[members], centre_longitude),
+            "all_curators": found.curators[members],
+            "city": accounts.cities(members),
+            "latitude": latitude,
+            "longitude": longitude,
             "placed_by": pd.Index(["audience", "own location"]).take(own.astype(int)),
         }
-    ).sort_values("curators", ascending=False, kind="stable", ignore_index=True)
+    )
     table.attrs["notes"] = [
         f"{len(located):,} of {len(listings.curators):,} curators are located. "
-        f"They list {len(members):,} of {len(listings.members):,} members, "
+        f"They list {len(members):,} of {np.count_nonzero(found.curators):,} members, "
         f"of whom {own.sum():,} have a location of their own."
     ]
-    return table
+    return members, table
+
+
+@kernel
+def _audiences(curator: np.ndarray, member: np.ndarray, start: int, stop: int) -> tuple[np.ndarray, np.ndarray]:
+    """The curators of members `start` to `stop`, member by member, and where each member's begin."""
+    own, count = np.empty(len(member) + 1, np.uint32), 0
+    for at in range(len(member)):
+        own[count] = at
+        count += (start <= member[at]) & (member[at] < stop)
+    starts, grouped = np.zeros(stop - start + 2, np.uint32), np.empty(count, np.uint32)
+    for at in own[:count]:
+        starts[np.uint32(member[at] - start + 2)] += 1
+    starts[:] = np.cumsum(starts)
+    for at in own[:count]:
+        row = np.uint32(member[at] - start + 1)
+        grouped[starts[row]] = curator[at]
+        starts[row] += 1
+    return grouped, starts[:-1]
 
 
 @kernel
 def _measure(
-    audiences: Rows,
-    members: np.ndarray,
-    vectors: np.ndarray,
-    curator_vectors: np.ndarray,
-    curator_cell: np.ndarray,
-    entropy: np.ndarray,
-    middle_chords: np.ndarray,
-    centre: np.ndarray,
+    curator: np.ndarray,
+    member: np.ndarray,
+    points: np.ndarray,
+    cell: np.ndarray,
+    found: _Measures,
     start: int,
     stop: int,
 ) -> None:
     """Chords sort as distances do, so only the one or two in the middle need turning into miles."""
-    in_cell = np.zeros(curator_cell.max() + 1, np.int64)
-    for row in range(start, stop):
-        member = members[row]
-        audience = audiences.columns[audiences.starts[member] : audiences.starts[member + 1]]
-        size = len(audience)
-        squares = np.zeros(size)
-        centre[row] = entropy[row] = 0.0
-        for at, curator in enumerate(audience):
-            in_cell[curator_cell[curator]] += 1
-            for axis in range(3):
-                squares[at] += (curator_vectors[curator, axis] - vectors[member, axis]) ** 2
-                centre[row, axis] += curator_vectors[curator, axis]
-        for curator in audience:
-            count = in_cell[curator_cell[curator]]
-            if 0 < count < size:
-                entropy[row] += count / size * np.log(size / count)
-            in_cell[curator_cell[curator]] = 0
+    curators, located, entropy, middle_chords, centre = found
+    grouped, starts = _audiences(curator, member, start, stop)
+    last_seen, in_cell = np.full(len(cell), -1, np.int32), np.zeros(cell.max() + 1, np.int64)
+    longest = np.diff(starts).max()
+    audience, squares = np.empty(longest + 1, np.uint32), np.empty(longest)
+    for expert in range(start, stop):
+        distinct, size, x, y, z, nats = 0, 0, 0, 0, 0, 0
+        for at in range(starts[expert - start], starts[expert - start + 1]):
+            account = grouped[at]
+            prefetch(points, account, 0)
+            is_new = last_seen[account] != expert
+            audience[size], last_seen[account] = account, expert
+            distinct += is_new
+            size += is_new & (cell[account] >= 0)
+        curators[expert] = distinct
+        if not size:
+            continue
+        for at in range(size):
+            account = audience[at]
+            in_cell[cell[account]] += 1
+            a, b, c = points[account, 0], points[account, 1], points[account, 2]
+            squares[at] = (a - points[expert, 0]) ** 2 + (b - points[expert, 1]) ** 2 + (c - points[expert, 2]) ** 2
+            x, y, z = x + np.int64(a * _UNIT), y + np.int64(b * _UNIT), z + np.int64(c * _UNIT)
+        for at in range(size):
+            account = audience[at]
+            count = in_cell[cell[account]]
+            if count:
+                nats += np.int64(count / size * np.log(size / count) * _NAT)
+                in_cell[cell[account]] = 0
+        located[expert], entropy[expert] = size, nats / _NAT
+        centre[expert, 0], centre[expert, 1], centre[expert, 2] = x, y, z
         if np.isnan(squares[0]):
-            middle_chords[row] = np.nan
+            middle_chords[expert] = np.nan
         else:
-            squares = np.partition(squares, size // 2)
-            upper = squares[size // 2]
-            middle_chords[row, 0] = np.sqrt(upper if size % 2 else squares[: size // 2].max())
-            middle_chords[row, 1] = np.sqrt(upper)
+            ordered = np.partition(squares[:size], size // 2)
+            upper = ordered[size // 2]
+            middle_chords[expert, 0] = np.sqrt(upper if size % 2 else ordered[: size // 2].max())
+            middle_chords[expert, 1] = np.sqrt(upper)

@@ -6,7 +6,7 @@ length of a row's common part bounds what the rest can add. Rows are kept in fal
 that could clear the bar on common terms alone are a prefix of every list.
 
 That is exact, and its time grows with the square of the rows. A caller may allow a bound: past `EXACT_UP_TO`
-distinct rows, each one's candidates then come from its strongest terms and those terms' strongest holders.
+distinct rows, `bounded_neighbours` then does the search.
 """
 
 from typing import NamedTuple
@@ -14,15 +14,15 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from knownfor.numeric.bounded_neighbours import bounded_search
 from knownfor.numeric.compiling import in_slices, inlined, kernel
 from knownfor.numeric.draws import scramble
-from knownfor.numeric.ranking import offer
-from knownfor.numeric.sparse_rows import Rows, as_rows, first_from, largest_in_rows, row_products
+from knownfor.numeric.ranking import as_matrix, offer
+from knownfor.numeric.sparse_rows import Rows, as_rows, first_from
 from knownfor.numeric.vectors import LANES, broadcast, lanes_above, load, lowest_bit, padded_zeros, store
-from knownfor.numeric.walks import Walks
 
-EXACT_UP_TO = 130_000
-_STRONGEST_TERMS, _STRONGEST_HOLDERS = 24, 200
+EXACT_UP_TO = 60_000
+MOST_WHEN_BOUNDED = 60
 _COMMON_SHARE = 0.01
 _COMMON_AT_LEAST = 200
 _PRUNING_COST = 20  # Finishing one row's cosine costs about as much as this many entries of a list.
@@ -38,47 +38,36 @@ class _Index(NamedTuple):
 
 def nearest_neighbours(vectors: sparse.csr_array, k: int, may_bound: bool = False) -> sparse.csr_array:
     """Row i holds the cosines of the up to `k` other rows that are most like row i."""
-    size = vectors.shape[0]
+    size, filled = vectors.shape[0], np.flatnonzero(np.diff(vectors.indptr))
     _, first, kind = np.unique(_row_hashes(as_rows(vectors)), return_index=True, return_inverse=True)
-    if may_bound and len(first) > EXACT_UP_TO:
-        return bounded_neighbours(vectors, k)
     distinct = vectors[first]
-    rows_with = np.bincount(distinct.indices, minlength=vectors.shape[1])
-    is_common = rows_with > max(_COMMON_SHARE * len(first), _COMMON_AT_LEAST)
+    if may_bound and len(first) > EXACT_UP_TO:
+        best, cosines = bounded_search(distinct, min(k, MOST_WHEN_BOUNDED))
+    else:
+        order, best, cosines = _exact_search(distinct, k)
+        distinct, kind = distinct[order], np.argsort(order)[kind]
+    copies = sparse.csr_array((np.ones(len(filled)), (kind[filled], filled)), shape=(len(first), size))
+    own_cosines = distinct.power(2).sum(axis=1).astype(np.float32)
+    best, cosines = _for_every_copy(as_rows(copies), best, cosines, own_cosines, size)
+    return as_matrix(best, cosines, size)
+
+
+def _exact_search(vectors: sparse.csr_array, k: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The order in which the rows were put, and in that numbering each one's nearest and their cosines."""
+    size = vectors.shape[0]
+    rows_with = np.bincount(vectors.indices, minlength=vectors.shape[1])
+    is_common = rows_with > max(_COMMON_SHARE * size, _COMMON_AT_LEAST)
     by_frequency = np.argsort(-rows_with, kind="stable")
-    common = distinct[:, by_frequency[: is_common.sum()]]
+    common = vectors[:, by_frequency[: is_common.sum()]]
     length = np.sqrt(common.power(2).sum(axis=1)).astype(np.float32)
     order = np.argsort(-length, kind="stable")
-    common, rare = common[order], distinct[order][:, np.flatnonzero(~is_common & (rows_with > 1))]
-    lengths = padded_zeros(1, len(first))
-    lengths[0, : len(first)] = length[order]
+    common, rare = common[order], vectors[order][:, np.flatnonzero(~is_common & (rows_with > 1))]
+    lengths = padded_zeros(1, size)
+    lengths[0, :size] = length[order]
     index = _Index(as_rows(rare), as_rows(rare.T), as_rows(common), as_rows(common.T), lengths)
-
-    best, cosines = np.full((len(first), k), -1, np.int32), np.zeros((len(first), k), np.float32)
-    in_slices(lambda *part: _search(index, best, cosines, padded_zeros(1, len(first)), *part), len(first), smallest=64)
-
-    filled = np.flatnonzero(np.diff(vectors.indptr))
-    copies = sparse.csr_array(
-        (np.ones(len(filled)), (np.argsort(order)[kind[filled]], filled)), shape=(len(first), size)
-    )
-    best, cosines = _for_every_copy(
-        as_rows(copies), best, cosines, distinct.power(2).sum(axis=1)[order].astype(np.float32), size
-    )
-    row, place = np.nonzero(best >= 0)
-    return sparse.csr_array((cosines[row, place], (row.astype(np.int32), best[row, place])), shape=(size, size))
-
-
-def bounded_neighbours(vectors: sparse.csr_array, k: int) -> sparse.csr_array:
-    """As `nearest_neighbours`, in time that grows with the rows alone, at the price of missing some."""
-    size, rows, blocks = vectors.shape[0], as_rows(vectors), []
-    walk = Walks([largest_in_rows(vectors.T.tocsr(), _STRONGEST_HOLDERS)])
-    for start in range(0, size, 50_000):
-        terms = largest_in_rows(vectors[start : start + 50_000], _STRONGEST_TERMS)
-        found = walk.best(terms, 2 * k + 20, sparse.eye_array(terms.shape[0], size, k=start, format="csr"))
-        own = np.repeat(np.arange(start, start + terms.shape[0]), np.diff(found.indptr))
-        found.data = row_products(rows, rows, vectors.shape[1], own, found.indices)[0]
-        blocks.append(largest_in_rows(found, k))
-    return sparse.vstack(blocks, format="csr")
+    best, cosines = np.full((size, k), -1, np.int32), np.zeros((size, k), np.float32)
+    in_slices(lambda *part: _search(index, best, cosines, padded_zeros(1, size), *part), size, smallest=64)
+    return order, best, cosines
 
 
 @kernel

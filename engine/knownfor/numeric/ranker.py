@@ -12,6 +12,7 @@ from knownfor.progress import Progress, silent
 
 _HIDDEN = 64
 _ROWS_A_STEP = 2000
+_ROWS_A_PART = 1024
 _FEWEST_BATCHES = 40
 _MOST_STEPS = 4000
 _PASSES = 12
@@ -46,8 +47,15 @@ class Ranker:
         return dict(vars(self))
 
     def scores(self, features: np.ndarray) -> np.ndarray:
-        x = (features - self.centre) / self.scale
-        return x @ self.direct + np.maximum(x @ self.into + self.offset, 0) @ self.out
+        into, direct = self.into / self.scale[:, None], self.direct / self.scale
+        offset, scores = self.offset - self.centre @ into, np.empty(len(features), np.float32)
+        # relu(h + offset) = max(h, -offset) + offset, which saves a pass. A part stays in the cache.
+        hidden, constant = np.empty((_ROWS_A_PART, len(offset)), np.float32), offset @ self.out - self.centre @ direct
+        for start in range(0, len(features), _ROWS_A_PART):
+            x = features[start : start + _ROWS_A_PART]
+            own = np.matmul(x, into, out=hidden[: len(x)])
+            scores[start : start + len(x)] = x @ direct + np.maximum(own, -offset, out=own) @ self.out + constant
+        return scores
 
     def contributions(self, features: np.ndarray, reference: np.ndarray) -> np.ndarray:
         """Each feature's share of scores(features) - scores(reference), by integrating the gradient between them."""

@@ -9,7 +9,8 @@ from knownfor.numeric.compiling import in_slices, inlined, kernel
 from knownfor.numeric.sparse_rows import Rows, as_rows, find
 from knownfor.numeric.vectors import LANES, broadcast, lanes_above, load, lowest_bit, padded_zeros, store
 
-_BLOCK = 4 * LANES
+BLOCK = 4 * LANES
+_ITEMS_A_CHECK = 128
 
 
 @dataclass(frozen=True)
@@ -38,28 +39,48 @@ def top_k(
     `excluded` items are never scored. `fixed` adds candidates whose score is already known; they may lie beyond the
     last item, and any that does not must also be excluded.
     """
-    best, scores = _empty(len(score.group), k) if fixed is None else top_k_of(fixed, k)
+    best, scores = no_ranking(len(score.group), k) if fixed is None else top_k_of(fixed, k)
 
     # The queries of a block share a group, and so a row of the bias.
     order = np.argsort(score.group, kind="stable").astype(np.int32)
     groups = np.split(order, np.flatnonzero(np.diff(score.group[order])) + 1)
-    blocks = [group[start : start + _BLOCK] for group in groups for start in range(0, len(group), _BLOCK)]
+    blocks = [group[start : start + BLOCK] for group in groups for start in range(0, len(group), BLOCK)]
     items, bias = np.ascontiguousarray(score.items, np.float32), np.ascontiguousarray(score.bias, np.float32)
     features, barred = as_rows(score.item_features), as_rows(excluded)
-    # Likely winners go first, which raises the bar early and leaves few survivors to look at.
-    item_order = np.argsort(-bias.mean(axis=0), kind="stable").astype(np.int32)
+    item_order, limits = _search_order(score, items, bias)
 
     def rank(start: int, stop: int) -> None:
-        factors, weights = padded_zeros(items.shape[1], _BLOCK), padded_zeros(score.query_weights.shape[1], _BLOCK)
+        factors, weights = padded_zeros(items.shape[1], BLOCK), padded_zeros(score.query_weights.shape[1], BLOCK)
         for block in blocks[start:stop]:
             factors[:, : len(block)] = score.queries[block].T
             weights[:, : len(block)] = score.query_weights[block].T
-            _rank_block(
-                block, factors, weights, items, features, bias[score.group[block[0]]], item_order, barred, best, scores
+            rank_block(
+                block,
+                factors,
+                weights,
+                items,
+                features,
+                bias[score.group[block[0]]],
+                item_order,
+                limits,
+                barred,
+                best,
+                scores,
             )
 
     in_slices(rank, len(blocks), smallest=2)
     return best, scores
+
+
+def _search_order(score: Bilinear, items: np.ndarray, bias: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Likely winners first, which raises the bar early; and the longest vector and largest bias from each place on."""
+    lengths = np.sqrt(np.einsum("ij,ij->i", items, items))
+    typical = np.linalg.norm(score.queries[:1000], axis=1).sum() / max(len(score.queries[:1000]), 1)
+    order = np.argsort(-(bias.mean(axis=0) + typical / 4 * lengths), kind="stable").astype(np.int32)
+    if score.item_features.nnz:
+        return order, np.empty((2, 0), np.float32)
+    rest = np.maximum.accumulate(np.stack([lengths * np.float32(1.001), bias.max(axis=0)])[:, order[::-1]], axis=1)
+    return order, np.ascontiguousarray(rest[:, ::-1])
 
 
 def most_alike(queries: sparse.csr_array, items: sparse.csr_array, k: int) -> tuple[np.ndarray, np.ndarray]:
@@ -72,25 +93,28 @@ def most_alike(queries: sparse.csr_array, items: sparse.csr_array, k: int) -> tu
 
 def as_matrix(best: np.ndarray, values: np.ndarray, columns: int) -> sparse.csr_array:
     """What the functions here return, as a sparse matrix."""
-    row, place = np.nonzero(best >= 0)
-    return sparse.csr_array((values[row, place], (row, best[row, place])), shape=(len(best), columns))
+    filled = best >= 0
+    starts = np.append(0, np.cumsum(filled.sum(axis=1))).astype(np.int32 if best.size < 2**31 else np.int64)
+    matrix = sparse.csr_array((values[filled], best[filled], starts), shape=(len(best), columns))
+    matrix.sort_indices()
+    return matrix
 
 
 def top_k_of(candidates: sparse.csr_array, k: int) -> tuple[np.ndarray, np.ndarray]:
     """The best of each row's stored entries, in the form that `top_k` gives."""
-    best, scores = _empty(candidates.shape[0], k)
+    best, scores = no_ranking(candidates.shape[0], k)
     _offer_all(as_rows(candidates), best, scores)
     return best, scores
 
 
 def top_k_dense(values: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
     """The best of each row's finite values."""
-    best, scores = _empty(len(values), k)
+    best, scores = no_ranking(len(values), k)
     _offer_dense(np.ascontiguousarray(values, np.float32), best, scores)
     return best, scores
 
 
-def _empty(rows: int, k: int) -> tuple[np.ndarray, np.ndarray]:
+def no_ranking(rows: int, k: int) -> tuple[np.ndarray, np.ndarray]:
     return np.full((rows, k), -1, np.int32), np.full((rows, k), -np.inf, np.float32)
 
 
@@ -123,7 +147,7 @@ def _offer_dense(values: np.ndarray, best: np.ndarray, scores: np.ndarray) -> No
 
 
 @kernel
-def _rank_block(
+def rank_block(
     block: np.ndarray,
     factors: np.ndarray,
     weights: np.ndarray,
@@ -131,17 +155,30 @@ def _rank_block(
     features: Rows,
     bias: np.ndarray,
     item_order: np.ndarray,
+    limits: np.ndarray,
     excluded: Rows,
     best: np.ndarray,
     scores: np.ndarray,
 ) -> None:
-    """Scores each item for a whole block of queries at once, one query a lane."""
+    """Scores each item for a whole block of queries at once, one query a lane, until `limits` rule out the rest."""
     last = best.shape[1] - 1
-    bars, latest = np.full((1, _BLOCK), np.inf, np.float32), np.empty((1, _BLOCK), np.float32)
+    bars, latest = np.full((1, BLOCK), np.inf, np.float32), np.empty((1, BLOCK), np.float32)
     for lane in range(len(block)):
         bars[0, lane] = scores[block[lane], last]
 
-    for item in item_order:
+    lengths = np.zeros(BLOCK, np.float32)
+    for factor in range(items.shape[1]):
+        for lane in range(BLOCK):
+            lengths[lane] += factors[factor, lane] ** 2
+    lengths = np.sqrt(lengths)
+
+    for place, item in enumerate(item_order):
+        if place % _ITEMS_A_CHECK == 0 and place < limits.shape[1]:
+            hopeful = 0
+            for lane in range(BLOCK):
+                hopeful += lengths[lane] * limits[0, place] + limits[1, place] > bars[0, lane]
+            if not hopeful:
+                return
         a = b = c = d = broadcast(bias[item])
         for factor in range(items.shape[1]):
             value = items[item, factor]

@@ -7,20 +7,23 @@ import numpy as np
 from scipy import sparse
 
 from knownfor.numeric.compiling import in_slices, inlined, kernel
-from knownfor.numeric.vectors import LANES, Index, broadcast, load, store
+from knownfor.numeric.vectors import LANES, Index, broadcast, load, prefetch, store
+
+_AHEAD = 6
 
 
 class Rows(NamedTuple):
-    """Compressed rows with sorted columns and fixed types, so that each kernel is compiled once."""
+    """Compressed rows with fixed types, so that each kernel is compiled once."""
 
     starts: np.ndarray
     columns: np.ndarray
     values: np.ndarray
 
 
-def as_rows(matrix: sparse.sparray) -> Rows:
+def as_rows(matrix: sparse.sparray, ordered: bool = True) -> Rows:
+    """With each row's columns in order, unless the caller will not search them: sorting is slow."""
     matrix = matrix.tocsr()
-    if not matrix.has_sorted_indices:
+    if ordered and not matrix.has_sorted_indices:
         matrix = matrix.sorted_indices()
     return Rows(
         np.require(matrix.indptr, np.int64, ["C", "W"]),
@@ -86,9 +89,11 @@ def scale_columns(matrix: sparse.csr_array, factors: np.ndarray) -> sparse.csr_a
 
 
 def largest_in_rows(matrix: sparse.csr_array, count: int) -> sparse.csr_array:
-    """Each row's `count` largest entries; the earlier column wins a tie."""
-    rows = as_rows(matrix)
+    """Each row's `count` largest entries; the one stored earlier wins a tie."""
+    rows = as_rows(matrix, ordered=False)
     keep = rows.values != 0
+    if keep.all() and np.diff(rows.starts).max(initial=0) <= count:
+        return matrix.astype(np.float32)
     in_slices(partial(_drop_smallest, rows, count, keep), matrix.shape[0], parts=matrix.nnz // 100_000 + 1)
     starts = np.append(0, np.cumsum(keep, dtype=np.int32 if matrix.nnz < 2**31 else np.int64))[rows.starts]
     return sparse.csr_array((rows.values[keep], rows.columns[keep], starts.astype(matrix.indptr.dtype)), matrix.shape)
@@ -104,16 +109,27 @@ def shares(matrix: sparse.csr_array) -> sparse.csr_array:
     return scale_rows(matrix, 1 / np.maximum(matrix.sum(axis=1), 1e-30))
 
 
-def row_products(
-    left: Rows, right: Rows, width: int, left_row: np.ndarray, right_row: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Each pair of rows' dot product, and the column that adds most to it or -1. Fastest with `left_row` in order."""
-    left_row, right_row = left_row.astype(np.int32), right_row.astype(np.int32)
-    parts = in_slices(
-        lambda a, b: _row_products(left, right, width, left_row[a:b], right_row[a:b]), len(left_row), 20_000
-    )
-    products, columns = zip(*parts, strict=True)
-    return np.concatenate(products), np.concatenate(columns)
+def row_products(left: Rows, right: Rows, width: int, left_row: np.ndarray, right_row: np.ndarray) -> np.ndarray:
+    """Each pair of rows' dot product. Fastest with `left_row` in order."""
+    return _over_pairs(left, right, width, left_row, right_row, False)
+
+
+def leading_columns(left: Rows, right: Rows, width: int, left_row: np.ndarray, right_row: np.ndarray) -> np.ndarray:
+    """The column that adds most to each of the `row_products`, or -1."""
+    return _over_pairs(left, right, width, left_row, right_row, True).view(np.int32)
+
+
+def _over_pairs(
+    left: Rows, right: Rows, width: int, left_row: np.ndarray, right_row: np.ndarray, leading: bool
+) -> np.ndarray:
+    left_row, right_row = left_row.astype(np.int32, copy=False), right_row.astype(np.int32, copy=False)
+    found = np.zeros(len(left_row), np.float32)
+
+    def part(a: int, b: int) -> None:
+        _row_products(left, right, width, left_row[a:b], right_row[a:b], leading, found[a:b])
+
+    in_slices(part, len(found), 20_000)
+    return found
 
 
 def sparse_times(weights: Rows, rows: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
@@ -122,6 +138,22 @@ def sparse_times(weights: Rows, rows: np.ndarray, out: np.ndarray | None = None)
     out = np.empty((size, rows.shape[1]), np.float32) if out is None else out
     in_slices(partial(_sparse_times, weights, rows, out), size, parts=len(weights.columns) // 50_000 + 1)
     return out
+
+
+def dense_product(left: sparse.csr_array, right: sparse.csr_array) -> np.ndarray:
+    """`(left @ right).toarray()`, without the sparse result in between."""
+    product = np.zeros((left.shape[0], right.shape[1]), np.float32)
+    _add_product(as_rows(left, ordered=False), right.indptr, right.indices, right.data, product)
+    return product
+
+
+@kernel
+def _add_product(left: Rows, starts: np.ndarray, columns: np.ndarray, values: np.ndarray, product: np.ndarray) -> None:
+    for row in range(len(product)):
+        for at in range(left.starts[row], left.starts[row + 1]):
+            middle, weight = np.uint32(left.columns[at]), left.values[at]
+            for step in range(np.uint64(starts[middle]), np.uint64(starts[middle + 1])):
+                product[row, np.uint32(columns[step])] += weight * values[step]
 
 
 @kernel
@@ -148,10 +180,10 @@ def _drop_smallest(rows: Rows, count: int, keep: np.ndarray, start: int, stop: i
 
 @kernel
 def _row_products(
-    left: Rows, right: Rows, width: int, left_row: np.ndarray, right_row: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    products, leading = np.zeros(len(left_row), np.float32), np.full(len(left_row), -1, np.int32)
-    spread, current = np.zeros(width, np.float32), -1
+    left: Rows, right: Rows, width: int, left_row: np.ndarray, right_row: np.ndarray, leading: bool, found: np.ndarray
+) -> None:
+    spread, current, found_columns = np.zeros(width, np.float32), -1, found.view(np.int32)
+    starts, columns, values = right.starts.reshape(1, -1), right.columns.reshape(1, -1), right.values.reshape(1, -1)
     for pair in range(len(left_row)):
         if left_row[pair] != current:
             if current >= 0:
@@ -160,14 +192,23 @@ def _row_products(
             current = left_row[pair]
             for at in range(left.starts[current], left.starts[current + 1]):
                 spread[left.columns[at]] = left.values[at]
-        total, most = np.float32(0), np.float32(0)
-        for at in range(np.uint64(right.starts[right_row[pair]]), np.uint64(right.starts[right_row[pair] + 1])):
-            term = spread[np.uint32(right.columns[at])] * right.values[at]
-            total += term
-            if term > most:
-                most, leading[pair] = term, right.columns[at]
-        products[pair] = total
-    return products, leading
+        if pair + 2 * _AHEAD < len(left_row):
+            prefetch(starts, 0, right_row[pair + 2 * _AHEAD])
+            for line in range(2):
+                prefetch(columns, 0, right.starts[right_row[pair + _AHEAD]] + line * LANES)
+                prefetch(values, 0, right.starts[right_row[pair + _AHEAD]] + line * LANES)
+        first, last = np.uint64(right.starts[right_row[pair]]), np.uint64(right.starts[right_row[pair] + 1])
+        if leading:
+            most, found_columns[pair] = np.float32(0), -1
+            for at in range(first, last):
+                term = spread[np.uint32(right.columns[at])] * right.values[at]
+                if term > most:
+                    most, found_columns[pair] = term, right.columns[at]
+        elif left.starts[current] < left.starts[current + 1]:
+            total = np.float32(0)
+            for at in range(first, last):
+                total += spread[np.uint32(right.columns[at])] * right.values[at]
+            found[pair] = total
 
 
 @kernel

@@ -13,7 +13,7 @@ import regex
 from scipy import sparse
 
 from knownfor.array_cache import Arrays
-from knownfor.dataset import indicator
+from knownfor.dataset import arrow_text, indicator
 
 # Scripts written without spaces give one token a character, so that pairs of tokens stand in for their words.
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー"
@@ -73,7 +73,7 @@ class Tokens:
 
 def tokenise(texts: pd.Series) -> Tokens:
     """Splits at spaces first, so that the pattern runs once for each distinct piece and not once for each use."""
-    pieces = pc.utf8_split_whitespace(pa.chunked_array([pa.array(texts)]).cast(pa.large_string()).combine_chunks())
+    pieces = pc.utf8_split_whitespace(arrow_text(texts))
     encoded = pc.dictionary_encode(pieces.values)
     piece_tokens = [
         [piece.lower()] if piece.isascii() and piece.isalnum()

@@ -115,7 +115,8 @@ def _positions(numbers: np.ndarray) -> np.ndarray:
 
 
 def _text_index(values: pa.ChunkedArray) -> pd.Index:
-    return pd.Index(values.cast(pa.large_string()).to_pandas(), dtype="str")
+    """In one piece, or each later `take` would first join the pieces."""
+    return pd.Index(values.cast(pa.large_string()).combine_chunks().to_pandas(), dtype="str")
 
 
 def _distinct(values: pa.ChunkedArray) -> tuple[list[str], np.ndarray]:

@@ -42,7 +42,7 @@ class Bhuf(gibbs.Sampled):
     def fit(self, data: Dataset, tensor: Tensor, seed: int, progress: Progress) -> Components:
         context = {
             "no located members": _place_features(data, tensor.members) if self.use_places else None,
-            "no shared followers": _shared(data.follows.T.tocsr()[tensor.members]) if self.use_follows else None,
+            "no shared followers": _shared(data.followers[tensor.members]) if self.use_follows else None,
         }
         used = {lack: features for lack, features in context.items() if features is not None}
         features = sparse.hstack([sparse.csr_array((len(tensor.members), 0)), *used.values()], format="csr")

@@ -63,10 +63,10 @@ class PairBlend(Gridded):
     def _block_examples(
         self, signals: Signals, held: Tensor, members: np.ndarray, rng: np.random.Generator
     ) -> tuple[np.ndarray, np.ndarray]:
-        member, tag, cell = signals.candidates(members, self.candidates)
-        hit = held.at(member, tag, cell) > 0
+        triples, features = signals.candidates(members, self.candidates)
+        hit = held.at(*triples) > 0
         keep = hit | (rng.random(len(hit)) < _MISSES_KEPT)
-        return signals.features(member[keep], tag[keep], cell[keep]), hit[keep].astype(np.float32)
+        return features[keep], hit[keep].astype(np.float32)
 
 
 @dataclass(frozen=True)
@@ -77,18 +77,22 @@ class _Fitted(Predictor):
 
     unit: ClassVar = "chance"
 
-    def propose(self, members: np.ndarray, k: int) -> Triples:
-        return self.signals.candidates(members, max(self.candidates, k))
+    def contenders(self, members: np.ndarray, k: int) -> tuple[Triples, np.ndarray]:
+        triples, features = self.signals.candidates(members, max(self.candidates, k))
+        return triples, self._chances(features)
 
     def predict(self, member: np.ndarray, tag: np.ndarray, cell: np.ndarray) -> np.ndarray:
         """NaN for a pair that has a count: the question does not arise."""
         if not len(member):
             return np.zeros(0, np.float32)
-        odds = self.ranker.scores(self.signals.features(member, tag, cell)) + np.float32(np.log(_MISSES_KEPT))
-        return np.where(self.tensor.at(member, tag, cell) > 0, np.nan, expit(odds))
+        chances = self._chances(self.signals.features(member, tag, cell))
+        return np.where(self.tensor.at(member, tag, cell) > 0, np.nan, chances)
 
     def marginal(self, members: np.ndarray, axis: Axis) -> np.ndarray:
-        member, tag, cell = self.propose(members, 0)
+        (member, tag, cell), chances = self.contenders(members, 0)
         entries = np.searchsorted(members, member), tag if axis == "tag" else cell
         shape = len(members), self.tensor.totals(axis).shape[1]
-        return sparse.csr_array((self.predict(member, tag, cell), entries), shape).toarray()
+        return sparse.csr_array((chances, entries), shape).toarray()
+
+    def _chances(self, features: np.ndarray) -> np.ndarray:
+        return expit(self.ranker.scores(features) + np.float32(np.log(_MISSES_KEPT)))

@@ -77,7 +77,7 @@ class Signals:
             "cell": tensor.totals("cell"),
             "curator": sparse.csr_array((ones, (tokens.member, tokens.curator)), (accounts, accounts)),
             "member": sparse.csr_array((ones, (tokens.curator, tokens.member)), (accounts, accounts)),
-            "follower": self.data.follows.T.tocsr(),
+            "follower": self.data.followers,
             "curated": sparse.csr_array((ones, (tokens.curator, tokens.tag)), (accounts, tags)),
         }
 
@@ -166,31 +166,49 @@ class Signals:
         """Each member's share of each tag or cell, as its related ones have it."""
         return shares(self._own[axis][members]) @ self._related[axis]
 
-    def candidates(self, members: np.ndarray, count: int) -> Triples:
-        """Each walk's best `count` pairs without a count, and the member's leading tags in its leading cells."""
+    def candidates(self, members: np.ndarray, count: int) -> tuple[Triples, np.ndarray]:
+        """Each walk's best `count` pairs without a count, and the member's leading tags in its leading cells; and
+        their features."""
         pair_tag, pair_cell, counts = self.tensor.pairs
-        reached = self._walks.reach(self._first_steps(members), count, counts[members])
         tags, _ = top_k_of(self._own["tag"][members] + self.smoothed(members, "tag"), count // 2)
         cells, _ = top_k_of(self._own["cell"][members] + self.smoothed(members, "cell"), count // 3)
-        walked = self.tensor.key(members[reached.query], pair_tag[reached.item], pair_cell[reached.item])
-        member, tag, cell = self.tensor.triple(np.union1d(walked, self.tensor.key(*crossed(members, tags, cells))))
-        new = self.tensor.at(member, tag, cell) == 0
-        return member[new], tag[new], cell[new]
+        row, tag, cell = crossed(np.arange(len(members)), tags, cells)
+        first, pair = self._first_steps(members), self._pair(tag, cell)
+        known, unheard_of = pair >= 0, np.flatnonzero(pair < 0)
+        extra = indicator(row[known], pair[known], (len(members), self._pair_count))
+        reached = self._walks.reach(first, count, counts[members], extra)
+
+        row, pair = np.append(reached.query, row[unheard_of]), np.append(reached.item, pair[unheard_of])
+        tag, cell = (
+            np.append(pair_tag[reached.item], tag[unheard_of]),
+            np.append(pair_cell[reached.item], cell[unheard_of]),
+        )
+        walked = np.vstack([reached.totals, np.zeros((len(unheard_of), _WALKS), np.float32)])
+        order = np.argsort(self.tensor.key(row, tag, cell))
+        row, tag, cell, pair, walked = (values[order] for values in (row, tag, cell, pair, walked))
+        return (members[row], tag, cell), self._features(members, first, row, tag, cell, pair, walked)
 
     def features(self, member: np.ndarray, tag: np.ndarray, cell: np.ndarray) -> np.ndarray:
-        """For the triples of a block of members."""
+        """For any triples of a block of members."""
         members, row = np.unique(member, return_inverse=True)
-        own, sizes, pair = (
-            {name: matrix[members] for name, matrix in self._own.items()},
-            self._sizes,
-            self._pair(tag, cell),
-        )
-        first = self._first_steps(members)
-        walked = self._walk_totals(first, row, pair)
+        first, pair = self._first_steps(members), self._pair(tag, cell)
+        return self._features(members, first, row, tag, cell, pair, self._walk_totals(first, row, pair))
+
+    def _features(
+        self,
+        members: np.ndarray,
+        first: list[sparse.csr_array],
+        row: np.ndarray,
+        tag: np.ndarray,
+        cell: np.ndarray,
+        pair: np.ndarray,
+        walked: np.ndarray,
+    ) -> np.ndarray:
+        own, sizes = {name: self._own[name][members] for name in ("tag", "cell", "curator", "curated")}, self._sizes
         with_tag, from_cell = values_at(own["tag"], row, tag), values_at(own["cell"], row, cell)
         listings, curators = own["tag"].sum(axis=1)[row], np.diff(own["curator"].indptr)[row]
         together, accounts = self._related["given together"], self.data.accounts
-        home = unit_vectors(accounts.latitude[members], accounts.longitude[members])[row]
+        home = accounts.points[members][row]
         miles = miles_between(home, unit_vectors(self.tensor.cells.latitude, self.tensor.cells.longitude)[cell])
         counted = [
             with_tag, from_cell, listings, curators,
@@ -213,15 +231,11 @@ class Signals:
             np.isnan(miles),
             np.exp(-np.nan_to_num(miles, nan=1e4) / 150),
         ]
-        reach = np.column_stack([step.sum(axis=1) for step in first])[row] + 0.1
-        columns = [
-            np.log1p(100 * walked),
-            np.log1p(1000 * walked / reach),
-            walked > 0,
-            np.log1p(np.column_stack(counted)),
-            *marks,
-        ]
-        return np.column_stack([np.asarray(column, np.float32) for column in columns])
+        reach, walked = np.array([step.sum(axis=1) for step in first], np.float32)[:, row] + 0.1, walked.T
+        columns = np.vstack([100 * walked, 1000 * walked / reach, *counted, walked > 0, *marks], dtype=np.float32)
+        amounts = columns[: 2 * _WALKS + len(counted)]
+        np.log1p(amounts, out=amounts)
+        return columns.T
 
     def _walk_totals(self, first: list[sparse.csr_array], row: np.ndarray, pair: np.ndarray) -> np.ndarray:
         known, shape = np.flatnonzero(pair >= 0), (first[0].shape[0], self._pair_count)

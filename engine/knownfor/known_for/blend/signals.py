@@ -13,6 +13,7 @@ from knownfor.numeric.ranking import top_k_dense
 from knownfor.numeric.regression import ridge
 from knownfor.numeric.sparse_rows import (
     as_rows,
+    dense_product,
     largest_in_rows,
     scale_rows,
     shares,
@@ -87,7 +88,11 @@ class Surroundings:
     @cached_property
     def writes_alike(self) -> sparse.csr_array:
         words = self.telling_words
-        return nearest_neighbours(words, _TEXT_NEIGHBOURS, may_bound=True).power(3) if words.nnz else self.followed * 0
+        if not words.nnz:
+            return self.followed * 0
+        alike = nearest_neighbours(words, _TEXT_NEIGHBOURS, may_bound=True)
+        alike.data **= 3
+        return alike
 
     @cached_property
     def naming(self) -> tuple[sparse.csr_array, sparse.csr_array]:
@@ -139,7 +144,8 @@ class Signals:
         for name, values, most in zip(SIGNALS, signals, strongest, strict=True):
             merit += values * ((4 if name == "words" else 1) / (most + 0.05))
         tag, _ = top_k_dense(merit, min(count, len(self.tags)))
-        chosen = [np.take_along_axis(own, tag, axis=1) for own in signals]
+        cells = tag + len(self.tags) * np.arange(len(tag))[:, None]
+        chosen = [own.take(cells) for own in signals]
         columns = [
             *(np.sign(own) * np.sqrt(np.abs(own)) for own in chosen),
             *(np.maximum(own, 0) / most for own, most in zip(chosen, strongest, strict=True)),
@@ -148,7 +154,7 @@ class Signals:
             np.sqrt(self._telling_name)[tag],
             *(amounts[accounts, None] for amounts in self._amounts),
         ]
-        return tag, np.stack(np.broadcast_arrays(*columns), axis=-1, dtype=np.float32)
+        return tag, np.moveaxis(np.stack(np.broadcast_arrays(*columns), dtype=np.float32), 0, -1)
 
     def _signals(self, accounts: np.ndarray) -> list[np.ndarray]:
         """In the order of `SIGNALS`, for every tag."""
@@ -165,12 +171,12 @@ class Signals:
             (names > 0) * self._telling_name,
             named_beside,
             self._mean(alike, given, self._is_tagged, 0.005),
-            (alike @ self._namers).toarray(),
+            dense_product(alike, self._namers),
             self._predict(largest_in_rows(friends, 20) @ around.telling_words, self._by_words),
             self._predict(self._links[accounts], self._by_links),
             self._mean(followed, given, self._is_tagged, 0.3),
             self._mean(followers, given, self._is_tagged, 0.3),
-            (friends @ self._friends_tags).toarray(),
+            dense_product(friends, self._friends_tags),
             self._mean(followers, self._list_shares, self._has_lists, 0.3),
             homes @ self._region_tags,
             homes @ self._region_lists,
@@ -185,7 +191,7 @@ class Signals:
 
     def _predict(self, features: sparse.csr_array, coefficients: np.ndarray) -> np.ndarray:
         """Less the tag's mean."""
-        return sparse_times(as_rows(features), coefficients)[:, : len(self.tags)]
+        return sparse_times(as_rows(features, ordered=False), coefficients)[:, : len(self.tags)]
 
     def _precision(self, marks: sparse.csr_array) -> np.ndarray:
         """For each tag: of the tagged accounts with a mark on it, the share that have it."""
@@ -196,4 +202,4 @@ class Signals:
     @staticmethod
     def _mean(links: sparse.sparray, values: sparse.csr_array, counted: np.ndarray, doubt: float) -> np.ndarray:
         """Over each row's links to the `counted` accounts, drawn towards 0 by a weight of `doubt`."""
-        return (links @ values).toarray() / (links @ counted.astype(np.float32, copy=False) + doubt)[:, None]
+        return dense_product(links.tocsr(), values) / (links @ counted.astype(np.float32, copy=False) + doubt)[:, None]

@@ -23,7 +23,7 @@ from knownfor.numeric.sparse_rows import (
     shares,
     unit_rows,
 )
-from knownfor.numeric.vectors import padded_zeros, pair_dots
+from knownfor.numeric.vectors import LANES, broadcast, greatest, load, padded_zeros, pair_dots, root, store
 from knownfor.numeric.walks import Walks
 from knownfor.recommend.blend.queries import Queries
 from knownfor.recommend.blend.surroundings import MOST_STEPS, Surroundings, inverse_root
@@ -82,6 +82,7 @@ NEARBY_CURATORS = 40
 SEARCHED_BY_TASTE = 30_000
 _NEIGHBOURS = 60
 _PROFILE_TERMS = 200
+_MEMBERS_MEASURED = 200
 
 
 @dataclass(frozen=True)
@@ -103,14 +104,12 @@ class Signals:
     """The members' vectors under each of `TASTES`."""
 
     @cached_property
-    def audiences(self) -> sparse.csr_array:
-        return self.listings.pairs.T.tocsr()
-
-    @cached_property
     def listed_with(self) -> sparse.csr_array:
         """Members' nearest by shared curators, trusting small audiences less."""
         counts = self.listings.curator_counts
-        audiences = unit_rows(scale_columns(self.audiences, inverse_root(np.diff(self.listings.pairs.indptr)) ** 0.5))
+        audiences = unit_rows(
+            scale_columns(self.listings.audiences, inverse_root(np.diff(self.listings.pairs.indptr)) ** 0.5)
+        )
         return nearest_neighbours(scale_rows(audiences, np.sqrt(counts / (counts + 2))), _NEIGHBOURS, may_bound=True)
 
     def nearby_curators(self, queries: Queries, within_miles: float = np.inf) -> sparse.csr_array:
@@ -146,7 +145,7 @@ class Signals:
             features[:, column], features[:, column + 1] = products, products / best[query]
             column += 2
         others = self._others(queries, query, account)
-        features[:, column:] = np.array([others[name] for name in OTHERS], np.float32).T
+        _interleave(np.array([others[name] for name in OTHERS], np.float32), features, column)
         return Candidates(query, account, features)
 
     @cached_property
@@ -181,7 +180,7 @@ class Signals:
     def _trees(self) -> list[tuple[KDTree, np.ndarray]]:
         located = self.around.data.accounts.located
         return [
-            (KDTree(self.around.places[own[located[own]]]), own[located[own]])
+            (KDTree(self.around.data.accounts.points[own[located[own]]]), own[located[own]])
             for own in (self.listings.curators, self.listings.members)
         ]
 
@@ -214,13 +213,13 @@ class Signals:
         members, identity, around = queries.members, queries.identity, self.around
         rare_members = unit_rows(scale_columns(members, inverse_root(self.listings.curator_counts) ** 0.5))
         alike = self._to_curators.best(rare_members, _NEIGHBOURS, identity)
-        followed, followers = identity @ around.data.follows, identity @ around.followers
+        followed, followers = identity @ around.data.follows, identity @ around.data.followers
         circle = around.along_ties.best(members + followed, _NEIGHBOURS, identity)
         return [
             members,
             alike,
             members,
-            identity @ self.audiences,
+            identity @ self.listings.audiences,
             2 * followed + followers,
             identity @ around.ties,
             members,
@@ -242,12 +241,10 @@ class Signals:
         rarity = np.log(1 + len(self.listings.members) / (1 + np.bincount(counts.indices, minlength=counts.shape[1])))
         return as_rows(unit_rows(scale_columns(counts.log1p(), rarity))), as_rows(shares(counts)), rarity
 
-    def topic_likeness(self, queries: Queries, query: np.ndarray, account: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The cosine between the pair's topics, and the topic that adds most to it."""
+    def topic_sides(self, queries: Queries) -> tuple[Rows, Rows, int]:
+        """Queries' and members' topics as unit vectors, and the number of topics."""
         vectors, _, rarity = self.topic_vectors
-        return row_products(
-            as_rows(unit_rows(scale_columns(queries.topics.log1p(), rarity))), vectors, len(rarity), query, account
-        )
+        return as_rows(unit_rows(scale_columns(queries.topics.log1p(), rarity))), vectors, len(rarity)
 
     @cached_property
     def _about_accounts(self) -> dict[str, np.ndarray]:
@@ -257,7 +254,7 @@ class Signals:
             "curators": np.log1p(counts),
             "unlisted": counts == 0,
             "listings a curator": np.log((np.bincount(listings.member, minlength=len(counts)) + 1) / (counts + 1)),
-            "followers": np.log1p(np.diff(around.followers.indptr)),
+            "followers": np.log1p(np.diff(around.data.followers.indptr)),
             "followees": np.log1p(np.diff(around.data.follows.indptr)),
             "own members": np.log1p(np.diff(listings.pairs.indptr)),
             "has text": np.diff(around.words.indptr) > 0,
@@ -266,22 +263,24 @@ class Signals:
 
     @cached_property
     def _audience_centres(self) -> np.ndarray:
-        sums = self.audiences @ np.nan_to_num(self.around.places)
+        sums = self.listings.audiences @ np.nan_to_num(self.around.data.accounts.points)
         lengths = np.linalg.norm(sums, axis=1, keepdims=True)
         return sums / np.where(lengths > 0, lengths, np.nan)
 
     def _others(self, queries: Queries, query: np.ndarray, account: np.ndarray) -> dict[str, np.ndarray]:
         around, (_, topic_shares, rarity) = self.around, self.topic_vectors
-        words, width = as_rows(around.words), around.words.shape[1]
+        words, width = around.word_rows, around.words.shape[1]
         profile = unit_rows(largest_in_rows(queries.members @ around.words, _PROFILE_TERMS))
         located_members = as_rows(scale_columns(queries.members, around.data.accounts.located))
-        near = _nearness(query, account, queries.places, located_members, around.places, self._audience_centres)
+        near = _nearness(
+            query, account, queries.places, located_members, around.data.accounts.points, self._audience_centres
+        )
         return {name: values[account] for name, values in self._about_accounts.items()} | {
-            "topic likeness": self.topic_likeness(queries, query, account)[0],
-            "topic overlap": row_products(as_rows(queries.topics.sign()), topic_shares, len(rarity), query, account)[0],
-            "text likeness": np.sqrt(row_products(as_rows(profile), words, width, query, account)[0]),
+            "topic likeness": row_products(*self.topic_sides(queries), query, account),
+            "topic overlap": row_products(as_rows(queries.topics.sign()), topic_shares, len(rarity), query, account),
+            "text likeness": np.sqrt(row_products(as_rows(profile, ordered=False), words, width, query, account)),
             "own text likeness": np.sqrt(
-                row_products(as_rows(queries.identity @ around.words), words, width, query, account)[0]
+                row_products(as_rows(queries.identity @ around.words), words, width, query, account)
             ),
             "nearness": near[0],
             "nearness of audience": near[1],
@@ -312,20 +311,23 @@ def _nearest(
 @kernel
 def _compress(query: np.ndarray, totals: np.ndarray, features: np.ndarray) -> None:
     """Each walk's total on a gentle scale, and against the query's best, which makes large and small curators alike."""
-    walks, first = totals.shape[1], 0
-    best = np.empty(walks, np.float32)
+    assert totals.shape[1] == LANES
+    first = 0
     while first < len(query):
-        last = first
-        best[:] = 1e-20
+        last, best = first, broadcast(1e-20)
         while last < len(query) and query[last] == query[first]:
-            for walk in range(walks):
-                best[walk] = max(best[walk], totals[last, walk])
-            last += 1
+            best, last = greatest(best, load(totals, last, 0)), last + 1
         for row in range(first, last):
-            for walk in range(walks):
-                features[row, walk] = np.sqrt(np.sqrt(totals[row, walk]))
-                features[row, walks + walk] = totals[row, walk] / best[walk]
+            store(features, row, 0, root(root(load(totals, row, 0))))
+            store(features, row, LANES, load(totals, row, 0) / best)
         first = last
+
+
+@kernel
+def _interleave(columns: np.ndarray, features: np.ndarray, first: int) -> None:
+    for row in range(len(features)):
+        for column in range(len(columns)):
+            features[row, first + column] = columns[column, row]
 
 
 @kernel
@@ -334,22 +336,27 @@ def _nearness(
 ) -> np.ndarray:
     """Four rows, each 0 where unknown: from 1 at the spot to 0 at the far side of the world, on a log scale."""
     near, squared_miles = np.zeros((4, len(query)), np.float32), EARTH_RADIUS_MILES**2
+    listed, count = np.empty((3, _MEMBERS_MEASURED)), 0
     for pair in range(len(query)):
         row, there = query[pair], account[pair]
+        if pair == 0 or row != query[pair - 1]:
+            count = min(members.starts[row + 1] - members.starts[row], _MEMBERS_MEASURED)
+            for at in range(count):
+                listed[:, at] = places[members.columns[members.starts[row] + at]]
         own = audience = 0.0
         for axis in range(3):
             own += (homes[row, axis] - places[there, axis]) ** 2
             audience += (homes[row, axis] - centres[there, axis]) ** 2
         least, close = np.inf, 0.0
-        first, last = members.starts[row], min(members.starts[row + 1], members.starts[row] + 200)
         if not np.isnan(places[there, 0]):
             x, y, z = places[there, 0], places[there, 1], places[there, 2]
-            for at in range(first, last):
-                member = members.columns[at]
-                square = (places[member, 0] - x) ** 2 + (places[member, 1] - y) ** 2 + (places[member, 2] - z) ** 2
+            for at in range(count):
+                square = (listed[0, at] - x) ** 2 + (listed[1, at] - y) ** 2 + (listed[2, at] - z) ** 2
                 least, close = min(least, square), close + 1 / (1 + square * squared_miles)
-            near[3, pair] = np.sqrt(close / max(last - first, 1))
+            near[3, pair] = np.sqrt(close / max(count, 1))
         for which, square in enumerate((own, audience, least)):
             if square < np.inf:
-                near[which, pair] = 1 - np.log(1 + 25 * square * squared_miles) / np.log(1 + 100 * squared_miles)
+                near[which, pair] = 1 - np.log(np.float32(1 + 25 * square * squared_miles)) / np.log(
+                    1 + 100 * squared_miles
+                )
     return near

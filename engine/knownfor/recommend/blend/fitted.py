@@ -13,7 +13,7 @@ from knownfor.geo.distance import coordinates
 from knownfor.numeric.compiling import in_parallel, in_slices
 from knownfor.numeric.ranker import Ranker
 from knownfor.numeric.ranking import top_k_of
-from knownfor.numeric.sparse_rows import as_rows, row_products, values_at
+from knownfor.numeric.sparse_rows import as_rows, leading_columns, row_products, values_at
 from knownfor.recommend.blend.features import FEATURES, Signals
 from knownfor.recommend.blend.queries import Queries
 from knownfor.recommend.reasons import NEAR_MILES
@@ -85,9 +85,7 @@ class FittedBlend:
         pairs = np.arange(len(found.query))
         belongs = indicator(found.query, pairs, (len(queries), len(pairs)))
         average = (belongs @ found.features) / np.maximum(np.diff(belongs.indptr), 1).astype(np.float32)[:, None]
-        scores = np.concatenate(
-            in_slices(lambda a, b: self.ranker.scores(found.features[a:b]), len(pairs), 4000, parts=1000)
-        )
+        scores = np.concatenate(in_slices(lambda a, b: self.ranker.scores(found.features[a:b]), len(pairs), 8000, 8))
         belongs.data = scores - self.ranker.scores(average)[found.query]
         best, scores = top_k_of(belongs, k)
         chosen = best[best >= 0]
@@ -97,31 +95,29 @@ class FittedBlend:
 
     def evidence(self, queries: Queries, query: np.ndarray, experts: np.ndarray) -> pd.DataFrame:
         """The facts behind each signal, for the reasons."""
-        data, signals, around, size = self.data, self.signals, self.signals.around, len(self.data.accounts)
-
-        def through(first: sparse.csr_array, into_expert: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
-            return row_products(as_rows(first), as_rows(into_expert), size, query, experts)
+        data, signals, size = self.data, self.signals, len(self.data.accounts)
 
         def count(first: sparse.csr_array, into_expert: sparse.csr_array) -> np.ndarray:
-            return through(first.sign(), into_expert)[0].astype(np.int64)
+            return row_products(as_rows(first.sign()), as_rows(into_expert), size, query, experts).astype(np.int64)
 
         def closest_member(likeness: sparse.csr_array) -> pd.api.extensions.ExtensionArray:
-            return data.accounts.labels.array.take(through(queries.members, likeness)[1], allow_fill=True)
+            closest = leading_columns(as_rows(queries.members), as_rows(likeness), size, query, experts)
+            return data.accounts.labels.array.take(closest, allow_fill=True)
 
         table = pd.DataFrame({"similar_to": closest_member(self._listed_with)})
         if "topics" not in self.lacking:
             table["topic"] = data.listings.topics.array.take(
-                signals.topic_likeness(queries, query, experts)[1], allow_fill=True
+                leading_columns(*signals.topic_sides(queries), query, experts), allow_fill=True
             )
         if "region" not in self.lacking:
             table["region"] = city_names(*coordinates(queries.places)).take(query)
-            table["curators_in_region"] = count(signals.nearby_curators(queries, NEAR_MILES), signals.audiences)
+            table["curators_in_region"] = count(signals.nearby_curators(queries, NEAR_MILES), data.listings.audiences)
         if "follows" not in self.lacking:
             followed = queries.identity @ data.follows
             table["followed"] = values_at(followed, query, experts) > 0
-            table["members_following"] = count(queries.members, around.followers)
+            table["members_following"] = count(queries.members, data.followers)
             table["members_followed"] = count(queries.members, data.follows)
-            table["friends_listing"] = count(followed, signals.audiences)
+            table["friends_listing"] = count(followed, data.listings.audiences)
         if "text" not in self.lacking:
             table["writes_like"] = closest_member(self._writes_alike)
         return table

@@ -8,9 +8,8 @@ from scipy import sparse
 
 from knownfor.biaswatch.corpus import Corpus
 from knownfor.dataset import Dataset, indicator
-from knownfor.geo.distance import unit_vectors
 from knownfor.numeric.neighbours import nearest_neighbours
-from knownfor.numeric.sparse_rows import largest_in_rows, scale_columns, scale_rows, unit_rows
+from knownfor.numeric.sparse_rows import Rows, as_rows, largest_in_rows, scale_columns, scale_rows, unit_rows
 from knownfor.numeric.walks import Walks
 
 MOST_STEPS = 1000
@@ -28,17 +27,9 @@ class Surroundings:
     data: Dataset
 
     @cached_property
-    def places(self) -> np.ndarray:
-        return unit_vectors(self.data.accounts.latitude, self.data.accounts.longitude)
-
-    @cached_property
-    def followers(self) -> sparse.csr_array:
-        return self.data.follows.T.tocsr()
-
-    @cached_property
     def ties(self) -> sparse.csr_array:
         """A follow either way, weighing less between accounts that have many."""
-        either = self.data.follows + self.followers
+        either = self.data.follows + self.data.followers
         weight = inverse_root(either.sum(axis=1))
         return largest_in_rows(scale_rows(scale_columns(either, weight), weight), MOST_STEPS)
 
@@ -50,7 +41,7 @@ class Surroundings:
     def follow_steps(self) -> tuple[sparse.csr_array, sparse.csr_array, sparse.csr_array]:
         """To those whom an account follows, to its followers, and to those who are both."""
         follows = self.data.follows
-        steps = (follows, self.followers, follows.multiply(self.followers).tocsr())
+        steps = (follows, self.data.followers, follows.multiply(self.data.followers).tocsr())
         first, second, third = (largest_in_rows(step, MOST_STEPS) for step in steps)
         return first, second, third
 
@@ -69,6 +60,10 @@ class Surroundings:
             if len(self.data.posts)
             else sparse.csr_array((len(self.data.accounts), 0), dtype=np.float32)
         )
+
+    @cached_property
+    def word_rows(self) -> Rows:
+        return as_rows(self.words)
 
     @cached_property
     def writes_alike(self) -> sparse.csr_array:

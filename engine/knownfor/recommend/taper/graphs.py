@@ -74,7 +74,7 @@ def by_place(tensor: Tensor, mode: int, reach_miles: float) -> Likeness:
             return weights
         audiences = unit_rows(tensor.counts(1, 0).sign() @ curator_cells(tensor))
         lengths, rows = np.sign(np.diff(audiences.indptr)), as_rows(audiences)
-        cosines = row_products(rows, rows, audiences.shape[1], first, second)[0]
+        cosines = row_products(rows, rows, audiences.shape[1], first, second)
         return weights * np.exp(-np.maximum(lengths[first] + lengths[second] - 2 * cosines, 0))
 
     return Likeness(proposed, weigh)
