@@ -25,7 +25,7 @@ def test_tokens(text):
 
 def test_tokenising_many_texts_agrees_with_one_at_a_time():
     tokens = tokenise(pd.Series(list(TOKENS)))
-    assert [list(tokens.vocabulary[tokens.token[tokens.text == at]]) for at in range(len(TOKENS))] == list(
+    assert [list(tokens.vocabulary[own]) for own in np.split(tokens.token, tokens.starts[1:-1])] == list(
         TOKENS.values()
     )
 
@@ -65,3 +65,15 @@ def test_terms_are_words_and_pairs_within_a_post_used_three_times():
 )
 def test_topics(name, topics):
     assert topics_of(name) == topics
+
+
+def test_working_in_parts_changes_no_token_or_term(monkeypatch):
+    rng = np.random.default_rng(0)
+    texts = pd.Series([" ".join(rng.choice(["the", "a1", "b2", "#c", "d4", f"r{at}"], at % 7)) for at in range(200)])
+    whole = tokenise(texts)
+    terms = count_terms(whole)
+    monkeypatch.setattr("knownfor.text.tokens._TEXTS_AT_ONCE", 17)
+    parted = tokenise(texts)
+    assert len(parted.parts()) == 12
+    for once, in_parts in ((whole, parted), (terms, count_terms(parted))):
+        np.testing.assert_equal(in_parts.packed(), once.packed())

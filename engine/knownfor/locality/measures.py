@@ -11,7 +11,7 @@ from knownfor.errors import MissingDataError
 from knownfor.geo.distance import chord_to_miles, coordinates
 from knownfor.geo.grid import Grid
 from knownfor.numeric.compiling import in_slices, kernel, thread_count
-from knownfor.numeric.vectors import prefetch
+from knownfor.numeric.vectors import prefetch, prefetch_entry
 
 _UNIT, _NAT = 2.0**36, 2.0**56
 """Coordinates and entropies are summed as whole numbers on these scales, so the listings' order changes no digit."""
@@ -114,8 +114,10 @@ def _measure(
     for expert in range(start, stop):
         distinct, size, x, y, z, nats = 0, 0, 0, 0, 0, 0
         for at in range(starts[expert - start], starts[expert - start + 1]):
-            account = grouped[at]
-            prefetch(points, account, 0)
+            account, coming = grouped[at], grouped[min(at + 16, len(grouped) - 1)]
+            prefetch(points, coming, 1)
+            prefetch_entry(last_seen, coming)
+            prefetch_entry(cell, coming)
             is_new = last_seen[account] != expert
             audience[size], last_seen[account] = account, expert
             distinct += is_new

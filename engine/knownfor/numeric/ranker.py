@@ -7,7 +7,8 @@ import numpy as np
 from scipy.special import expit, logit
 
 from knownfor.array_cache import Arrays
-from knownfor.numeric.compiling import in_parallel
+from knownfor.numeric.compiling import in_parallel, kernel
+from knownfor.numeric.vectors import LANES, broadcast, greatest, lanes_above, load, store, total, where
 from knownfor.progress import Progress, silent
 
 _HIDDEN = 64
@@ -101,7 +102,7 @@ def train_ranker(
         rows = slice(bounds[0], bounds[-1])
         gradients = _gradients(
             weights,
-            (features[rows] - centre) / scale,
+            _standardised(features[rows], centre, 1 / scale),
             None if group is None else bounds - bounds[0],
             target[rows],
             boost[rows],
@@ -117,13 +118,22 @@ def train_ranker(
     return Ranker(centre, scale, *weights)
 
 
+@kernel
+def _standardised(features: np.ndarray, centre: np.ndarray, factor: np.ndarray) -> np.ndarray:
+    x = np.empty(features.shape, np.float32)
+    for row in range(len(x)):
+        for column in range(x.shape[1]):
+            x[row, column] = (features[row, column] - centre[column]) * factor[column]
+    return x
+
+
 def _centre_and_scale(features: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """In parts, as the examples are too many to copy."""
     if not len(features):
         return np.zeros(features.shape[1], np.float32), np.ones(features.shape[1], np.float32)
-    centre, parts = features.mean(axis=0, dtype=float), np.array_split(features, len(features) // 20_000 + 1)
-    variance = sum(np.square(part - centre).sum(axis=0) for part in parts) / len(features)
-    return centre.astype(np.float32), (np.sqrt(variance) + 0.02).astype(np.float32)
+    sample = features[:: len(features) // 100_000 + 1]
+    return sample.mean(axis=0, dtype=float).astype(np.float32), (sample.std(axis=0, dtype=float) + 0.02).astype(
+        np.float32
+    )
 
 
 def learn_odds(
@@ -148,13 +158,41 @@ def _gradients(
     weights: list[np.ndarray], x: np.ndarray, bounds: np.ndarray | None, target: np.ndarray, boost: np.ndarray
 ) -> list[np.ndarray]:
     direct, into, offset, out = weights
-    hidden = np.maximum(x @ into + offset, 0)
-    scores = x @ direct + hidden @ out + boost
+    hidden = x @ into
+    scores = x @ direct + _activate(hidden, offset[None], out[None]) + boost
     if bounds is None:
         error = expit(scores) - target
     else:
         starts, sizes = bounds[:-1], np.diff(bounds)
         odds = np.exp(scores - np.repeat(np.maximum.reduceat(scores, starts), sizes))
         error = odds * np.repeat(np.add.reduceat(target, starts) / np.add.reduceat(odds, starts), sizes) - target
-    back = (hidden > 0) * error[:, None]
-    return [error @ x, (x.T @ back) * out, back.sum(axis=0) * out, error @ hidden]
+    by_offset, by_out = _pass_back(hidden, error)
+    return [error @ x, (x.T @ hidden) * out, by_offset * out, by_out]
+
+
+@kernel
+def _activate(hidden: np.ndarray, offset: np.ndarray, out: np.ndarray) -> np.ndarray:
+    """Makes `hidden` relu(hidden + offset), and gives its product with `out`."""
+    scores = np.empty(len(hidden), np.float32)
+    for row in range(len(hidden)):
+        sums = broadcast(0)
+        for unit in range(0, _HIDDEN, LANES):
+            active = greatest(load(hidden, row, unit) + load(offset, 0, unit), 0)
+            store(hidden, row, unit, active)
+            sums = sums + active * load(out, 0, unit)
+        scores[row] = total(sums)
+    return scores
+
+
+@kernel
+def _pass_back(hidden: np.ndarray, error: np.ndarray) -> np.ndarray:
+    """Puts each row's error in its active units, and gives their sums and `error @ hidden` as it was."""
+    sums = np.zeros((2, _HIDDEN), np.float32)
+    for row in range(len(hidden)):
+        for unit in range(0, _HIDDEN, LANES):
+            active = load(hidden, row, unit)
+            back = where(lanes_above(active, 0), error[row], 0)
+            store(hidden, row, unit, back)
+            store(sums, 0, unit, load(sums, 0, unit) + back)
+            store(sums, 1, unit, load(sums, 1, unit) + active * back)
+    return sums

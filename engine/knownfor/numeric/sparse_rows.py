@@ -7,9 +7,9 @@ import numpy as np
 from scipy import sparse
 
 from knownfor.numeric.compiling import in_slices, inlined, kernel
-from knownfor.numeric.vectors import LANES, Index, broadcast, load, prefetch, store
+from knownfor.numeric.vectors import LANES, Index, broadcast, load, prefetch_entry, store
 
-_AHEAD = 6
+_AHEAD = 4
 
 
 class Rows(NamedTuple):
@@ -52,6 +52,16 @@ def find(rows: Rows, row: Index, column: Index) -> int:
     """Where the entry is stored, or -1."""
     at = first_from(rows, row, column)
     return at if at < rows.starts[row + 1] and rows.columns[at] == column else -1
+
+
+@inlined
+def fetch_ahead(rows: Rows, wanted: np.ndarray, at: Index) -> None:
+    """Starts fetching the rows that follow `wanted[at]`. Short rows from all over memory cost little but the wait."""
+    prefetch_entry(rows.starts, wanted[min(at + 2 * _AHEAD, len(wanted) - 1)])
+    start = rows.starts[wanted[min(at + _AHEAD, len(wanted) - 1)]]
+    for line in range(3):
+        prefetch_entry(rows.columns, start + line * LANES)
+        prefetch_entry(rows.values, start + line * LANES)
 
 
 def values_at(matrix: sparse.sparray, row: np.ndarray, column: np.ndarray) -> np.ndarray:
@@ -143,17 +153,19 @@ def sparse_times(weights: Rows, rows: np.ndarray, out: np.ndarray | None = None)
 def dense_product(left: sparse.csr_array, right: sparse.csr_array) -> np.ndarray:
     """`(left @ right).toarray()`, without the sparse result in between."""
     product = np.zeros((left.shape[0], right.shape[1]), np.float32)
-    _add_product(as_rows(left, ordered=False), right.indptr, right.indices, right.data, product)
+    # As it is: widening its row starts for each small `left` would cost more than the product.
+    _add_product(as_rows(left, ordered=False), Rows(right.indptr, right.indices, right.data), product)
     return product
 
 
 @kernel
-def _add_product(left: Rows, starts: np.ndarray, columns: np.ndarray, values: np.ndarray, product: np.ndarray) -> None:
+def _add_product(left: Rows, right: Rows, product: np.ndarray) -> None:
     for row in range(len(product)):
         for at in range(left.starts[row], left.starts[row + 1]):
+            fetch_ahead(right, left.columns, at)
             middle, weight = np.uint32(left.columns[at]), left.values[at]
-            for step in range(np.uint64(starts[middle]), np.uint64(starts[middle + 1])):
-                product[row, np.uint32(columns[step])] += weight * values[step]
+            for step in range(np.uint64(right.starts[middle]), np.uint64(right.starts[middle + 1])):
+                product[row, np.uint32(right.columns[step])] += weight * right.values[step]
 
 
 @kernel
@@ -183,7 +195,6 @@ def _row_products(
     left: Rows, right: Rows, width: int, left_row: np.ndarray, right_row: np.ndarray, leading: bool, found: np.ndarray
 ) -> None:
     spread, current, found_columns = np.zeros(width, np.float32), -1, found.view(np.int32)
-    starts, columns, values = right.starts.reshape(1, -1), right.columns.reshape(1, -1), right.values.reshape(1, -1)
     for pair in range(len(left_row)):
         if left_row[pair] != current:
             if current >= 0:
@@ -192,11 +203,7 @@ def _row_products(
             current = left_row[pair]
             for at in range(left.starts[current], left.starts[current + 1]):
                 spread[left.columns[at]] = left.values[at]
-        if pair + 2 * _AHEAD < len(left_row):
-            prefetch(starts, 0, right_row[pair + 2 * _AHEAD])
-            for line in range(2):
-                prefetch(columns, 0, right.starts[right_row[pair + _AHEAD]] + line * LANES)
-                prefetch(values, 0, right.starts[right_row[pair + _AHEAD]] + line * LANES)
+        fetch_ahead(right, right_row, pair)
         first, last = np.uint64(right.starts[right_row[pair]]), np.uint64(right.starts[right_row[pair] + 1])
         if leading:
             most, found_columns[pair] = np.float32(0), -1

@@ -55,7 +55,9 @@ class _VectorModel(models.PrimitiveModel):
 def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     matrix_type = signature.args[0]
     matrix = context.make_array(matrix_type)(context, builder, arguments[0])
-    index = [context.cast(builder, arguments[at], signature.args[at], types.intp) for at in (1, 2)]
+    index = [
+        context.cast(builder, arguments[at], signature.args[at], types.intp) for at in range(1, matrix_type.ndim + 1)
+    ]
     return cgutils.get_item_pointer(context, builder, matrix_type, matrix, index)
 
 
@@ -91,15 +93,21 @@ def store(typing: Any, matrix: Any, row: Any, column: Any, vector: Any) -> Any:
     return types.void(matrix, row, column, vector), build
 
 
+def _build_prefetch(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+    address = builder.bitcast(_address(context, builder, signature, arguments), cgutils.voidptr_t)
+    _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, _INT32(0), _INT32(3), _INT32(1))
+
+
 @intrinsic
 def prefetch(typing: Any, matrix: Any, row: Any, column: Any) -> Any:
     """Start fetching the cache line of `matrix[row, column]`."""
+    return types.void(matrix, row, column), _build_prefetch
 
-    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        address = builder.bitcast(_address(context, builder, signature, arguments), cgutils.voidptr_t)
-        _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, _INT32(0), _INT32(3), _INT32(1))
 
-    return types.void(matrix, row, column), build
+@intrinsic
+def prefetch_entry(typing: Any, array: Any, position: Any) -> Any:
+    """`prefetch` for an array of one dimension. A position past its end does no harm."""
+    return types.void(array, position), _build_prefetch
 
 
 @intrinsic

@@ -14,8 +14,8 @@ from scipy import sparse
 
 from knownfor.numeric.compiling import in_slices, inlined, kernel
 from knownfor.numeric.ranking import offer
-from knownfor.numeric.sparse_rows import Rows, as_rows
-from knownfor.numeric.vectors import LANES, lanes_above, load, lowest_bit, padded_zeros
+from knownfor.numeric.sparse_rows import Rows, as_rows, fetch_ahead
+from knownfor.numeric.vectors import LANES, lanes_above, load, lowest_bit, padded_zeros, prefetch_entry
 
 _ROWS_AT_ONCE = 100_000
 _kept = threading.local()
@@ -135,6 +135,8 @@ def _walk(
     """Adds up one query's totals, and says how many slots are in use."""
     used = np.uint64(1)
     for at in range(first.starts[query], first.starts[query + 1]):
+        fetch_ahead(steps, first.columns, at)
+        prefetch_entry(walk, first.columns[min(at + 4, len(first.columns) - 1)])
         middle, weight = first.columns[at], first.values[at]
         lane = walk[middle]
         for step in range(np.uint64(steps.starts[middle]), np.uint64(steps.starts[middle + 1])):

@@ -32,8 +32,7 @@ class AccountWords:
     @cached_property
     def _text_tokens(self) -> sparse.csr_array:
         tokens, _ = self._texts
-        entries = np.ones(len(tokens.token), np.float32), (tokens.text, tokens.token)
-        return sparse.csr_array(entries, shape=(tokens.texts, len(tokens.vocabulary)))
+        return tokens.counts(np.arange(len(tokens.vocabulary)))
 
     @cached_property
     def _authors(self) -> sparse.csr_array:

@@ -4,9 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+import pyarrow.compute as pc
 from scipy import sparse
 
 from knownfor.array_cache import Arrays, packed, unpacked
+from knownfor.numeric.compiling import in_parallel
 from knownfor.numeric.sparse_rows import unit_rows
 from knownfor.text.tokens import Tokens
 
@@ -41,27 +43,42 @@ class Terms:
 
 def count_terms(tokens: Tokens) -> Terms:
     """Tokens and neighbouring pairs within a text that are used at least `MIN_USES` times, without stop words."""
-    size = len(tokens.vocabulary)
-    meaningful = ~tokens.vocabulary.isin(STOP_WORDS)[tokens.token]
-    token, text = tokens.token[meaningful], tokens.text[meaningful]
-    common = (np.bincount(token, minlength=size) >= MIN_USES)[token]
-    paired = (text[1:] == text[:-1]) & common[1:] & common[:-1]
-    pair, pairs = pd.factorize(token[:-1][paired].astype(np.int64) * size + token[1:][paired])
+    size, meaningful = len(tokens.vocabulary), ~tokens.vocabulary.isin(STOP_WORDS)
+    parts = tokens.parts()
+    common = meaningful & (sum(np.bincount(part.token, minlength=size) for part in parts) >= MIN_USES)
+    words = np.flatnonzero(common)
 
-    term = np.concatenate([token, (size + pair).astype(np.int32)])
-    text = np.concatenate([text, text[1:][paired]])
-    kept = np.bincount(term, minlength=size + len(pairs)) >= MIN_USES
-    used, column = kept[term], np.cumsum(kept, dtype=np.int32) - 1
-    entries = np.ones(used.sum(), np.float32), (text[used], column[term[used]])
+    def pairs_in(part: Tokens) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Each pair's text and its place among the part's distinct pairs, and those."""
+        keep = meaningful[part.token]
+        token, text = part.token[keep], np.repeat(np.arange(part.texts, dtype=np.int32), np.diff(part.starts))[keep]
+        paired = (text[1:] == text[:-1]) & common[token[1:]] & common[token[:-1]]
+        encoded = pc.dictionary_encode(token[:-1][paired].astype(np.int64) * size + token[1:][paired])
+        return text[1:][paired], encoded.indices.to_numpy(), encoded.dictionary.to_numpy()
+
+    found = in_parallel(pairs_in, parts)
+    number, pairs = pd.factorize(np.concatenate([distinct for _, _, distinct in found]))
+    kept = np.bincount(number, np.concatenate([np.bincount(pair) for _, pair, _ in found])) >= MIN_USES
+    columns = np.where(kept, np.cumsum(kept) - 1, -1).astype(np.int32)[number]
+    firsts, pairs = np.cumsum([0, *(len(distinct) for _, _, distinct in found)]), pairs[kept]
+
+    def count(at: int) -> sparse.csr_array:
+        text, pair, _ = found[at]
+        column = columns[firsts[at] :][pair]
+        entries = np.ones((column >= 0).sum(), np.float32), (text[column >= 0], column[column >= 0])
+        return sparse.hstack([parts[at].counts(words), sparse.csr_array(entries, (parts[at].texts, len(pairs)))], "csr")
+
     return Terms(
-        sparse.csr_array(entries, shape=(tokens.texts, int(kept.sum()))),
-        first=np.concatenate([np.arange(size), pairs // max(size, 1)])[kept],
-        second=np.concatenate([np.full(size, -1), pairs % max(size, 1)])[kept],
+        sparse.vstack(in_parallel(count, range(len(parts))), "csr"),
+        first=np.concatenate([words, pairs // max(size, 1)]),
+        second=np.concatenate([np.full(len(words), -1), pairs % max(size, 1)]),
     )
 
 
 def tfidf(counts: sparse.csr_array) -> sparse.csr_array:
     """Unit rows of (1 + log count) x (1 + log((1 + documents) / (1 + documents with the term)))."""
     rarity = 1 + np.log((1 + counts.shape[0]) / (1 + np.bincount(counts.indices, minlength=counts.shape[1])))
-    weights = (1 + np.log(counts.data)) * rarity.astype(np.float32)[counts.indices]
+    weights = np.log(counts.data, dtype=np.float32)
+    weights += 1
+    weights *= rarity.astype(np.float32)[counts.indices]
     return unit_rows(sparse.csr_array((weights, counts.indices, counts.indptr), shape=counts.shape))
