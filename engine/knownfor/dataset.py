@@ -27,7 +27,9 @@ class OnlyPostsError(MissingDataError):
 
 def indicator(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_array:
     """A matrix with a 1 at each given cell, however often it is given."""
-    matrix = sparse.csr_array((np.ones(len(rows), np.float32), (rows, columns)), shape=shape)
+    # SciPy keeps the indices' type, and one wide operand widens every product that it takes part in.
+    cells = tuple(np.asarray(own, sparse.get_index_dtype(maxval=max(shape))) for own in (rows, columns))
+    matrix = sparse.csr_array((np.ones(len(rows), np.float32), cells), shape=shape)
     matrix.data[:] = 1
     return matrix
 

@@ -5,8 +5,8 @@ searched once. Where a row's common terms would take most of the time, its rare 
 length of a row's common part bounds what the rest can add. Rows are kept in falling order of that length, so those
 that could clear the bar on common terms alone are a prefix of every list.
 
-That is exact, and its time grows with the square of the rows. A caller may allow a bound: past `EXACT_UP_TO`
-distinct rows, `bounded_neighbours` then does the search.
+That is exact, and its time grows with the square of the rows. Past `exact_up_to` distinct rows,
+`bounded_neighbours` does the search.
 """
 
 from typing import NamedTuple
@@ -17,12 +17,13 @@ from scipy import sparse
 from knownfor.numeric.bounded_neighbours import bounded_search
 from knownfor.numeric.compiling import in_slices, inlined, kernel
 from knownfor.numeric.draws import scramble
+from knownfor.numeric.memory import need_memory
 from knownfor.numeric.ranking import as_matrix, offer
 from knownfor.numeric.sparse_rows import Rows, as_rows, first_from
 from knownfor.numeric.vectors import LANES, broadcast, lanes_above, load, lowest_bit, padded_zeros, store
 
-EXACT_UP_TO = 60_000
-MOST_WHEN_BOUNDED = 60
+BLENDS_EXACT_UP_TO = 60_000
+"""A blend has many other signals, and so gives up exactness sooner."""
 _COMMON_SHARE = 0.01
 _COMMON_AT_LEAST = 200
 _PRUNING_COST = 20  # Finishing one row's cosine costs about as much as this many entries of a list.
@@ -36,13 +37,14 @@ class _Index(NamedTuple):
     common_length: np.ndarray
 
 
-def nearest_neighbours(vectors: sparse.csr_array, k: int, may_bound: bool = False) -> sparse.csr_array:
+def nearest_neighbours(vectors: sparse.csr_array, k: int, exact_up_to: int = 200_000) -> sparse.csr_array:
     """Row i holds the cosines of the up to `k` other rows that are most like row i."""
+    need_memory(24 * k * vectors.shape[0], "Ask for fewer neighbours.")
     size, filled = vectors.shape[0], np.flatnonzero(np.diff(vectors.indptr))
     _, first, kind = np.unique(_row_hashes(as_rows(vectors)), return_index=True, return_inverse=True)
     distinct = vectors[first]
-    if may_bound and len(first) > EXACT_UP_TO:
-        best, cosines = bounded_search(distinct, min(k, MOST_WHEN_BOUNDED))
+    if len(first) > exact_up_to:
+        best, cosines = bounded_search(distinct, k)
     else:
         order, best, cosines = _exact_search(distinct, k)
         distinct, kind = distinct[order], np.argsort(order)[kind]

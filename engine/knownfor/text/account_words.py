@@ -30,30 +30,26 @@ class AccountWords:
         return Tokens.unpacked(arrays), np.concatenate([posts.author, described])
 
     @cached_property
-    def _text_tokens(self) -> sparse.csr_array:
-        tokens, _ = self._texts
-        return tokens.counts(np.arange(len(tokens.vocabulary)))
-
-    @cached_property
     def _authors(self) -> sparse.csr_array:
         tokens, author = self._texts
         return indicator(author, np.arange(tokens.texts), (len(self.data.accounts), tokens.texts))
 
     @cached_property
-    def _all_counts(self) -> sparse.csr_array:
-        return self._authors @ self._text_tokens
+    def _kept(self) -> tuple[np.ndarray, sparse.csr_array]:
+        """The tokens that most accounts use, and their counts. One that a single account uses links it to nobody."""
+        tokens = self._texts[0]
+        words = np.flatnonzero(~tokens.vocabulary.isin(STOP_WORDS))
+        counts = self._authors @ tokens.counts(words)
+        users = np.bincount(counts.indices, minlength=len(words))
+        kept = np.sort(np.argsort(-users, kind="stable")[: min((users > 1).sum(), MOST_WORDS)])
+        counts = counts[:, kept]
+        counts.sort_indices()
+        return words[kept], counts
 
-    @cached_property
-    def _kept(self) -> np.ndarray:
-        """The tokens that most accounts use. One that only a single account uses links it to nobody."""
-        vocabulary = self._texts[0].vocabulary
-        users = np.bincount(self._all_counts.indices, minlength=len(vocabulary)) * ~vocabulary.isin(STOP_WORDS)
-        return np.sort(np.argsort(-users, kind="stable")[: min((users > 1).sum(), MOST_WORDS)])
-
-    @cached_property
+    @property
     def counts(self) -> sparse.csr_array:
         """Accounts by words."""
-        return self._all_counts[:, self._kept].sorted_indices()
+        return self._kept[1]
 
     @cached_property
     def vectors(self) -> sparse.csr_array:
@@ -67,26 +63,32 @@ class AccountWords:
             tokens.vocabulary.get_indexer(accounts.labels.str.lower()) if len(tokens.vocabulary) else np.zeros(0, int)
         )
         named = np.flatnonzero((token >= 0) & accounts.labels[: len(token)].str.startswith("@"))
-        handles = indicator(named, token[named], (len(accounts), len(tokens.vocabulary)))
-        return ((handles @ self._text_tokens.T > 0).astype(np.float32) > self._authors).astype(np.float32).tocsr()
+        words, column = np.unique(token[named], return_inverse=True)
+        naming = indicator(named, column, (len(accounts), len(words))) @ tokens.counts(words).T
+        return (naming.sign() > self._authors).astype(np.float32).tocsr()
 
     @cached_property
     def said_vectors(self) -> sparse.csr_array:
         """Unit vectors of the words in the texts that name each account."""
-        return tfidf(self.naming_texts @ self._text_tokens[:, self._kept])
+        return tfidf(self.naming_texts @ self._texts[0].counts(self._kept[0]))
 
     def texts_on(self, topics: pd.Index) -> sparse.csr_array:
         """Texts by topics: a 1 where a text has the topic's name, as a hashtag, as one word or as all of its words."""
-        vocabulary = self._texts[0].vocabulary
-        stems, stem_names = pd.factorize(_stems(vocabulary))
-        text_stems = (self._text_tokens @ indicator(np.arange(len(stems)), stems, (len(stems), len(stem_names)))).sign()
+        tokens = self._texts[0]
+        stems, stem_names = pd.factorize(_stems(tokens.vocabulary))
         parts = pd.Series([fold(topic) for topic in topics], dtype=object).str.findall(r"[^\W_]+")
-        found = sparse.csr_array((text_stems.shape[0], len(topics)), dtype=np.float32)
+        found = sparse.csr_array((tokens.texts, len(topics)), dtype=np.float32)
         for spelling in (parts.str.join(""), parts.explode().dropna()):
             stem = stem_names.get_indexer(_stems(pd.Index(spelling, dtype="str")))
+            words = np.flatnonzero(np.isin(stems, stem))
+            of_word = indicator(np.arange(len(words)), stems[words], (len(words), len(stem_names)))
+            text_stems = (tokens.counts(words) @ of_word).sign()
             topic, known = spelling.index.to_numpy(), stem >= 0
             share = 1 / np.bincount(topic, minlength=len(topics))[topic[known]]
-            needs = sparse.csr_array((share, (stem[known], topic[known])), shape=(len(stem_names), len(topics)))
+            needs = sparse.csr_array(
+                (share.astype(np.float32), (stem[known].astype(np.int32), topic[known].astype(np.int32))),
+                shape=(len(stem_names), len(topics)),
+            )
             found = found.maximum((text_stems @ needs > 0.999).astype(np.float32))
         return found
 

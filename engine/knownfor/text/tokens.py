@@ -105,13 +105,12 @@ def _cuts(texts: int) -> list[tuple[int, int]]:
 
 def tokenise(texts: pd.Series) -> Tokens:
     """Splits at spaces first, so that the pattern runs once for each distinct piece and not once for each use."""
-    whole = arrow_text(texts)
 
     def split(cut: tuple[int, int]) -> tuple[np.ndarray, pa.DictionaryArray]:
-        pieces = pc.utf8_split_whitespace(whole[slice(*cut)])
+        pieces = pc.utf8_split_whitespace(arrow_text(texts.iloc[slice(*cut)]))
         return pieces.offsets.to_numpy(), pc.dictionary_encode(pieces.values)
 
-    parts = in_parallel(split, _cuts(len(whole)))
+    parts = in_parallel(split, _cuts(len(texts)))
     distinct = pc.dictionary_encode(pa.concat_arrays([encoded.dictionary for _, encoded in parts]))
     piece_tokens = [
         [piece.lower()] if piece.isascii() and piece.isalnum()
@@ -130,4 +129,6 @@ def tokenise(texts: pd.Series) -> Tokens:
         return by_use.values.to_numpy(), np.diff(by_use.offsets.to_numpy()[offsets])
 
     token, lengths = map(np.concatenate, zip(*in_parallel(join, range(len(parts))), strict=True))
+    parts.clear()
+    pa.default_memory_pool().release_unused()
     return Tokens(vocabulary, token, np.append(0, np.cumsum(lengths)))

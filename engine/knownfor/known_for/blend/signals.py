@@ -8,7 +8,7 @@ from scipy import sparse
 
 from knownfor.dataset import Listings
 from knownfor.known_for.profiler import Evidence, filled, region_matrix
-from knownfor.numeric.neighbours import nearest_neighbours
+from knownfor.numeric.neighbours import BLENDS_EXACT_UP_TO, nearest_neighbours
 from knownfor.numeric.ranking import top_k_dense
 from knownfor.numeric.regression import ridge
 from knownfor.numeric.sparse_rows import (
@@ -26,7 +26,7 @@ _PENALTY = 2.0
 _STEPS = 8
 _MOST_LINKS = 200
 _LINK_COLUMNS = 20_000
-_TEXT_NEIGHBOURS = 120
+_TEXT_NEIGHBOURS, _TEXT_NEIGHBOURS_AMONG_MANY = 120, 40
 
 SIGNALS = {
     "words": "words",
@@ -90,7 +90,8 @@ class Surroundings:
         words = self.telling_words
         if not words.nnz:
             return self.followed * 0
-        alike = nearest_neighbours(words, _TEXT_NEIGHBOURS, may_bound=True)
+        count = _TEXT_NEIGHBOURS if filled(words).sum() <= BLENDS_EXACT_UP_TO else _TEXT_NEIGHBOURS_AMONG_MANY
+        alike = nearest_neighbours(words, count, BLENDS_EXACT_UP_TO)
         alike.data **= 3
         return alike
 

@@ -11,7 +11,7 @@ from knownfor.dataset import Listings
 from knownfor.geo.distance import EARTH_RADIUS_MILES, chord_to_miles
 from knownfor.numeric.compiling import kernel
 from knownfor.numeric.least_squares import Solver
-from knownfor.numeric.neighbours import nearest_neighbours
+from knownfor.numeric.neighbours import BLENDS_EXACT_UP_TO, nearest_neighbours
 from knownfor.numeric.ranking import Bilinear, top_k
 from knownfor.numeric.sparse_rows import (
     Rows,
@@ -110,7 +110,9 @@ class Signals:
         audiences = unit_rows(
             scale_columns(self.listings.audiences, inverse_root(np.diff(self.listings.pairs.indptr)) ** 0.5)
         )
-        return nearest_neighbours(scale_rows(audiences, np.sqrt(counts / (counts + 2))), _NEIGHBOURS, may_bound=True)
+        return nearest_neighbours(
+            scale_rows(audiences, np.sqrt(counts / (counts + 2))), _NEIGHBOURS, BLENDS_EXACT_UP_TO
+        )
 
     def nearby_curators(self, queries: Queries, within_miles: float = np.inf) -> sparse.csr_array:
         return _nearest(self._trees[0], queries, NEARBY_CURATORS, within_miles)

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from knownfor.biaswatch.corpus import Corpus
 from knownfor.dataset import Dataset, indicator
-from knownfor.numeric.neighbours import nearest_neighbours
+from knownfor.numeric.neighbours import BLENDS_EXACT_UP_TO, nearest_neighbours
 from knownfor.numeric.sparse_rows import Rows, as_rows, largest_in_rows, scale_columns, scale_rows, unit_rows
 from knownfor.numeric.walks import Walks
 
@@ -70,5 +70,5 @@ class Surroundings:
         if not self.words.nnz:
             return sparse.csr_array(self.data.follows.shape, dtype=np.float32)
         return self.data.cache.matrix(
-            "writes-alike", lambda: nearest_neighbours(self.words, _TEXT_NEIGHBOURS, may_bound=True)
+            "writes-alike", lambda: nearest_neighbours(self.words, _TEXT_NEIGHBOURS, BLENDS_EXACT_UP_TO)
         )

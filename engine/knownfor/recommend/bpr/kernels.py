@@ -7,7 +7,7 @@ import numpy as np
 from knownfor.numeric.compiling import inlined, kernel
 from knownfor.numeric.draws import below, scramble
 from knownfor.numeric.sparse_rows import Rows, find
-from knownfor.numeric.vectors import LANES, broadcast, load, prefetch, sigmoid, store, total
+from knownfor.numeric.vectors import LANES, broadcast, load, prefetch, prefetch_entry, sigmoid, store, total
 
 LISTED, FOLLOWED = 1, 2
 FOLLOW_WEIGHT, AFFINITY_SCALE = 0, 1
@@ -70,17 +70,26 @@ class Relations(NamedTuple):
 
 
 @inlined
-def _sieve_slot(sieve: np.ndarray, curator: int, member: int) -> tuple[np.uint64, np.uint64]:
-    bits, one, low = (scramble(curator) ^ np.uint64(member)) * _SPREAD, np.uint64(1), np.uint64(63)
-    return below(bits, len(sieve)), one << (bits >> np.uint64(26) & low) | one << (bits >> np.uint64(20) & low)
+def _sieve_words(starts: np.ndarray, curator: int) -> tuple[np.uint64, np.uint64]:
+    """Where a curator's own words begin, and how many they are. One fetch then serves all of a visit's draws."""
+    first, last = starts[curator] >> 1, starts[curator + 1] >> 1
+    return np.uint64(first + curator), np.uint64(last - first + 1)
+
+
+@inlined
+def _sieve_slot(words: tuple[np.uint64, np.uint64], member: int) -> tuple[np.uint64, np.uint64]:
+    bits, mask = np.uint64(member + 1) * _SPREAD, np.uint64(0)
+    for shift in (20, 26, 32):
+        mask |= np.uint64(1) << (bits >> np.uint64(shift) & np.uint64(63))
+    return words[0] + below(bits, words[1]), mask
 
 
 @kernel
 def build_sieve(rows: Rows) -> np.ndarray:
-    sieve = np.zeros(len(rows.columns) // 4 + 1, np.uint64)
+    sieve = np.zeros(len(rows.columns) // 2 + len(rows.starts), np.uint64)
     for curator in range(len(rows.starts) - 1):
         for at in range(rows.starts[curator], rows.starts[curator + 1]):
-            word, mask = _sieve_slot(sieve, curator, rows.columns[at])
+            word, mask = _sieve_slot(_sieve_words(rows.starts, curator), rows.columns[at])
             sieve[word] |= mask
     return sieve
 
@@ -117,20 +126,22 @@ def train_block(
     key: int,
 ) -> None:
     """Draws `negatives` of `candidates` against each listing. A draw that the curator lists is dropped."""
-    visits, count = empty_visits(_CHUNK), 0
+    visits, count, (rows, sieve) = empty_visits(_CHUNK), 0, relations
     for done in range(0, negatives, DRAWS):
         for at in range(len(listings)):
+            prefetch_entry(rows.starts, listings[min(at + 16, len(listings) - 1), 0])
+            prefetch_entry(sieve, _sieve_words(rows.starts, listings[min(at + 8, len(listings) - 1), 0])[0])
             curator = listings[at, 0]
             visits.curator[count], visits.member[count] = curator, listings[at, 1]
             key += 1
-            bits = scramble(key)
+            bits, words = scramble(key), _sieve_words(rows.starts, curator)
             for draw in range(DRAWS):
                 bits *= _SPREAD
                 other, relation = candidates[below(bits, len(candidates))], 0
-                word, mask = _sieve_slot(relations.sieve, curator, other)
-                if relations.sieve[word] & mask == mask:
-                    found = find(relations.rows, curator, other)
-                    relation = int(relations.rows.values[found]) if found >= 0 else 0
+                word, mask = _sieve_slot(words, other)
+                if sieve[word] & mask == mask:
+                    found = find(rows, curator, other)
+                    relation = int(rows.values[found]) if found >= 0 else 0
                 lane = np.uint64(count * DRAWS + draw)
                 visits.other[lane] = other
                 visits.live[0, lane] = (relation & LISTED == 0) & (done + draw < negatives)
@@ -197,6 +208,7 @@ def _ascend_batch(
         for column in range(0, min(width, 2 * LANES), LANES):
             prefetch(taste, curator[at + ahead], column)
             prefetch(traits, member[at + ahead], column)
+        prefetch(bias, member[at + ahead], 0)
         listed = _score(parameters, context, i, k, width, regional, topical)
         for draw in range(DRAWS):
             lane = lanes + np.uint64(draw)

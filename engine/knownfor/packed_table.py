@@ -1,0 +1,28 @@
+"""A result table that is compressed as it grows, since as one frame it could outweigh the model."""
+
+from collections.abc import Iterable
+from contextlib import ExitStack
+from dataclasses import dataclass
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+_ROWS_A_GROUP = 50_000
+"""Few enough that reading one account's rows is quick."""
+
+
+@dataclass(frozen=True)
+class PackedTable:
+    parquet: pa.Buffer
+
+    @classmethod
+    def of(cls, frames: Iterable[pd.DataFrame]) -> "PackedTable":
+        """From frames with the same columns."""
+        sink, writer = pa.BufferOutputStream(), None
+        with ExitStack() as stack:
+            for frame in frames:
+                table = pa.Table.from_pandas(frame, preserve_index=False)
+                writer = writer or stack.enter_context(pq.ParquetWriter(sink, table.schema))
+                writer.write_table(table, _ROWS_A_GROUP)
+        return cls(sink.getvalue())
