@@ -30,6 +30,7 @@ TOWNS = {
     "Moscow, Russia": ["Москва, Россия"],
     "Yokohama, Japan": ["神奈川県横浜市在住"],
     "Cairo, Egypt": ["القاهرة، مصر"],
+    "Strasbourg, France": ["Strasbourg, Alsace"],
     "Singapore": ["Singapore"],
 }
 AREAS = {
@@ -39,12 +40,15 @@ AREAS = {
     "Louisiana, United States": ["Nosuchville, LA"],
     "Florida, United States": ["Florida"],
     "Ontario, Canada": ["Ontario, Canada"],
+    "Ohio, United States": ["Ohio, Midwest"],
+    "Brittany, France": ["Bretagne, France", "Nosuchville, Bretagne"],
     "Bahia, Brazil": ["Bahia"],
     "United States": ["USA", "Paradise, USA"],
     "Mexico": ["México"],
 }
 NOWHERE = """|she/her|the|Earth|Atlantis|Hell|Hope|home in|la vida ✨ loca|Springfield|Cambridge|Georgia|NYC / LA
 |Berlin, Boston|Virginia/Minnesota|Paris, Narnia|I wish I was in Paris|Boston College|born in Chicago|paris.com
+|Alsace, Bretagne, Corse|Normandie, Bretagne|Bretagne, Corse
 |bo@london.org|0.000, 0.000|123.45, 10.11|🌍""".replace("\n", "").split("|")
 
 

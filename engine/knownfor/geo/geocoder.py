@@ -1,11 +1,11 @@
 """The place that a profile's text names, if it names one beyond reasonable doubt. docs/places.md gives the rules."""
 
-import gc
 import re
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from knownfor.collector import collector_paused
 from knownfor.geo import spelling
 from knownfor.geo.gazetteer import Entry, Kind, Level, Meaning, gazetteer
 from knownfor.geo.phrases import UNKNOWN, Clause, Phrase, clauses
@@ -19,6 +19,8 @@ _COUNTY_SLACK_MILES = 12
 _SMALLEST_ALONE, _LARGE, _FAMOUS = 5000, 100_000, 300_000
 # Where a state's name means the state, even if a large town in it has that name too.
 _STATES_FIRST = ("United States", "Canada", "Australia")
+# Where the areas that the gazetteer lacks lie around or inside its states, not beside them: "Ohio, Midwest".
+_PARTS_OVERLAP_STATES = ("United States", "United Kingdom")
 _COORDINATES = re.compile(r"(?<![\d.])(-?\d{1,2}\.\d{2,})\s*[,;]\s*(-?\d{1,3}\.\d{2,})(?![\d.])")
 
 
@@ -56,13 +58,8 @@ def geocode(text: str, best_guess: bool = False) -> Place | None:
 
 def geocode_all(texts: Iterable[str]) -> list[Place | None]:
     # The collector would walk the growing gazetteer again and again, and doubles the time.
-    collecting = gc.isenabled()
-    gc.disable()
-    try:
+    with collector_paused():
         return [geocode(text) for text in texts]
-    finally:
-        if collecting:
-            gc.enable()
 
 
 def coordinates_name(latitude: float, longitude: float) -> str:
@@ -197,6 +194,8 @@ class _Surroundings(NamedTuple):
     counties: list[Entry]
     town: Entry | None
     countries: set[Entry]
+    partly: set[Entry]
+    """The countries of which it names only a part."""
 
 
 @lru_cache(maxsize=1 << 18)
@@ -210,7 +209,9 @@ def _surroundings(key: str) -> _Surroundings:
             counties += [area] if area.level is Level.COUNTY and kind is not Kind.CODE else []
     town = (_alone(key, False) or _DOUBTFUL).entry
     town = town if town and town.level is Level.TOWN else None
-    return _Surroundings(areas, counties, town, {(place.within or (place,))[0] for place in (*areas, town) if place})
+    countries = {(place.within or (place,))[0] for place in (*areas, town) if place}
+    wholly = {meaning.entry for meaning in meanings if meaning.kind is not Kind.PART}
+    return _Surroundings(areas, counties, town, countries, {area for area in areas if not area.within} - wholly)
 
 
 def _support(meaning: Meaning, name: str, around: _Surroundings) -> float:
@@ -218,7 +219,9 @@ def _support(meaning: Meaning, name: str, around: _Surroundings) -> float:
     entry = meaning.entry
     for area in reversed((*entry.within, entry) if meaning.kind is Kind.PART else entry.within):
         if (fit := around.areas.get(area)) and entry.population >= fit[1]:
-            return fit[0]
+            # "Alsace" is filed under France, and so seems to hold Brittany.
+            rivals = entry.level is Level.STATE and area in around.partly and area.name not in _PARTS_OVERLAP_STATES
+            return 0.0 if rivals else fit[0]
     if entry.level is not Level.TOWN:
         return 0.0
     # People give the county of their postal address, which is often the one next door.

@@ -1,12 +1,11 @@
 """JSON files: hands each record to the format that knows it."""
 
-import gc
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import chain, islice
 from typing import Any
 
+from knownfor.collector import collector_paused
 from knownfor.ingest.batch import Batch, Origin
 from knownfor.ingest.formats import FORMATS
 from knownfor.ingest.formats.rows import Format, Rows
@@ -44,7 +43,7 @@ def read_json(
 
     records, more = chain(tried, records), True
     while more:
-        with _collector_paused():
+        with collector_paused():  # It would take a third of the time.
             more = _fill(rows, records, current)
             batches = list(rows.batches(last=not more))
         yield from batches
@@ -61,18 +60,6 @@ def _fill(rows: Rows, records: Iterator[tuple[int, Any]], likeliest: Format) -> 
         if rows.count > _ROWS_AT_ONCE:
             return True
     return False
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Parsed JSON has no cycles, yet searching it for them takes a third of the time."""
-    running = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if running:
-            gc.enable()
 
 
 def _format_of(record: Any, rows: Rows, likeliest: Format | None) -> Format | None:
