@@ -70,13 +70,39 @@ def test_platforms_never_collide(workspace, write):
     assert list(workspace.accounts().account_id) == ["1", "mastodon:1", "reddit:1", "tiktok:@ann"]
 
 
-def test_a_label_follows_its_account_and_outlives_an_undo(workspace, write):
+@pytest.mark.parametrize("decided", ["before joining", "after joining"])
+@pytest.mark.parametrize(("undone", "left"), [(1, "1"), (2, "@ann")])
+def test_decisions_follow_their_account_when_it_is_joined_and_comes_apart(workspace, write, decided, undone, left):
+    def decide(account):
+        save_label(workspace.folder, account, "bread", 1)
+        workspace.correct_place(account, "10.25, 20.25", account=True)
+
+    def decided_on():
+        placed = workspace.accounts()[["account_id", "latitude"]].to_numpy().tolist()
+        return placed, list(workspace.stances().account_id), list(workspace.corrections().subject)
+
     workspace.import_data(write("a.csv", "username,text\nann,Hi\n"))
-    save_label(workspace.folder, "@ann", "bread", 1)
+    if decided == "before joining":
+        decide("@ann")
     workspace.import_data(write("b.csv", "account_id,handle\n1,ann\n"))
-    assert list(workspace.stances().account_id) == ["1"]
+    if decided == "after joining":
+        decide("1")
+    assert decided_on() == ([["1", 10.25]], ["1"], ["1"])
+    workspace.undo(undone)
+    assert decided_on() == ([[left, 10.25]], [left], [left])
+
+
+def test_accounts_that_come_apart_keep_their_own_corrections(workspace, write):
+    workspace.import_data(write("a.csv", "username,text\nann,Hi\n"), write("b.csv", "account_id\n1\n"))
+    workspace.correct_place("1", "10.25, 10.25", account=True)
+    workspace.correct_place("@ann", "20.25, 20.25", account=True)
+    workspace.import_data(write("c.csv", "account_id,handle\n1,ann\n"))
+    assert list(workspace.accounts().latitude) == list(workspace.corrections().latitude) == [20.25]
     workspace.undo()
-    assert list(workspace.stances().stance) == [1]
+    assert workspace.accounts().set_index("account_id").latitude.to_dict() == {"1": 10.25, "@ann": 20.25}
+    workspace.import_data(write("c.csv", "account_id,handle\n1,ann\n"))
+    workspace.restore_place("1", account=True)
+    assert workspace.corrections().empty
 
 
 def test_the_commands_answer_list_and_undo(command, write, workspace):

@@ -49,6 +49,15 @@ _UNCOUNTED = f"""
           WHERE platform = 'bluesky' GROUP BY list)
     JOIN list_keys USING (list) WHERE reason IS NOT NULL AND starts_with(list_id, 'at://')"""
 
+ANY_OF_ITS_NAMES = "(account = $1 OR account IN (SELECT alias FROM account_aliases WHERE same_as = $1))"
+"""A condition on a table of decisions: the row is about the account with the number `$1`."""
+
+
+def resolved(decisions: str) -> str:
+    """A table of the analyst's decisions, with no alias left. They stay stored as made, as accounts may come apart."""
+    return f"""(SELECT d.* REPLACE (coalesce(same_as, account) AS account)
+                FROM {decisions} d LEFT JOIN account_aliases ON alias = account)"""
+
 
 def refresh(db: DuckDBPyConnection) -> bool:
     """Works out the aliases and the lists that do not count. True if the aliases have changed."""
@@ -60,8 +69,6 @@ def refresh(db: DuckDBPyConnection) -> bool:
         db.execute(_STAND_INS)
     if _any(db, "account_aliases"):
         db.execute(_LISTS)
-        for decisions in ("stance_labels", "place_corrections"):
-            db.execute(f"UPDATE {decisions} SET account = same_as FROM account_aliases WHERE alias = account")
     if _any(db, "list_rows WHERE platform = 'bluesky'"):
         db.execute(_UNCOUNTED)
     return _checksum(db) != before

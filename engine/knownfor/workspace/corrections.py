@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from duckdb import DuckDBPyConnection
 
 from knownfor.errors import InputError, MissingDataError, suggest
-from knownfor.workspace import database
+from knownfor.workspace import aliases, database
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -16,10 +16,14 @@ if TYPE_CHECKING:
     from knownfor.geo.geocoder import Place
 
 _STAND_IN = "listings_from_posts"
-_PLACES = """
+PLACE_CORRECTIONS = f"""(SELECT DISTINCT ON (account, location) * FROM {aliases.resolved("place_corrections")}
+                         ORDER BY corrected_at DESC)"""
+"""Those in force: of accounts that have been joined, the latest."""
+_SUBJECT = {"account": aliases.ANY_OF_ITS_NAMES, "location": "location = $1"}
+_PLACES = f"""
     SELECT CASE WHEN location IS NULL THEN 'account' ELSE 'location' END AS kind,
            coalesce(location, account_id) AS subject, name AS becomes, latitude, longitude, corrected_at
-    FROM place_corrections LEFT JOIN account_ids USING (account) WHERE subject IS NOT NULL"""
+    FROM {PLACE_CORRECTIONS} LEFT JOIN account_ids USING (account) WHERE subject IS NOT NULL"""
 
 
 def decisions(db: DuckDBPyConnection) -> str:
@@ -60,7 +64,7 @@ def save_place(folder: Path, subject: str, is_account: bool, place: "Place | Non
         column, value = _place_subject(db, subject, is_account)
         if not is_account:
             _check_in_use(db, subject)
-        db.execute(f"DELETE FROM place_corrections WHERE {column} = ?", [value])
+        db.execute(f"DELETE FROM place_corrections WHERE {_SUBJECT[column]}", [value])
         db.execute(
             f"""INSERT INTO place_corrections ({column}, name, precision, latitude, longitude, corrected_at)
                 VALUES (?, ?, ?, ?, ?, now()::TIMESTAMP)""",
@@ -71,7 +75,7 @@ def save_place(folder: Path, subject: str, is_account: bool, place: "Place | Non
 def undo_place(folder: Path, subject: str, is_account: bool) -> None:
     with _changing(folder) as db:
         column, value = _place_subject(db, subject, is_account)
-        if db.execute(f"DELETE FROM place_corrections WHERE {column} = ?", [value]).fetchall() == [(0,)]:
+        if db.execute(f"DELETE FROM place_corrections WHERE {_SUBJECT[column]}", [value]).fetchall() == [(0,)]:
             raise InputError(f"The place of {subject} has not been corrected. `knownfor corrections` lists what has.")
 
 

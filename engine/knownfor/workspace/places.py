@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from duckdb import DuckDBPyConnection
 
 from knownfor.workspace import database
+from knownfor.workspace.corrections import PLACE_CORRECTIONS
 from knownfor.workspace.derived import derive
 
 if TYPE_CHECKING:
@@ -32,8 +33,7 @@ _PLACED = f"""
             WHEN read.location IS NOT NULL THEN {_found("read", "profile", "read.name", "read.precision")}
             END AS found
         FROM profiles a
-        LEFT JOIN (SELECT DISTINCT ON (account) * FROM place_corrections ORDER BY corrected_at DESC) own
-            ON own.account = a.account
+        LEFT JOIN {PLACE_CORRECTIONS} own ON own.account = a.account
         LEFT JOIN homes home ON home.account_id = a.account_id
         LEFT JOIN place_corrections fix ON fix.location = lower(trim(a.location))
         LEFT JOIN readings read ON read.location = a.location)"""

@@ -5,14 +5,14 @@ from pathlib import Path
 import pandas as pd
 
 from knownfor.errors import InputError, suggest
-from knownfor.workspace import database
+from knownfor.workspace import aliases, database
 
-_KNOWN = """
+_KNOWN = f"""
     SELECT account_id, coalesce(topic, '') AS topic, stance, labelled FROM (
-        SELECT account, topic, stance, true AS labelled FROM stance_labels
-        UNION ALL SELECT account, topic, stance, false FROM stances)
+        SELECT account, topic, stance, true AS labelled, labelled_at FROM {aliases.resolved("stance_labels")}
+        UNION ALL SELECT account, topic, stance, false, NULL FROM stances)
     JOIN account_ids USING (account)
-    QUALIFY row_number() OVER (PARTITION BY account, coalesce(topic, '') ORDER BY labelled DESC) = 1
+    QUALIFY row_number() OVER (PARTITION BY account, coalesce(topic, '') ORDER BY labelled_at DESC NULLS LAST) = 1
     ORDER BY topic, account_id"""
 
 
@@ -44,5 +44,5 @@ def save_label(folder: Path, account_id: str, topic: str, stance: int | None) ->
         found = db.execute("SELECT account FROM account_ids WHERE account_id = ?", [account_id]).fetchall()
         if not found:
             raise InputError(f"No account has the id {account_id}. `knownfor export accounts` lists the known ones.")
-        db.execute("DELETE FROM stance_labels WHERE account = ? AND topic = ?", [found[0][0], topic])
+        db.execute(f"DELETE FROM stance_labels WHERE {aliases.ANY_OF_ITS_NAMES} AND topic = $2", [found[0][0], topic])
         db.execute("INSERT INTO stance_labels VALUES (?, ?, ?, now()::TIMESTAMP)", [found[0][0], topic, stance])
