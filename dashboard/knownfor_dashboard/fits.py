@@ -89,7 +89,9 @@ def runs_for(
             st.info(literal(status.message), title="This cannot be fitted yet")
         else:
             st.error(literal(status.message))
-        st.button("Try again", on_click=job.start, args=(wanted,), key=f"again-{job.folder.name}")
+        if st.button("Try again", key=f"again-{job.folder.name}"):
+            job.start(wanted)
+            st.rerun()
         return None
     watch(job, subject)
     return None

@@ -4,6 +4,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
+from knownfor.errors import WorkspaceError
 from knownfor.synthetic.sample import warm_up_job
 from knownfor.workspace.jobs import WARM_UP
 
@@ -14,7 +15,7 @@ def serve(workspace: Path, port: int | None, browser: bool) -> None:
     from streamlit.web import cli
 
     warm_up = warm_up_job()
-    with suppress(OSError):  # Without it, each kernel is compiled when it is first needed.
+    with suppress(OSError, WorkspaceError):  # Without it, each kernel is compiled when it is first needed.
         if not (status := warm_up.status()) or status.state != "finished":
             warm_up.start([], WARM_UP)
     os.environ[WORKSPACE_VARIABLE] = os.fspath(workspace)

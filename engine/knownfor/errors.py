@@ -1,7 +1,11 @@
 """Errors that a user can act on. Each message names the cause and the remedy in one line."""
 
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
+
+OUT_OF_MEMORY = "The memory ran out. Close other programs, or ask for less, and try again."
 
 
 class KnownforError(Exception):
@@ -22,6 +26,26 @@ class MissingDataError(KnownforError):
 
 class WorkspaceError(KnownforError):
     """The workspace cannot be opened or written."""
+
+
+class NewerVersionError(WorkspaceError):
+    """A later Knownfor wrote it, so this one leaves it untouched."""
+
+    def __str__(self) -> str:
+        return f"{self.args[0]} was written by a newer version of Knownfor. Upgrade Knownfor to open it."
+
+
+@contextmanager
+def naming_disk_faults(action: str) -> Iterator[None]:
+    """Turns a full or forbidden disk into one line, which starts "Cannot" and the `action`."""
+    try:
+        yield
+    except OSError as error:
+        raise disk_fault(action, os.strerror(error.errno) if error.errno else str(error)) from error
+
+
+def disk_fault(action: str, cause: str) -> WorkspaceError:
+    return WorkspaceError(f"Cannot {action}: {cause}. Check the disk's space and permissions.")
 
 
 def suggest(word: str, known: Iterable[str], prefix: str = "") -> str:

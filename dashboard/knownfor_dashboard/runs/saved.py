@@ -8,7 +8,8 @@ import streamlit as st
 from knownfor.registry import main_table
 from knownfor.workspace.jobs import Job
 from knownfor.workspace.runs import COMPARE, Run, find_run
-from knownfor_dashboard import downloads, fits, navigation, widgets
+from knownfor_dashboard import downloads, navigation, widgets
+from knownfor_dashboard.runs import unfinished
 from knownfor_dashboard.runs.reopening import page_of
 from knownfor_dashboard.study import Study
 from knownfor_dashboard.wording import literal
@@ -25,6 +26,7 @@ _KINDS = {
 
 def show(study: Study) -> None:
     runs = study.workspace.runs()
+    unfinished.show(study)
     if runs.empty:
         st.info("Nothing has been fitted yet. Every fit on the other pages, or from a command, is saved here.")
         return
@@ -66,18 +68,20 @@ def _one(study: Study, run: Run, row: pd.Series) -> None:
     widgets.heading(f"{row.kind}: {request.model}", f"Run {run.id}. {row.options}")
     if not current:
         st.warning("Out of date: the data has changed since this was fitted. Run it again to bring it up to date.")
-    rerun = Job(study.folder.resolve() / "jobs" / f"rerun-{run.id}")
+    rerun = Job.repeating(study.folder, run.id)
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.button("Run it again", icon=":material/replay:", on_click=rerun.start, args=([], run.id))
+        # Not as callbacks, whose errors no page can explain.
+        if st.button("Run it again", icon=":material/replay:", key=f"rerun-{run.id}"):
+            rerun.start([], run.id)
+            st.rerun()
         with st.popover("Delete", icon=":material/delete:"):
-            st.button("Delete this run for good", type="primary", on_click=study.workspace.delete_run, args=(run.id,))
+            if st.button("Delete this run for good", type="primary", key=f"delete-{run.id}"):
+                study.workspace.delete_run(run.id)
+                st.rerun()
         if current and (page := page_of(study, request)):
             navigation.link(page[0], "Reopen on its page", page[1])
-    if status := rerun.status():
-        if status.state == "running":
-            fits.watch(rerun, "it again")
-        elif status.state != "cancelled":
-            (st.success if "identical" in status.message else st.warning)(literal(status.message))
+    if (status := rerun.status()) and status.state in ("finished", "refused"):
+        (st.success if "identical" in status.message else st.warning)(literal(status.message))
 
     left, right = st.columns([2, 3])
     with left:

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from knownfor import stand_in
 from knownfor.api.base import Base
+from knownfor.workspace import database
 from knownfor.workspace.runs import delete_run, find_run, list_runs
 
 if TYPE_CHECKING:
@@ -71,4 +72,5 @@ class Runs(Base):
 
     def delete_run(self, run_id: str) -> None:
         """Remove a saved run for good. The data is untouched."""
+        database.check_version(self.folder)
         delete_run(find_run(self.folder, run_id))

@@ -12,7 +12,9 @@ from typer import Argument, Option
 from knownfor.cli import accounts, biaswatch, compare, corrections, data, handover, profiles, recommend, runs
 from knownfor.cli.options import Folder, Out, Topic, opened
 from knownfor.cli.output import deliver, remark
-from knownfor.errors import KnownforError
+from knownfor.errors import OUT_OF_MEMORY, KnownforError, naming_disk_faults
+
+_LARGEST_SAMPLE = 100_000_000
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -24,6 +26,9 @@ def main() -> None:
         sys.exit(app(standalone_mode=False))
     except KnownforError as error:
         remark(f"Error: {error}")
+        sys.exit(1)
+    except MemoryError:
+        remark(f"Error: {OUT_OF_MEMORY}")
         sys.exit(1)
     except typer.TyperException as error:
         remark(f"Error: {error.format_message().rstrip('.')}. See `knownfor --help`.")
@@ -105,13 +110,14 @@ handover.register(app)
 @app.command()
 def sample(
     folder: Annotated[Path, Argument(help="A new or empty folder.")],
-    accounts: int = 2400,
-    listings: int = 20_000,
-    posts: int = 6000,
+    accounts: Annotated[int, Option(max=_LARGEST_SAMPLE)] = 2400,
+    listings: Annotated[int, Option(max=_LARGEST_SAMPLE)] = 20_000,
+    posts: Annotated[int, Option(max=_LARGEST_SAMPLE)] = 6000,
     seed: Annotated[int, Option(min=0)] = 0,
 ) -> None:
     """Write a fictional world of any size as CSV files. The defaults give the bundled sample."""
     from knownfor.synthetic.world import generate, write_world
 
-    write_world(generate(accounts, listings, posts, seed), folder)
+    with naming_disk_faults(f"write to {folder}"):
+        write_world(generate(accounts, listings, posts, seed), folder)
     remark(f"Wrote synthetic accounts, listings, follows, posts and stances to {folder}.")

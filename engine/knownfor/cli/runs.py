@@ -22,10 +22,15 @@ def models(
 
 
 def runs(workspace: Folder = None, out: Out = None) -> None:
-    """List the saved fits and comparisons."""
+    """List the saved fits and comparisons, and any that the dashboard has not finished."""
+    from knownfor.workspace.jobs import unfinished
+
     with opened(workspace) as study:
         table = study.runs()
     deliver(table, out, list(table.columns.drop(["created_at", "settings", "fingerprint", "versions"])))
+    for entry in unfinished(study.folder):
+        state = "is fitting" if entry.status.state == "running" else "failed to fit"
+        remark(f"The dashboard {state} {entry.subject}. Its Runs page can cancel or retry that.")
 
 
 def rerun(run: str, workspace: Folder = None, cluster: Cluster = None, out: Out = None) -> None:

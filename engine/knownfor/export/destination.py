@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from knownfor.errors import InputError
+from knownfor.errors import InputError, naming_disk_faults
 from knownfor.files import replacing
 
 TABLE_ENDINGS = (".csv", ".parquet", ".xlsx")
@@ -19,8 +19,5 @@ def check_destination(path: Path, endings: Sequence[str]) -> None:
 
 
 def write_file(path: Path, content: bytes) -> None:
-    try:
-        with replacing(path) as scratch:
-            scratch.write_bytes(content)
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error
+    with naming_disk_faults(f"write {path}"), replacing(path) as scratch:
+        scratch.write_bytes(content)

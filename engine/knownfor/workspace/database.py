@@ -11,20 +11,23 @@ import threading
 import time
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import duckdb
 from duckdb import DuckDBPyConnection
 
-from knownfor.errors import WorkspaceError
+from knownfor.errors import NewerVersionError, WorkspaceError, disk_fault, naming_disk_faults
+from knownfor.files import scratch_folder
 from knownfor.workspace import schema
 
 FILE_NAME = "knownfor.duckdb"
+LOG_NAME = f"{FILE_NAME}.wal"
 REWRITING = ".rewriting"
 """The folder in which the file is rebuilt. A crash may leave it behind."""
 PATIENCE_SECONDS = 300.0
 _BOUNDED_THREADS = 6
+_DAMAGE = ("not a valid DuckDB", "Corrupt database", "Could not read enough bytes")
 
 # The file lock belongs to the whole process, so its threads must take turns themselves.
 _turns: defaultdict[Path, threading.Lock] = defaultdict(threading.Lock)
@@ -38,12 +41,14 @@ def sql_literal(text: str) -> str:
 @contextmanager
 def scratch(bounded: bool = False) -> Iterator[DuckDBPyConnection]:
     """A private in-memory database that never downloads an extension. A `bounded` one spills to disk early."""
-    with tempfile.TemporaryDirectory(prefix="knownfor-") as spill:
-        config = {"autoinstall_known_extensions": "false", "temp_directory": spill}
+    with ExitStack() as stack:
+        with naming_disk_faults("use the temporary folder"):
+            spill = stack.enter_context(scratch_folder(Path(tempfile.gettempdir())))
+        config = {"autoinstall_known_extensions": "false", "temp_directory": str(spill)}
         if bounded:
             threads = min(os.cpu_count() or 1, _BOUNDED_THREADS)
             config |= {"threads": str(threads), "memory_limit": f"{512 + 256 * threads}MiB"}
-        with duckdb.connect(config=dict(config)) as db:
+        with _naming_faults(f"use {spill.parent}"), duckdb.connect(config=dict(config)) as db:
             db.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")
             # In DuckDB 2.0.1 it can mix up two filters on one view, and count wrongly.
             db.execute("SET disabled_optimizers = 'common_subplan'")
@@ -102,10 +107,16 @@ def rewriting(db: DuckDBPyConnection, folder: Path) -> Iterator[None]:
                 db.execute("USE memory; DETACH DATABASE IF EXISTS fresh")
 
 
+def check_version(folder: Path) -> None:
+    """Before a change to the files beside the database: refuses a workspace that a newer Knownfor wrote."""
+    with reading(folder):
+        pass
+
+
 def stamp(folder: Path) -> tuple[tuple[int, int], ...]:
     """A value that changes whenever the data may have, read without opening the file."""
     marks = []
-    for name in (FILE_NAME, f"{FILE_NAME}.wal"):
+    for name in (FILE_NAME, LOG_NAME):
         with suppress(FileNotFoundError, NotADirectoryError):
             status = (folder / name).stat()
             marks.append((status.st_mtime_ns, status.st_size))
@@ -114,43 +125,67 @@ def stamp(folder: Path) -> tuple[tuple[int, int], ...]:
 
 def _create(folder: Path) -> None:
     """Build the empty file aside, so that it appears whole and only one of two racing processes makes it."""
-    try:
+    action = f"create a workspace at {folder}"
+    with naming_disk_faults(action):
         folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=folder, prefix=".new-") as aside:
-            built = Path(aside, FILE_NAME)
-            with scratch() as db:
+        with scratch_folder(folder) as aside:
+            built = aside / FILE_NAME
+            with scratch() as db, _naming_faults(action):
                 db.execute(f"ATTACH {sql_literal(str(built))} AS workspace; USE workspace")
                 schema.migrate(db, 0)
+                db.execute("CHECKPOINT workspace")  # Closing the file would do this, but be silent if it failed.
             try:
                 os.link(built, folder / FILE_NAME)
             except OSError:  # Another process was first, or the drive has no hard links (exFAT).
                 if not (folder / FILE_NAME).exists():
                     built.rename(folder / FILE_NAME)
-    except OSError as error:
-        raise WorkspaceError(
-            f"Cannot create a workspace at {folder}: {error.strerror}. Choose another folder."
-        ) from error
 
 
 @contextmanager
 def _attached(db: DuckDBPyConnection, folder: Path, read_only: bool) -> Iterator[None]:
     path = (folder / FILE_NAME).resolve()
-    with _turns[path]:
+    with _turns[path], _naming_faults(f"use {path}"):
         try:
-            _attach(db, path, read_only)
-            if schema.stored_version(db) < len(schema.MIGRATIONS):
+            if not read_only and path.with_name(LOG_NAME).exists():
+                _open(db, path, read_only=True)  # Opened for writing, even a newer file would take in its log.
                 _detach(db)
-                _attach(db, path, read_only=False)
-                schema.migrate(db, schema.stored_version(db))
+            if _open(db, path, read_only) < len(schema.MIGRATIONS):
+                _detach(db)
+                schema.migrate(db, _open(db, path, read_only=False))
             yield
-        except (duckdb.IOException, duckdb.FatalException, duckdb.TransactionException) as error:
-            cause = str(error).splitlines()[0]
-            raise WorkspaceError(f"Cannot use {path}: {cause}. Check the disk's space and permissions.") from error
         finally:
             with suppress(duckdb.Error):
                 db.rollback()
             with suppress(duckdb.Error):
                 _detach(db)
+
+
+@contextmanager
+def _naming_faults(action: str) -> Iterator[None]:
+    try:
+        yield
+    except (duckdb.IOException, duckdb.FatalException, duckdb.TransactionException) as error:
+        raise disk_fault(action, str(error).splitlines()[0].rpartition('": ')[2].rstrip(".")) from error
+    except duckdb.OutOfMemoryException as error:
+        raise WorkspaceError(
+            f"There is too little memory, or too little space in {tempfile.gettempdir()}. Free some and try again."
+        ) from error
+
+
+def _open(db: DuckDBPyConnection, path: Path, read_only: bool) -> int:
+    """Attaches the file and gives its schema version."""
+    try:
+        _attach(db, path, read_only)
+        version = schema.stored_version(db)
+    except (duckdb.IOException, duckdb.CatalogException, duckdb.SerializationException) as error:
+        if "newer version of DuckDB" in str(error):
+            raise NewerVersionError(f"The workspace at {path.parent}") from error
+        if isinstance(error, duckdb.IOException) and not any(sign in str(error) for sign in _DAMAGE):
+            raise
+        raise WorkspaceError(f"{path} is damaged, or is not Knownfor's. Restore it from a backup.") from error
+    if version > len(schema.MIGRATIONS):
+        raise NewerVersionError(f"The workspace at {path.parent}")
+    return version
 
 
 def _attach(db: DuckDBPyConnection, path: Path, read_only: bool) -> None:

@@ -13,8 +13,9 @@ from pathlib import Path
 from typing import Literal
 
 import psutil
-from pydantic import BaseModel, TypeAdapter
+from pydantic import BaseModel, TypeAdapter, ValidationError
 
+from knownfor.errors import naming_disk_faults
 from knownfor.files import write_text
 from knownfor.workspace.runs import Request
 
@@ -45,6 +46,10 @@ class Job:
         key = hashlib.sha256(_REQUESTS.dump_json(list(requests))).hexdigest()[:16]
         return cls(workspace.resolve() / "jobs" / f"{key}-{fingerprint}")
 
+    @classmethod
+    def repeating(cls, workspace: Path, run_id: str) -> "Job":
+        return cls(workspace.resolve() / "jobs" / f"rerun-{run_id}")
+
     @property
     def workspace(self) -> Path:
         return self.folder.parents[1]
@@ -54,24 +59,33 @@ class Job:
 
     def start(self, requests: Sequence[Request], errand: str = FIT) -> None:
         """Start the worker, unless one is at it already. The `errand` is `FIT`, `WARM_UP`, or a run to repeat."""
-        with _starting:
+        with _starting, naming_disk_faults(f"start a fit in {self.folder.parent}"):
             if self._worker():
                 return
             self.forget()
             self.folder.mkdir(parents=True, exist_ok=True)
             write_text(self.folder / "requests.json", _REQUESTS.dump_json(list(requests)).decode())
-            self.report(Status(state="running", message="Starting"))
+            write_text(self.folder / "errand", errand)
             with (self.folder / "log.txt").open("wb") as log:
                 # -P keeps a user's own files in the current folder from shadowing modules.
                 command = [sys.executable, "-P", "-m", "knownfor.workspace.worker", errand, os.fspath(self.folder)]
                 process = subprocess.Popen(
-                    command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, start_new_session=True
+                    command, stdin=subprocess.PIPE, stdout=log, stderr=log, start_new_session=True
                 )
-            write_text(self.folder / "pid", str(process.pid))
             threading.Thread(target=process.wait, daemon=True).start()
+            assert process.stdin
+            with process.stdin:  # The worker waits until this closes, and ends unless the job names it by then.
+                write_text(self.folder / "pid", str(process.pid))
+                self.report(Status(state="running", message="Starting"))
+
+    def names_this_process(self) -> bool:
+        """If not, nobody could see or cancel it. On Windows a launcher may stand between the job and its worker."""
+        worker = self._worker()
+        return worker is not None and worker.pid in (os.getpid(), os.getppid())
 
     def report(self, status: Status) -> None:
-        write_text(self.folder / "status.json", status.model_dump_json())
+        with naming_disk_faults(f"record the fit's progress in {self.folder.parent}"):
+            write_text(self.folder / "status.json", status.model_dump_json())
 
     def status(self) -> Status | None:
         """None if the job was never started."""
@@ -79,10 +93,10 @@ class Job:
             alive = self._worker() is not None
             try:
                 status = Status.model_validate_json((self.folder / "status.json").read_bytes())
-            except FileNotFoundError:
+            except (FileNotFoundError, ValidationError):  # A power cut may leave the file empty.
                 return None
         if status.state == "running" and not alive:
-            cause = "The worker stopped before it finished, perhaps for lack of memory."
+            cause = "The worker stopped before it finished, perhaps for lack of memory or disk space."
             return Status(state="failed", message=f"{cause} Its log is {self.folder / 'log.txt'}.")
         return status
 
@@ -103,7 +117,7 @@ class Job:
 
     def _worker(self) -> psutil.Process | None:
         """The job's live process. Its command line tells it from a later one that was given the same number."""
-        with suppress(FileNotFoundError, psutil.Error):
+        with suppress(FileNotFoundError, ValueError, psutil.Error):
             process = psutil.Process(int((self.folder / "pid").read_text(encoding="utf-8")))
             if process.cmdline()[-1:] == [os.fspath(self.folder)]:
                 return process
@@ -112,3 +126,29 @@ class Job:
 
 def jobs_of(workspace: Path) -> list[Job]:
     return [Job(path.parent) for path in sorted(workspace.resolve().glob("jobs/*/status.json"))]
+
+
+@dataclass(frozen=True)
+class Unfinished:
+    """A job that is running or has failed, with what it takes to start it again."""
+
+    job: Job
+    status: Status
+    requests: list[Request]
+    errand: str
+
+    @property
+    def subject(self) -> str:
+        if not self.requests:
+            return f"run {self.errand} again"
+        return f"{', '.join(dict.fromkeys(request.model for request in self.requests))} ({self.requests[0].task})"
+
+
+def unfinished(workspace: Path) -> list[Unfinished]:
+    """Also those that no page asks for any more, because its settings or the data have changed since."""
+    found = []
+    for job in jobs_of(workspace):
+        if (status := job.status()) and status.state in ("running", "failed"):
+            with suppress(FileNotFoundError, ValidationError):
+                found.append(Unfinished(job, status, job.requests(), (job.folder / "errand").read_text("utf-8")))
+    return [entry for entry in found if entry.errand != WARM_UP]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from knownfor.errors import MissingDataError, WorkspaceError
+from knownfor.errors import MissingDataError, WorkspaceError, naming_disk_faults
 from knownfor.files import write_text
 from knownfor.workspace import database
 
@@ -20,6 +20,7 @@ def uses_pseudonyms(folder: Path) -> bool:
 
 
 def switch_pseudonyms(folder: Path, on: bool) -> None:
+    database.check_version(folder)
     with _writing(folder):
         if on:
             (folder / _SWITCH).touch()
@@ -65,8 +66,6 @@ def _last_erasure(folder: Path) -> bytes:
 def _writing(folder: Path) -> Iterator[None]:
     if not database.stamp(folder):
         raise MissingDataError(f"The workspace at {folder} is empty. Import some files first.")
-    try:
+    with naming_disk_faults(f"use {folder / _FOLDER}"):
         (folder / _FOLDER).mkdir(exist_ok=True)
         yield
-    except OSError as error:
-        raise WorkspaceError(f"Cannot use {error.filename}: {error.strerror}. Check its permissions.") from error

@@ -1,8 +1,8 @@
 """Saved runs: each a folder of JSON and Parquet that appears whole, by one rename."""
 
 import secrets
-import tempfile
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache
@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from knownfor.errors import InputError, WorkspaceError, suggest
-from knownfor.files import code_digest
+from knownfor.errors import InputError, NewerVersionError, WorkspaceError, naming_disk_faults, suggest
+from knownfor.files import code_digest, scratch_folder, scratch_path
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -47,10 +47,15 @@ class Request(BaseModel):
         return " ".join(f"{name}={value}" for name, value in self.settings.items())
 
 
-class Record(BaseModel):
-    """The contents of `run.json`."""
+class _Versioned(BaseModel):
+    """All that every run format is sure to have."""
 
     format: int = RUN_FORMAT
+
+
+class Record(_Versioned):
+    """The contents of `run.json`."""
+
     request: Request
     fingerprint: str
     created_at: datetime
@@ -75,9 +80,13 @@ class Run:
     def table(self, name: str) -> "pd.DataFrame":
         import pandas as pd
 
-        if name not in self.tables:
-            raise InputError(f"Run {self.id} has no table {name}. It has: {', '.join(self.tables)}.")
-        return pd.read_parquet(self.folder / f"{name}.parquet")
+        if name not in (tables := self.tables) and tables:
+            raise InputError(f"Run {self.id} has no table {name}. It has: {', '.join(tables)}.")
+        try:
+            return pd.read_parquet(self.folder / f"{name}.parquet")
+        except (OSError, ValueError) as error:
+            state = "is damaged. Delete it, and fit" if self.folder.exists() else "has just been deleted. Fit"
+            raise WorkspaceError(f"Run {self.id} {state} it again.") from error
 
     def compared_with(self, earlier: "Run") -> str:
         """In a sentence: whether this run reproduces `earlier` and, if not, what is different about it."""
@@ -126,36 +135,36 @@ def save_run(
         versions=current_versions(),
         notes=notes,
     )
-    folder = workspace / "runs" / f"{now:%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
-    try:
+    folder = workspace / "runs" / f"{now:%Y%m%d-%H%M%S}-{secrets.token_hex(3)}"
+    with naming_disk_faults(f"save the run in {folder.parent}"):
         folder.parent.mkdir(exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".") as aside:
-            draft = Path(aside, "run")
+        with scratch_folder(folder.parent) as aside:
+            draft = aside / "run"
             draft.mkdir()
             for name, table in tables.items():
                 table.to_parquet(draft / f"{name}.parquet", index=False)
             (draft / "run.json").write_text(record.model_dump_json(indent=2), encoding="utf-8")
             draft.rename(folder)
-    except OSError as error:
-        raise WorkspaceError(
-            f"Cannot save the run in {folder.parent}: {error}. Check the disk's space and permissions."
-        ) from error
     return Run(folder, record)
 
 
 def delete_run(run: Run) -> None:
     """It leaves the list by one rename, so no half of it is ever seen."""
-    try:
-        with tempfile.TemporaryDirectory(dir=run.folder.parent, prefix=".") as aside:
-            run.folder.rename(Path(aside, "run"))
-    except OSError as error:
-        raise WorkspaceError(f"Cannot delete run {run.id}: {error.strerror}. Check the permissions.") from error
+    with naming_disk_faults(f"delete run {run.id}"), scratch_path(run.folder.parent) as aside:
+        run.folder.rename(aside)
+
+
+def check_format(folder: Path) -> None:
+    """Refuses the folder of a run that a newer Knownfor wrote."""
+    with suppress(OSError, ValidationError):
+        if _Versioned.model_validate_json((folder / "run.json").read_bytes()).format > RUN_FORMAT:
+            raise NewerVersionError(f"Run {folder.name}")
 
 
 def list_runs(workspace: Path) -> list[Run]:
     """Newest first. A folder that is not a run which this version can read is left alone."""
     runs = []
-    for path in workspace.glob("runs/*/run.json"):
+    for path in workspace.glob("runs/[!.]*/run.json"):
         try:
             record = Record.model_validate_json(path.read_bytes())
         except (OSError, ValidationError):
@@ -168,6 +177,9 @@ def list_runs(workspace: Path) -> list[Run]:
 def find_run(workspace: Path, run_id: str) -> Run:
     runs = {run.id: run for run in list_runs(workspace)}
     if run_id not in runs:
+        for folder in workspace.glob("runs/*"):
+            if folder.name == run_id:
+                check_format(folder)
         raise InputError(f"There is no run {run_id}.{suggest(run_id, runs) or ' `knownfor runs` lists them.'}")
     return runs[run_id]
 

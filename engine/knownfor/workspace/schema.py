@@ -7,8 +7,6 @@ state. What the analyst corrects or labels lives in tables of its own.
 
 from duckdb import DuckDBPyConnection
 
-from knownfor.errors import WorkspaceError
-
 TURN = "((import_id::HUGEINT << 64) + (part::BIGINT << 36) + line)"
 """Orders rows where the later one wins."""
 # Left to choose, DuckDB spends longer on trying out compressions than on writing these columns.
@@ -129,13 +127,7 @@ MIGRATIONS: list[str] = [_VERSION_1]
 
 
 def stored_version(db: DuckDBPyConnection) -> int:
-    """The open file's schema version. One from a newer Knownfor is refused before anything is written to it."""
     [(text,)] = db.execute("SELECT value FROM meta WHERE name = 'schema_version'").fetchall()
-    if int(text) > len(MIGRATIONS):
-        raise WorkspaceError(
-            f"This workspace has format version {text}, and this Knownfor reads up to {len(MIGRATIONS)}. "
-            "Upgrade Knownfor to open it."
-        )
     return int(text)
 
 

@@ -2,18 +2,19 @@
 
 import os
 import re
-import secrets
 import shutil
 from pathlib import Path
 
 from platformdirs import user_data_path
 
 from knownfor.errors import InputError, WorkspaceError
+from knownfor.files import scratch_folder
 from knownfor.workspace import database
 from knownfor.workspace.jobs import jobs_of
 
 _NAME = re.compile(r"\w(?:[\w .-]{0,58}\w)?")
-_OWN_ENTRIES = (database.FILE_NAME, f"{database.FILE_NAME}.wal", "runs", "cache", "jobs", "privacy", database.REWRITING)
+# In the order in which they go: after a crash, the data is still there to delete again, and under its pseudonyms.
+_OWN_ENTRIES = ("runs", "cache", "jobs", database.REWRITING, database.LOG_NAME, database.FILE_NAME, "privacy")
 
 
 def data_folder() -> Path:
@@ -46,12 +47,11 @@ def delete_workspace(folder: Path) -> None:
         if (folder / database.FILE_NAME).exists():
             for job in jobs_of(folder):
                 job.cancel()
-            aside = folder / f".deleted-{secrets.token_hex(4)}"
-            aside.mkdir()
-            for entry in (folder / name for name in _OWN_ENTRIES):
-                if entry.exists():
-                    entry.rename(aside / entry.name)
-            shutil.rmtree(aside)
+            with scratch_folder(folder) as aside:
+                for entry in (folder / name for name in _OWN_ENTRIES):
+                    if entry.exists():
+                        entry.rename(aside / entry.name)
+                shutil.rmtree(aside)  # Here, a failure is reported.
         if folder.is_dir() and not any(folder.iterdir()):
             folder.rmdir()
     except OSError as error:

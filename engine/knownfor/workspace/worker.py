@@ -1,6 +1,8 @@
 """The worker process: `python -m knownfor.workspace.worker ERRAND JOB_FOLDER`."""
 
+import os
 import sys
+import threading
 import time
 from pathlib import Path
 
@@ -8,7 +10,7 @@ import psutil
 
 from knownfor.api import Workspace
 from knownfor.contests import CONTESTS
-from knownfor.errors import KnownforError
+from knownfor.errors import OUT_OF_MEMORY, KnownforError, WorkspaceError
 from knownfor.execution.agenda import ClusterError
 from knownfor.fitting import make_request
 from knownfor.progress import portion
@@ -17,6 +19,7 @@ from knownfor.workspace.jobs import FIT, WARM_UP, Job, Status, jobs_cluster
 from knownfor.workspace.runs import Request
 
 _REPORT_SECONDS = 0.1
+_WATCH_SECONDS = 0.5
 _PROFILE_FITS = (("known-for", None), ("geo-topic", None), ("known-for", "bcpf"), ("geo-topic", "bhuf-2"))
 
 
@@ -38,10 +41,12 @@ def work(job: Job, errand: str = FIT) -> None:
             status = _fit(workspace, [job.requests()])
         else:
             status = Status(state="finished", done=1, message=workspace.rerun(errand).attrs["notes"][-1])
-    except ClusterError as error:
+    except (ClusterError, WorkspaceError) as error:
         status = Status(state="failed", message=str(error))
     except KnownforError as error:
         status = Status(state="refused", message=str(error))
+    except MemoryError:
+        status = Status(state="failed", message=OUT_OF_MEMORY)
     job.report(status)
 
 
@@ -70,5 +75,20 @@ def _warm_up_requests() -> list[Request]:
     return [*wanted, *CONTESTS["recommend"].requests(None, None, {}, 0, {}).values()]
 
 
+def _end_when_unseen(job: Job) -> None:
+    """As when the job's folder is deleted, or a second server has started the same job."""
+    while job.names_this_process():
+        time.sleep(_WATCH_SECONDS)
+    os._exit(1)
+
+
+def main(errand: str, folder: str) -> None:
+    job = Job(Path(folder))
+    sys.stdin.read()
+    if job.names_this_process():
+        threading.Thread(target=_end_when_unseen, args=(job,), daemon=True).start()
+        work(job, errand)
+
+
 if __name__ == "__main__":
-    work(Job(Path(sys.argv[2])), sys.argv[1])
+    main(*sys.argv[1:])

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from knownfor.errors import InputError, MissingDataError, WorkspaceError
+from knownfor.files import SCRATCH
 from knownfor.progress import Progress
 from knownfor.wording import counted
 from knownfor.workspace import database, privacy
@@ -69,5 +70,5 @@ def erase(folder: Path, name: str, preview: bool, progress: Progress) -> Erasure
 
 def _disposable(folder: Path) -> list[Path]:
     """Caches, jobs, and whatever a crash left half written."""
-    patterns = ("cache", "jobs", ".deleted-*", "runs/.*", "runs/[!.]*/.*")
+    patterns = ("cache", "jobs", f"{SCRATCH}*", "runs/.*", "runs/[!.]*/.*")
     return [path for pattern in patterns for path in folder.glob(pattern)]

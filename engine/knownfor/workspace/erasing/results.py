@@ -9,6 +9,7 @@ import pandas as pd
 from knownfor.files import replacing, write_text
 from knownfor.workspace.erasing.mentions import ERASED
 from knownfor.workspace.erasing.subject import Subject
+from knownfor.workspace.runs import check_format
 
 NOTE = "An account was erased from this run after it was fitted, so ranks may have gaps."
 _EDITED = "-edited"
@@ -18,7 +19,11 @@ _BY_POSITION = "post_leans.parquet"
 
 
 def folders(workspace: Path) -> list[Path]:
-    return sorted(path for path in workspace.glob("runs/[!.]*") if path.is_dir())
+    """A newer Knownfor's run is refused, as this one cannot know where it names accounts."""
+    runs = sorted(path for path in workspace.glob("runs/[!.]*") if path.is_dir())
+    for run in runs:
+        check_format(run)
+    return runs
 
 
 def scrub(run: Path, subject: Subject, write: bool) -> bool:
