@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import orjson
@@ -19,9 +19,8 @@ BROKEN = object()
 _DECODER = json.JSONDecoder()
 _BETWEEN = re.compile(r"[\s,;\x1e\ufeff]*")
 _FURTHER_LINE = re.compile(r"\n[ \t]*+\S")
-_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"')
-_STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
-_NO_BRACKET = bytes(set(range(256)) - set(b"[{]}"))
+_STEPS = bytes.maketrans(b'[{]}"', b"\x01\x01\xff\xff\0")
+_NO_MARK = bytes(set(range(256)) - set(b'[{]}"'))
 _LOOKAHEAD = 1 << 19
 _PIECE_BYTES = 1 << 20  # The parser takes time for each error in proportion to the text in hand.
 
@@ -48,7 +47,7 @@ class Records:
                 raise self._too_deep() from None
             except ValueError as error:
                 in_last_line = not _FURTHER_LINE.search(self.text, getattr(error, "pos", self.at))
-                if in_last_line and self._read_more(len(self.text) - self.at):
+                if in_last_line and self._read_rest():
                     continue
                 if arrays and not in_last_line:
                     raise InputError(
@@ -92,6 +91,22 @@ class Records:
             if len(self.text) - self.at >= _LOOKAHEAD or not self._read_more(1):
                 return self.at < len(self.text)
 
+    def _read_rest(self) -> bool:
+        """Reads on while the record is surely open: parsing it at each step would take many times its size."""
+        if not self._read_more(len(self.text) - self.at):
+            return False
+        nesting, pieces, size = _Nesting(), [self.text], len(self.text)
+        # After a line that was cut off, the brackets never balance.
+        while "\n{" not in pieces[-1] and nesting.follow(pieces[-1]).least > 0:
+            if size > limits.RECORD_CHARACTERS:
+                raise self._too_long()
+            if (piece := next(self.pieces, None)) is None:
+                break
+            pieces.append(piece)
+            size += len(piece)
+        self.text = "".join(pieces)
+        return True
+
     def _read_more(self, least: int) -> bool:
         if self.ended:
             return False
@@ -108,8 +123,8 @@ class Records:
     def _check_limits(self, record: str) -> None:
         if len(record) > limits.RECORD_CHARACTERS:
             raise self._too_long()
-        # Brackets inside strings are no nesting, but setting them aside is slow, so it comes last.
-        if _too_nested(record) and _too_nested(_STRING.sub("", record)):
+        brackets = record.count("[") + record.count("{")
+        if brackets > limits.JSON_DEPTH and _Nesting().follow(record).most > limits.JSON_DEPTH:
             raise self._too_deep()
 
     def _too_long(self) -> InputError:
@@ -125,6 +140,21 @@ class Records:
         )
 
 
-def _too_nested(text: str) -> bool:
-    steps = text.encode(errors="ignore").translate(_STEPS, _NO_BRACKET)
-    return len(steps) > limits.JSON_DEPTH and bool(np.frombuffer(steps, np.int8).cumsum().max() > limits.JSON_DEPTH)
+class _Nesting:
+    """How deep text that comes in pieces is nested: now, and at the `least` and the `most` since it began."""
+
+    def __init__(self) -> None:
+        self.depth, self.least, self.most, self.quoted, self.escape = 0, 1, 0, False, b""
+
+    def follow(self, text: str) -> Self:
+        for at in range(0, len(text), _PIECE_BYTES):
+            piece = (self.escape + text[at : at + _PIECE_BYTES].encode(errors="ignore")).replace(b"\\\\", b"")
+            self.escape = b"\\" if piece.endswith(b"\\") else b""
+            steps = np.frombuffer(piece.replace(b'\\"', b"").translate(_STEPS, _NO_MARK), np.int8)
+            if len(steps):
+                quoted = np.logical_xor.accumulate(steps == 0) ^ self.quoted
+                depths = (steps * ~quoted).cumsum(dtype=np.int32)
+                self.least = min(self.least, self.depth + int(depths.min()))
+                self.most = max(self.most, self.depth + int(depths.max()))
+                self.depth, self.quoted = self.depth + int(depths[-1]), bool(quoted[-1])
+        return self

@@ -12,14 +12,14 @@ from typing import TYPE_CHECKING, Any
 
 from knownfor.errors import InputError
 from knownfor.ingest.batch import Batch, Origin
-from knownfor.ingest.columnar import read_frame, read_parquet
+from knownfor.ingest.binary import READERS
+from knownfor.ingest.columnar import read_frame
 from knownfor.ingest.delimited import read_delimited
 from knownfor.ingest.documents import JSON_OPENING, read_json
-from knownfor.ingest.excel import read_excel
 from knownfor.ingest.formats import x_archive
 from knownfor.ingest.questions import Answer, Answers, Question, UnansweredError, UnrecognisedError
 from knownfor.ingest.sheet import Sheet
-from knownfor.ingest.sources import ZIP, File, Source, Upload, Walk, naming_damage
+from knownfor.ingest.sources import File, Source, Upload, Walk, naming_damage
 from knownfor.ingest.spreadsheets import Mappings, read_sheet
 from knownfor.ingest.text import utf8_chunks
 
@@ -49,7 +49,7 @@ class Reading:
     def batches(self, sources: Iterable[Source]) -> Generator[Batch, None, None]:
         try:
             "".encode(self.encoding or "utf-8")
-        except LookupError:
+        except (LookupError, ValueError):
             raise InputError(f"There is no encoding {self.encoding}. Give one such as utf-8 or cp1250.") from None
         numbered = sorted(enumerate(sources, start=1), key=lambda entry: _name(entry[1]) != x_archive.OWNER_FILE)
         for done, (number, source) in enumerate(numbered):
@@ -80,7 +80,7 @@ class Reading:
         try:
             yield from self._content(file)
         except UnrecognisedError:
-            if not optional:
+            if not optional or len(self.origins) > origins:
                 raise
         asked = self.questions[questions:]
         read = len(self.origins) > origins
@@ -95,13 +95,11 @@ class Reading:
 
     def _content(self, file: File) -> Iterator[Batch]:
         origin, opening = Origin(file.name), file.opening()
-        if opening.startswith((b"PAR1", ZIP, b"\xd0\xcf\x11\xe0")):
+        if read := next((reader for mark, reader in READERS.items() if opening.startswith(mark)), None):
             with file.seekable() as stream:
                 file.digest = hashlib.file_digest(stream, "sha256")
                 stream.seek(0)
-                parquet = opening.startswith(b"PAR1")
-                sheets = [read_parquet(origin, stream)] if parquet else read_excel(file.name, stream)
-                for sheet in sheets:
+                for sheet in read(file.name, stream):
                     yield from self._asking(self._sheet(sheet))
             return
         # JSON is UTF-8 by its standard, and a line that was cut inside a letter must not make it pass for another.

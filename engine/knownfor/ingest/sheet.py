@@ -35,11 +35,10 @@ def cells_of_rows(width: int, wanted: Sequence[int], rows: Iterable[tuple[int, l
     lines, kept, problems = [], [], []
     for line, cells in rows:
         problem = None
-        if len(cells) < width:
-            cells = cells + [""] * (width - len(cells))
-        elif len(cells) > width and "".join(cells[width:]).strip():
+        if len(cells) > width and "".join(cells[width:]).strip():
             problem = "more values than the header has columns; put text that holds the separator in quotes"
         lines.append(line)
         kept.append(cells)
         problems.append(problem)
-    return cells_of({at: pa.array([cells[at] for cells in kept], pa.string()) for at in wanted}, lines, problems)
+    columns = {at: pa.array([cells[at] if at < len(cells) else "" for cells in kept], pa.string()) for at in wanted}
+    return cells_of(columns, lines, problems)

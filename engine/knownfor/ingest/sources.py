@@ -1,12 +1,14 @@
 """From paths and uploads to streams of bytes: walks folders and unpacks archives, without holding a file in memory."""
 
 import bz2
+import errno
 import gzip
 import hashlib
 import io
 import lzma
 import mimetypes
 import os
+import re
 import tempfile
 import zipfile
 import zlib
@@ -21,7 +23,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import pyarrow as pa
 from python_calamine import CalamineError
 
-from knownfor.errors import InputError
+from knownfor.errors import InputError, disk_fault
 from knownfor.ingest import limits
 from knownfor.workspace.database import FILE_NAME
 
@@ -55,7 +57,7 @@ class Budget:
         if self.unpacked > limits.FREE_BYTES and self.unpacked > limits.EXPANSION * self.packed():
             raise InputError(
                 f"{self.name} unpacks to over {limits.EXPANSION} times its size, which real data never does. "
-                "If it is sound, unpack it first."
+                "If it is sound, unpack it first, or save it as CSV."
             )
 
 
@@ -125,7 +127,8 @@ class Walk:
                     yield from self._outermost(name, str(file.absolute().parent), found, stream)
 
     def _worth_opening(self, name: str) -> bool:
-        if any(part.startswith((".", "~$", "__MACOSX")) for part in PurePath(name).parts):
+        """A member's name is only ever a label, so one that leads out of its archive is read like any other."""
+        if any(part.startswith((".", "~$", "__MACOSX")) for part in re.split(r"[/\\]", name) if part.strip(".")):
             return False
         if (mimetypes.guess_type(name)[0] or "").startswith(_NEVER_DATA):
             self.passed_over.append(name)
@@ -157,10 +160,7 @@ class Walk:
             file.budget.packed = lambda: size
         archive = zipfile.ZipFile(stream)
         if {"xl/workbook.xml", "xl/workbook.bin", "META-INF/manifest.xml"} & set(archive.namelist()):
-            size = sum(member.file_size for member in archive.infolist())
-            file.budget.spend(size)
-            if size > limits.WORKBOOK_BYTES:
-                raise InputError(f"{file.name} is over {limits.WORKBOOK_BYTES >> 30} GB unpacked. Save it as CSV.")
+            file.budget.spend(sum(member.file_size for member in archive.infolist()))
             stream.seek(0)
             yield File(file.name, file.folder, file.found, stream, file.budget)
             return
@@ -195,5 +195,7 @@ def naming_damage(name: str) -> Iterator[None]:
             "or give its encoding."
         ) from error
     except (*damage, pa.ArrowException) as error:
+        if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise disk_fault(f"unpack {name} into {tempfile.gettempdir()}", "there is no room") from error
         cause = getattr(error, "strerror", None) or error
         raise InputError(f"{name} cannot be read ({cause}). Check that it is whole, or save it again.") from error

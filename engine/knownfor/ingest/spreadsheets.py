@@ -9,12 +9,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from knownfor.errors import InputError
-from knownfor.ingest import matching
+from knownfor.ingest import limits, matching
 from knownfor.ingest.batch import Batch, Origin, trimmed
 from knownfor.ingest.identifiers import account_named, platform_named
 from knownfor.ingest.layout import OWNER, apply
 from knownfor.ingest.matching import Match
-from knownfor.ingest.questions import Answer, Question, UnansweredError
+from knownfor.ingest.questions import Answer, Question, UnansweredError, UnrecognisedError
 from knownfor.ingest.sheet import Sheet
 from knownfor.ingest.ties import tie_of
 
@@ -55,6 +55,8 @@ def read_sheet(sheet: Sheet, answer: Answer, mappings: Mappings) -> Iterator[Bat
     origin = sheet.origin
     first = matching.find_header(sheet.head) if sheet.titled else 0
     header = [cell.strip() for cell in sheet.head[first]]
+    if len(header) > limits.COLUMNS:
+        raise UnrecognisedError(f"{origin.source} has over {limits.COLUMNS:,} columns. Keep only those that you need.")
     found = matching.headerless(sheet.head) if sheet.titled and "columns" not in answer else None
     if found:
         first, header = 0, list(found.layout.headerless)
