@@ -16,6 +16,7 @@ from knownfor.wording import counted
 from knownfor.workspace import database
 from knownfor_dashboard import study, widgets
 from knownfor_dashboard.importing import guide, previews
+from knownfor_dashboard.importing.access import on_this_machine
 from knownfor_dashboard.importing.history import show_receipt
 from knownfor_dashboard.wording import literal
 
@@ -74,12 +75,11 @@ def _choose() -> tuple[list[Source], str]:
         accept_multiple_files=True,
         key=f"upload-{turn}",
     )
-    # On a server that was opened to the network, a path would let visitors read its files.
-    on_this_machine = st.get_option("server.address") in ("127.0.0.1", "localhost", "::1")
-    typed = st.text_input(
-        "Or the path of a file or folder, of any size", disabled=not on_this_machine, key=f"path-{turn}"
-    )
-    path = typed.strip().strip("\"'") if on_this_machine else ""
+    path = ""
+    if on_this_machine():
+        path = st.text_input("Or the path of a file or folder, of any size", key=f"path-{turn}").strip().strip("\"'")
+    else:
+        st.caption("This server is open to the network, so it takes no paths. On it, `knownfor import` still does.")
     sources: list[Source] = [Upload(upload.name, upload.getvalue()) for upload in uploads]
     changed = None
     with suppress(OSError, ValueError):
