@@ -10,6 +10,7 @@ import pytest
 from knownfor.errors import InputError
 from knownfor.ingest import delimited, json_records, json_table, limits, spool, text
 from knownfor.ingest.json_records import BROKEN, Records
+from knownfor.ingest.sources import Upload
 from knownfor.synthetic.sample import sample_files
 from knownfor.workspace import repeats
 
@@ -91,6 +92,17 @@ def test_a_file_past_a_limit_is_refused(workspace, write, monkeypatch, message):
         monkeypatch.setattr(limits, limit, 1 << 20)
     with pytest.raises(InputError, match=message):
         workspace.import_data(write("data.csv", TOO_MUCH[message]))
+
+
+@pytest.mark.parametrize("names", [["a.csv"], ["xl/sharedStrings.xml", "xl/workbook.xml"]], ids=["zip", "xlsx"])
+def test_an_archive_that_has_lost_bytes_in_its_middle_is_named(workspace, names):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name in names:
+            archive.writestr(name, "account_id\n" + "1\n" * 100)
+    content = packed.getvalue()
+    with pytest.raises(InputError, match=r"data cannot be read \(a part of it is missing\)"):
+        workspace.import_data(Upload("data", content[:60] + content[100:]))
 
 
 def test_brackets_in_text_are_no_nesting(workspace, jsonl):

@@ -159,6 +159,8 @@ class Walk:
             size = stream.seek(0, os.SEEK_END)
             file.budget.packed = lambda: size
         archive = zipfile.ZipFile(stream)
+        if not all(0 <= member.header_offset <= archive.start_dir for member in archive.infolist()):
+            raise zipfile.BadZipFile("a part of it is missing")
         if {"xl/workbook.xml", "xl/workbook.bin", "META-INF/manifest.xml"} & set(archive.namelist()):
             file.budget.spend(sum(member.file_size for member in archive.infolist()))
             stream.seek(0)

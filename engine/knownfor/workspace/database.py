@@ -17,9 +17,9 @@ from pathlib import Path
 import duckdb
 from duckdb import DuckDBPyConnection
 
-from knownfor.errors import NewerVersionError, WorkspaceError, disk_fault, naming_disk_faults
+from knownfor.errors import NewerVersionError, WorkspaceError, naming_disk_faults
 from knownfor.files import scratch_folder
-from knownfor.workspace import schema
+from knownfor.workspace import faults, schema
 
 FILE_NAME = "knownfor.duckdb"
 LOG_NAME = f"{FILE_NAME}.wal"
@@ -27,7 +27,6 @@ REWRITING = ".rewriting"
 """The folder in which the file is rebuilt. A crash may leave it behind."""
 PATIENCE_SECONDS = 300.0
 _BOUNDED_THREADS = 6
-_DAMAGE = ("not a valid DuckDB", "Corrupt database", "Could not read enough bytes")
 
 # The file lock belongs to the whole process, so its threads must take turns themselves.
 _turns: defaultdict[Path, threading.Lock] = defaultdict(threading.Lock)
@@ -48,7 +47,7 @@ def scratch(bounded: bool = False) -> Iterator[DuckDBPyConnection]:
         if bounded:
             threads = min(os.cpu_count() or 1, _BOUNDED_THREADS)
             config |= {"threads": str(threads), "memory_limit": f"{512 + 256 * threads}MiB"}
-        with _naming_faults(f"use {spill.parent}"), duckdb.connect(config=dict(config)) as db:
+        with faults.naming(spill.parent), duckdb.connect(config=dict(config)) as db:
             db.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")
             # In DuckDB 2.0.1 it can mix up two filters on one view, and count wrongly.
             db.execute("SET disabled_optimizers = 'common_subplan'")
@@ -125,12 +124,11 @@ def stamp(folder: Path) -> tuple[tuple[int, int], ...]:
 
 def _create(folder: Path) -> None:
     """Build the empty file aside, so that it appears whole and only one of two racing processes makes it."""
-    action = f"create a workspace at {folder}"
-    with naming_disk_faults(action):
+    with naming_disk_faults(f"create a workspace at {folder}"):
         folder.mkdir(parents=True, exist_ok=True)
         with scratch_folder(folder) as aside:
             built = aside / FILE_NAME
-            with scratch() as db, _naming_faults(action):
+            with scratch() as db, faults.naming(folder):
                 db.execute(f"ATTACH {sql_literal(str(built))} AS workspace; USE workspace")
                 schema.migrate(db, 0)
                 db.execute("CHECKPOINT workspace")  # Closing the file would do this, but be silent if it failed.
@@ -144,7 +142,7 @@ def _create(folder: Path) -> None:
 @contextmanager
 def _attached(db: DuckDBPyConnection, folder: Path, read_only: bool) -> Iterator[None]:
     path = (folder / FILE_NAME).resolve()
-    with _turns[path], _naming_faults(f"use {path}"):
+    with _turns[path], faults.naming(path):
         try:
             if not read_only and path.with_name(LOG_NAME).exists():
                 _open(db, path, read_only=True)  # Opened for writing, even a newer file would take in its log.
@@ -160,31 +158,15 @@ def _attached(db: DuckDBPyConnection, folder: Path, read_only: bool) -> Iterator
                 _detach(db)
 
 
-@contextmanager
-def _naming_faults(action: str) -> Iterator[None]:
-    try:
-        yield
-    except (duckdb.IOException, duckdb.FatalException, duckdb.TransactionException) as error:
-        raise disk_fault(action, str(error).splitlines()[0].rpartition('": ')[2].rstrip(".")) from error
-    except duckdb.OutOfMemoryException as error:
-        raise WorkspaceError(
-            f"There is too little memory, or too little space in {tempfile.gettempdir()}. Free some and try again."
-        ) from error
-
-
 def _open(db: DuckDBPyConnection, path: Path, read_only: bool) -> int:
     """Attaches the file and gives its schema version."""
+    _attach(db, path, read_only)
     try:
-        _attach(db, path, read_only)
         version = schema.stored_version(db)
-    except (duckdb.IOException, duckdb.CatalogException, duckdb.SerializationException) as error:
-        if "newer version of DuckDB" in str(error):
-            raise NewerVersionError(f"The workspace at {path.parent}") from error
-        if isinstance(error, duckdb.IOException) and not any(sign in str(error) for sign in _DAMAGE):
-            raise
-        raise WorkspaceError(f"{path} is damaged, or is not Knownfor's. Restore it from a backup.") from error
+    except duckdb.CatalogException as error:
+        raise faults.damaged(path) from error
     if version > len(schema.MIGRATIONS):
-        raise NewerVersionError(f"The workspace at {path.parent}")
+        raise NewerVersionError(str(path))
     return version
 
 
