@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import pandas as pd
+from pydantic.fields import FieldInfo
 
 from knownfor.biaswatch import task as biaswatch
 from knownfor.biaswatch.estimators.camps import Camps
@@ -38,6 +39,7 @@ from knownfor.recommend.popularity import ContextPopularity, Popularity
 from knownfor.recommend.taper import Taper
 from knownfor.workspace.runs import Run
 
+_BOUNDS = {"ge": "from", "gt": "above", "le": "up to", "lt": "below"}
 _TIES = {"curator_ties": True, "expert_ties": True, "follow_bias": True}
 _TAPER_SIGNALS = {
     "taper": ("places, topics and follows", {"use_places": True, "use_topics": True, "use_follows": True}),
@@ -202,8 +204,13 @@ def settings_table(name: str) -> pd.DataFrame:
             f"There is no model {name}.{suggest(name, model_table().model) or ' `knownfor models` lists them.'}"
         )
     rows = [
-        (task, setting, str(getattr(model, setting)), field.description)
+        (task, setting, str(getattr(model, setting)), _range(field), field.description)
         for task, model in models
         for setting, field in type(model).model_fields.items()
     ]
-    return pd.DataFrame(rows, columns=["task", "setting", "value", "meaning"])
+    return pd.DataFrame(rows, columns=["task", "setting", "value", "range", "meaning"])
+
+
+def _range(field: FieldInfo) -> str:
+    bounds = ((word, getattr(bound, kind, None)) for kind, word in _BOUNDS.items() for bound in field.metadata)
+    return " ".join(f"{word} {value:,.10g}" for word, value in bounds if value is not None)

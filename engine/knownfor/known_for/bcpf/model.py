@@ -28,7 +28,7 @@ class Bcpf(TagRules):
     """The number of latent components."""
     iterations: int = Field(60, ge=1, le=100_000)
     """Sweeps of variational inference, after a start from LDA."""
-    alpha: float = Field(1.0, gt=0, le=1000)
+    alpha: float = Field(1.0, ge=0.001, le=1000)
     """The weight of an account's words."""
     beta: float = Field(1.2, ge=0, le=1000)
     """The weight of its region. 0 leaves regions out."""
