@@ -24,12 +24,19 @@ class MissingDataError(KnownforError):
     """The workspace lacks the data that an analysis needs."""
 
 
+class EmptyWorkspaceError(MissingDataError):
+    """Takes the workspace's folder."""
+
+    def __str__(self) -> str:
+        return f"The workspace at {self.args[0]} is empty. Import some files first."
+
+
 class WorkspaceError(KnownforError):
     """The workspace cannot be opened or written."""
 
 
 class NewerVersionError(WorkspaceError):
-    """A later Knownfor wrote it, so this one leaves it untouched."""
+    """Takes the name of what a later Knownfor wrote, which this one leaves untouched."""
 
     def __str__(self) -> str:
         return f"{self.args[0]} was written by a newer version of Knownfor. Upgrade Knownfor to open it."

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Unpack
 
 from knownfor.api.base import Base
-from knownfor.errors import MissingDataError
+from knownfor.errors import EmptyWorkspaceError
 from knownfor.ingest.questions import Answer, Answers
 from knownfor.workspace import database, summary
 
@@ -93,5 +93,5 @@ class Data(Base):
 
         accounts = load_accounts(self.folder)
         if accounts.empty:
-            raise MissingDataError(f"The workspace at {self.folder} is empty. Import some files first.")
+            raise EmptyWorkspaceError(self.folder)
         return accounts

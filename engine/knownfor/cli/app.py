@@ -1,20 +1,17 @@
-"""The commands. Each imports what it needs when it runs, so that `--help` answers at once."""
+"""The entry point. Each command imports what it needs when it runs, so that `--help` answers at once."""
 
 import os
 import sys
 from importlib.metadata import entry_points, version
-from pathlib import Path
 from typing import Annotated
 
 import typer
-from typer import Argument, Option
+from typer import Option
 
-from knownfor.cli import accounts, biaswatch, compare, corrections, data, handover, profiles, recommend, runs
-from knownfor.cli.options import Folder, Out, Topic, opened
-from knownfor.cli.output import deliver, remark
-from knownfor.errors import OUT_OF_MEMORY, KnownforError, naming_disk_faults
-
-_LARGEST_SAMPLE = 100_000_000
+from knownfor.cli import accounts, biaswatch, compare, corrections, data, handover, locality, profiles, recommend, runs
+from knownfor.cli.options import Folder
+from knownfor.cli.output import remark
+from knownfor.errors import OUT_OF_MEMORY, KnownforError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -78,19 +75,7 @@ app.command()(accounts.search)
 app.command()(accounts.account)
 
 
-@app.command()
-def locality(
-    workspace: Folder = None,
-    topic: Topic = None,
-    grid: Annotated[float, Option(metavar="DEGREES", help="The side of a cell.")] = 1.0,
-    out: Out = None,
-) -> None:
-    """Measure how widely each expert is known."""
-    with opened(workspace) as study:
-        table = study.locality(topic, grid)
-    deliver(table, out, ["account_id", "handle", "curators", "entropy", "spread_miles", "city"])
-
-
+app.command()(locality.locality)
 app.command()(recommend.recommend)
 app.command()(recommend.find)
 app.command()(recommend.evidence)
@@ -105,19 +90,4 @@ app.command()(runs.runs)
 app.command()(runs.rerun)
 app.command()(runs.delete)
 handover.register(app)
-
-
-@app.command()
-def sample(
-    folder: Annotated[Path, Argument(help="A new or empty folder.")],
-    accounts: Annotated[int, Option(max=_LARGEST_SAMPLE)] = 2400,
-    listings: Annotated[int, Option(max=_LARGEST_SAMPLE)] = 20_000,
-    posts: Annotated[int, Option(max=_LARGEST_SAMPLE)] = 6000,
-    seed: Annotated[int, Option(min=0)] = 0,
-) -> None:
-    """Write a fictional world of any size as CSV files. The defaults give the bundled sample."""
-    from knownfor.synthetic.world import generate, write_world
-
-    with naming_disk_faults(f"write to {folder}"):
-        write_world(generate(accounts, listings, posts, seed), folder)
-    remark(f"Wrote synthetic accounts, listings, follows, posts and stances to {folder}.")
+app.command()(data.sample)

@@ -1,4 +1,4 @@
-"""The commands that bring data in, count it and take it out again."""
+"""The commands that make data or bring it in, count it and take it out again."""
 
 import json
 from pathlib import Path
@@ -9,12 +9,13 @@ from typer import Argument, Option
 
 from knownfor.cli.options import Folder, Out, opened
 from knownfor.cli.output import deliver, print_rows, printable, remark
-from knownfor.errors import InputError
+from knownfor.errors import InputError, naming_disk_faults
 
 if TYPE_CHECKING:
     from knownfor.ingest.preview import Preview
 
 _SHOWN_LETTERS = 48
+_LARGEST_SAMPLE = 100_000_000
 
 
 def _answer(metavar: str, meaning: str) -> Any:
@@ -161,3 +162,18 @@ def info(workspace: Folder = None, as_json: Annotated[bool, Option("--json", hel
         print_rows([{"what": name, "count": count} for name, count in counts.items()])
     if not counts["accounts"]:
         remark(f"Nothing has been imported into {study.folder} yet.")
+
+
+def sample(
+    folder: Annotated[Path, Argument(help="A new or empty folder.")],
+    accounts: Annotated[int, Option(max=_LARGEST_SAMPLE)] = 2400,
+    listings: Annotated[int, Option(max=_LARGEST_SAMPLE)] = 20_000,
+    posts: Annotated[int, Option(max=_LARGEST_SAMPLE)] = 6000,
+    seed: Annotated[int, Option(min=0)] = 0,
+) -> None:
+    """Write a fictional world of any size as CSV files. The defaults give the bundled sample."""
+    from knownfor.synthetic.world import generate, write_world
+
+    with naming_disk_faults(f"write to {folder}"):
+        write_world(generate(accounts, listings, posts, seed), folder)
+    remark(f"Wrote synthetic accounts, listings, follows, posts and stances to {folder}.")

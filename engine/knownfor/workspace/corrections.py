@@ -1,7 +1,6 @@
 """What the analyst has decided about places and topics. No import touches it, and each step can be undone."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -50,7 +49,7 @@ def load_corrections(folder: Path) -> "pd.DataFrame":
 
 
 def save_stand_in(folder: Path, on: bool) -> None:
-    with _changing(folder) as db:
+    with database.changing(folder) as db:
         if on and not db.execute("FROM posts LIMIT 1").fetchall():
             raise MissingDataError("Only posts can stand in for listings, and the workspace has none. Import some.")
         db.execute(f"DELETE FROM preferences WHERE name = '{_STAND_IN}'")
@@ -60,7 +59,7 @@ def save_stand_in(folder: Path, on: bool) -> None:
 
 def save_place(folder: Path, subject: str, is_account: bool, place: "Place | None") -> None:
     """Replaces any earlier correction of this profile text, or of the account with this id."""
-    with _changing(folder) as db:
+    with database.changing(folder) as db:
         column, value = _place_subject(db, subject, is_account)
         if not is_account:
             _check_in_use(db, subject)
@@ -73,14 +72,14 @@ def save_place(folder: Path, subject: str, is_account: bool, place: "Place | Non
 
 
 def undo_place(folder: Path, subject: str, is_account: bool) -> None:
-    with _changing(folder) as db:
+    with database.changing(folder) as db:
         column, value = _place_subject(db, subject, is_account)
         if db.execute(f"DELETE FROM place_corrections WHERE {_SUBJECT[column]}", [value]).fetchall() == [(0,)]:
             raise InputError(f"The place of {subject} has not been corrected. `knownfor corrections` lists what has.")
 
 
 def save_topics(folder: Path, topics: Sequence[str], replacement: str | None) -> None:
-    with _changing(folder) as db:
+    with database.changing(folder) as db:
         # Order decides what a name means, so it must survive a clock that is set back.
         [(time,)] = db.execute(
             "SELECT greatest(now()::TIMESTAMP, max(corrected_at) + INTERVAL 1 MICROSECOND) FROM topic_corrections"
@@ -90,7 +89,7 @@ def save_topics(folder: Path, topics: Sequence[str], replacement: str | None) ->
 
 def undo_topics(folder: Path, names: Sequence[str]) -> None:
     """Takes back the last change made to each topic or, if there is none, the last that gave its name."""
-    with _changing(folder) as db:
+    with database.changing(folder) as db:
         for name in names:
             for column in ("topic", "replacement"):
                 named = f"FROM topic_corrections WHERE lower({column}) = lower($1)"
@@ -99,14 +98,6 @@ def undo_topics(folder: Path, names: Sequence[str]) -> None:
                     break
             else:
                 raise InputError(f"The topic {name} has not been corrected. `knownfor corrections` lists what has.")
-
-
-@contextmanager
-def _changing(folder: Path) -> Iterator[DuckDBPyConnection]:
-    if not (folder / database.FILE_NAME).exists():
-        raise MissingDataError(f"The workspace at {folder} is empty. Import some files first.")
-    with database.scratch() as db, database.writing(db, folder):
-        yield db
 
 
 def _place_subject(db: DuckDBPyConnection, subject: str, is_account: bool) -> tuple[str, str | int]:

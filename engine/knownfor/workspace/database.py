@@ -17,7 +17,7 @@ from pathlib import Path
 import duckdb
 from duckdb import DuckDBPyConnection
 
-from knownfor.errors import NewerVersionError, WorkspaceError, naming_disk_faults
+from knownfor.errors import EmptyWorkspaceError, NewerVersionError, WorkspaceError, naming_disk_faults
 from knownfor.files import scratch_folder
 from knownfor.workspace import faults, schema
 
@@ -75,6 +75,15 @@ def writing(db: DuckDBPyConnection, folder: Path) -> Iterator[None]:
         db.begin()
         yield
         db.commit()
+
+
+@contextmanager
+def changing(folder: Path) -> Iterator[DuckDBPyConnection]:
+    """One transaction on a workspace that must exist already."""
+    if not stamp(folder):
+        raise EmptyWorkspaceError(folder)
+    with scratch() as db, writing(db, folder):
+        yield db
 
 
 @contextmanager

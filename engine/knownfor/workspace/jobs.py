@@ -15,7 +15,7 @@ from typing import Literal
 import psutil
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
-from knownfor.errors import naming_disk_faults
+from knownfor.errors import WorkspaceError, naming_disk_faults
 from knownfor.files import write_text
 from knownfor.workspace.runs import Request
 
@@ -110,7 +110,8 @@ class Job:
                 with suppress(psutil.Error):
                     worker.kill()
                     worker.wait(10)
-                self.report(Status(state="cancelled"))
+                with suppress(WorkspaceError):  # On a full disk it shows as failed.
+                    self.report(Status(state="cancelled"))
 
     def forget(self) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)

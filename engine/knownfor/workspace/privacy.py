@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from knownfor.errors import MissingDataError, WorkspaceError, naming_disk_faults
+from knownfor.errors import EmptyWorkspaceError, WorkspaceError, naming_disk_faults
 from knownfor.files import write_text
 from knownfor.workspace import database
 
@@ -65,7 +65,7 @@ def _last_erasure(folder: Path) -> bytes:
 @contextmanager
 def _writing(folder: Path) -> Iterator[None]:
     if not database.stamp(folder):
-        raise MissingDataError(f"The workspace at {folder} is empty. Import some files first.")
+        raise EmptyWorkspaceError(folder)
     with naming_disk_faults(f"use {folder / _FOLDER}"):
         (folder / _FOLDER).mkdir(exist_ok=True)
         yield

@@ -40,7 +40,7 @@ def save_label(folder: Path, account_id: str, topic: str, stance: int | None) ->
     """Replaces any earlier label of this account on this topic."""
     if stance not in (-1, 0, 1, None):
         raise InputError(f"A stance cannot be {stance}. Give 1, -1, 0 for neutral, or None for unclear.")
-    with database.scratch() as db, database.writing(db, folder):
+    with database.changing(folder) as db:
         found = db.execute("SELECT account FROM account_ids WHERE account_id = ?", [account_id]).fetchall()
         if not found:
             raise InputError(f"No account has the id {account_id}. `knownfor export accounts` lists the known ones.")
