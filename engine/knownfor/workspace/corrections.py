@@ -1,14 +1,13 @@
 """What the analyst has decided about places and topics. No import touches it, and each step can be undone."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from duckdb import DuckDBPyConnection
 
 from knownfor.errors import InputError, MissingDataError, suggest
-from knownfor.workspace import database
+from knownfor.workspace import aliases, database
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -16,10 +15,14 @@ if TYPE_CHECKING:
     from knownfor.geo.geocoder import Place
 
 _STAND_IN = "listings_from_posts"
-_PLACES = """
+PLACE_CORRECTIONS = f"""(SELECT DISTINCT ON (account, location) * FROM {aliases.resolved("place_corrections")}
+                         ORDER BY corrected_at DESC)"""
+"""Those in force: of accounts that have been joined, the latest."""
+_SUBJECT = {"account": aliases.ANY_OF_ITS_NAMES, "location": "location = $1"}
+_PLACES = f"""
     SELECT CASE WHEN location IS NULL THEN 'account' ELSE 'location' END AS kind,
            coalesce(location, account_id) AS subject, name AS becomes, latitude, longitude, corrected_at
-    FROM place_corrections LEFT JOIN account_ids USING (account) WHERE subject IS NOT NULL"""
+    FROM {PLACE_CORRECTIONS} LEFT JOIN account_ids USING (account) WHERE subject IS NOT NULL"""
 
 
 def decisions(db: DuckDBPyConnection) -> str:
@@ -46,7 +49,7 @@ def load_corrections(folder: Path) -> "pd.DataFrame":
 
 
 def save_stand_in(folder: Path, on: bool) -> None:
-    with _changing(folder) as db:
+    with database.changing(folder) as db:
         if on and not db.execute("FROM posts LIMIT 1").fetchall():
             raise MissingDataError("Only posts can stand in for listings, and the workspace has none. Import some.")
         db.execute(f"DELETE FROM preferences WHERE name = '{_STAND_IN}'")
@@ -56,11 +59,11 @@ def save_stand_in(folder: Path, on: bool) -> None:
 
 def save_place(folder: Path, subject: str, is_account: bool, place: "Place | None") -> None:
     """Replaces any earlier correction of this profile text, or of the account with this id."""
-    with _changing(folder) as db:
+    with database.changing(folder) as db:
         column, value = _place_subject(db, subject, is_account)
         if not is_account:
             _check_in_use(db, subject)
-        db.execute(f"DELETE FROM place_corrections WHERE {column} = ?", [value])
+        db.execute(f"DELETE FROM place_corrections WHERE {_SUBJECT[column]}", [value])
         db.execute(
             f"""INSERT INTO place_corrections ({column}, name, precision, latitude, longitude, corrected_at)
                 VALUES (?, ?, ?, ?, ?, now()::TIMESTAMP)""",
@@ -69,14 +72,14 @@ def save_place(folder: Path, subject: str, is_account: bool, place: "Place | Non
 
 
 def undo_place(folder: Path, subject: str, is_account: bool) -> None:
-    with _changing(folder) as db:
+    with database.changing(folder) as db:
         column, value = _place_subject(db, subject, is_account)
-        if db.execute(f"DELETE FROM place_corrections WHERE {column} = ?", [value]).fetchall() == [(0,)]:
+        if db.execute(f"DELETE FROM place_corrections WHERE {_SUBJECT[column]}", [value]).fetchall() == [(0,)]:
             raise InputError(f"The place of {subject} has not been corrected. `knownfor corrections` lists what has.")
 
 
 def save_topics(folder: Path, topics: Sequence[str], replacement: str | None) -> None:
-    with _changing(folder) as db:
+    with database.changing(folder) as db:
         # Order decides what a name means, so it must survive a clock that is set back.
         [(time,)] = db.execute(
             "SELECT greatest(now()::TIMESTAMP, max(corrected_at) + INTERVAL 1 MICROSECOND) FROM topic_corrections"
@@ -86,7 +89,7 @@ def save_topics(folder: Path, topics: Sequence[str], replacement: str | None) ->
 
 def undo_topics(folder: Path, names: Sequence[str]) -> None:
     """Takes back the last change made to each topic or, if there is none, the last that gave its name."""
-    with _changing(folder) as db:
+    with database.changing(folder) as db:
         for name in names:
             for column in ("topic", "replacement"):
                 named = f"FROM topic_corrections WHERE lower({column}) = lower($1)"
@@ -95,14 +98,6 @@ def undo_topics(folder: Path, names: Sequence[str]) -> None:
                     break
             else:
                 raise InputError(f"The topic {name} has not been corrected. `knownfor corrections` lists what has.")
-
-
-@contextmanager
-def _changing(folder: Path) -> Iterator[DuckDBPyConnection]:
-    if not (folder / database.FILE_NAME).exists():
-        raise MissingDataError(f"The workspace at {folder} is empty. Import some files first.")
-    with database.scratch() as db, database.writing(db, folder):
-        yield db
 
 
 def _place_subject(db: DuckDBPyConnection, subject: str, is_account: bool) -> tuple[str, str | int]:
