@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from knownfor.dataset import Dataset, Part
 from knownfor.errors import InputError, suggest
+from knownfor.packed_table import PackedTable
 from knownfor.progress import Progress
 
 if TYPE_CHECKING:
@@ -54,7 +55,7 @@ class Preset:
 
 @dataclass(frozen=True)
 class Result:
-    tables: dict[str, pd.DataFrame]
+    tables: dict[str, pd.DataFrame | PackedTable]
     notes: list[str] = field(default_factory=list)
     """What the reader of the result must know, such as a signal that was switched off."""
 

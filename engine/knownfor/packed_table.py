@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from contextlib import ExitStack
 from dataclasses import dataclass
+from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
@@ -26,3 +27,10 @@ class PackedTable:
                 writer = writer or stack.enter_context(pq.ParquetWriter(sink, table.schema))
                 writer.write_table(table, _ROWS_A_GROUP)
         return cls(sink.getvalue())
+
+
+def write_parquet(table: pd.DataFrame | PackedTable, path: Path) -> None:
+    if isinstance(table, PackedTable):
+        path.write_bytes(table.parquet)
+    else:
+        table.to_parquet(path, index=False, row_group_size=_ROWS_A_GROUP)

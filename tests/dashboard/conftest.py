@@ -4,8 +4,8 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 import knownfor_dashboard
+from knownfor.worker import work
 from knownfor.workspace.jobs import FIT, Job
-from knownfor.workspace.worker import work
 
 APP = str(Path(knownfor_dashboard.__file__).with_name("app.py"))
 

@@ -87,9 +87,11 @@ class Base:
         return Cluster(address) if (address := (self.cluster or "").strip()) else Local()
 
     @staticmethod
-    def _result(run: Run, table: str | None = None) -> "pd.DataFrame":
+    def _result(
+        run: Run, table: str | None = None, account_id: str | None = None, depth: int | None = None
+    ) -> "pd.DataFrame":
         from knownfor.registry import main_table
 
-        frame = run.table(table or main_table(run))
+        frame = run.table(table or main_table(run), account_id, depth)
         frame.attrs = {"run": run.id, "notes": list(run.record.notes)}
         return stand_in.marked(frame, stand_in.NOTE in run.record.notes)

@@ -29,11 +29,11 @@ class Recommending(Base):
     ) -> "pd.DataFrame":
         """The `k` best experts to add, with reasons, for every curator or for the one with this id or handle."""
         from knownfor.fitting import make_request
-        from knownfor.recommend.task import find_curator, saved_depth, shortlist
+        from knownfor.recommend.task import find_curator, saved_depth
 
         request = make_request("recommend", model, settings or {}, seed, k=saved_depth(k), topic=topic)
         curator = None if account is None else find_curator(self.dataset("listings"), str(account))
-        return shortlist(self._result(self.fit(request)), k, curator)
+        return self._result(self.fit(request), account_id=curator, depth=k)
 
     def find_experts(
         self,

@@ -1,5 +1,6 @@
 """The recommend task: any recommender's answer for every curator, or for a newcomer, as a table with reasons."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -12,6 +13,7 @@ from knownfor.errors import InputError, MissingDataError
 from knownfor.geo.cities import find_place
 from knownfor.geo.distance import miles_between, unit_vectors
 from knownfor.model import Result, Settings
+from knownfor.packed_table import PackedTable
 from knownfor.progress import Progress, portion
 from knownfor.recommend.blend import Blend
 from knownfor.recommend.blend.queries import Queries
@@ -95,27 +97,30 @@ def answer(data: Dataset, model: RecommendModel, options: Options, seed: int, pr
     listings, accounts, everyone = data.listings.on_topic(options.topic), data.accounts, data.listings.curators
     if options.newcomer:
         return _answer_newcomer(replace(data, listings=listings), model, options, seed, progress)
-    recommender, tables, served = _fit(data, model, options.topic, seed, portion(progress, 0, 0.6)), [], 0
-    # A part at a time, since the reasons take far more memory while they are made than when they are done.
-    for start in range(0, len(everyone), _CURATORS_AT_ONCE):
-        progress(0.6 + 0.4 * start / len(everyone), "Ranking experts, and working out the reasons")
-        curators = everyone[start : start + _CURATORS_AT_ONCE]
-        experts, scores = _rank(data, recommender, None if options.topic is None else listings, curators, options.k)
-        row, place = np.nonzero(experts >= 0)
-        if len(row):
-            curator, served = curators[row], served + int((experts[:, 0] >= 0).sum())
-            homes = unit_vectors(accounts.latitude[curator], accounts.longitude[curator])
-            table = _table(data, listings, homes, experts, scores, recommender.explain(curator, experts[row, place]))
-            table.insert(0, "account_id", accounts.ids.take(curator))
-            table.insert(4, "handle", accounts.handles.take(curator))
-            tables.append(table)
+    recommender, served = _fit(data, model, options.topic, seed, portion(progress, 0, 0.6)), 0
+
+    def tables() -> Iterator[pd.DataFrame]:
+        nonlocal served
+        for start in range(0, len(everyone), _CURATORS_AT_ONCE):
+            progress(0.6 + 0.4 * start / len(everyone), "Ranking experts, and working out the reasons")
+            curators = everyone[start : start + _CURATORS_AT_ONCE]
+            experts, scores = _rank(data, recommender, None if options.topic is None else listings, curators, options.k)
+            row, place = np.nonzero(experts >= 0)
+            if len(row):
+                curator, served = curators[row], served + int((experts[:, 0] >= 0).sum())
+                evidence = recommender.explain(curator, experts[row, place])
+                table = _table(data, listings, accounts.points[curator], experts, scores, evidence)
+                table.insert(0, "account_id", accounts.ids.take(curator))
+                table.insert(4, "handle", accounts.handles.take(curator))
+                yield table
+
+    recommendations = PackedTable.of(tables())
     if not served:
         raise MissingDataError(_NOBODY_LEFT)
     notes = list(recommender.notes)
     if short := len(everyone) - served:
         notes.append(f"{short:,} of {len(everyone):,} curators already list every expert, and get no recommendation.")
-    del recommender
-    return Result({"recommendations": pd.concat(tables, ignore_index=True)}, notes)
+    return Result({"recommendations": recommendations}, notes)
 
 
 def _answer_newcomer(data: Dataset, model: RecommendModel, options: Options, seed: int, progress: Progress) -> Result:
@@ -151,9 +156,7 @@ def _answer_newcomer(data: Dataset, model: RecommendModel, options: Options, see
 
 def _known_around(data: Dataset, latitude: float, longitude: float, miles: float) -> np.ndarray:
     accounts, audiences = data.accounts, data.listings.pairs.T
-    near = (
-        miles_between(unit_vectors(accounts.latitude, accounts.longitude), unit_vectors(latitude, longitude)) <= miles
-    )
+    near = miles_between(accounts.points, unit_vectors(latitude, longitude)) <= miles
     near_curators = audiences @ near.astype(float)
     mostly_near = (near_curators > 0) & (2 * near_curators >= audiences @ accounts.located.astype(float))
     return np.where(accounts.located, near, mostly_near)
@@ -175,7 +178,7 @@ def _table(
 ) -> pd.DataFrame:
     accounts, filled = data.accounts, experts >= 0
     expert = experts[filled]
-    miles = miles_between(homes, unit_vectors(accounts.latitude[expert], accounts.longitude[expert]))
+    miles = miles_between(homes, accounts.points[expert])
     evidence = pd.DataFrame({"curators": listings.curator_counts[expert], "miles_apart": miles.round(1)}).join(evidence)
     table = {
         "rank": np.nonzero(filled)[1] + 1,

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from knownfor.errors import InputError
+from knownfor.files import replacing
 from knownfor.synthetic.debate import make_posts
 from knownfor.synthetic.people import accounts_table, make_follows, make_listings, make_people
 
@@ -49,4 +50,5 @@ def write_world(tables: dict[str, pd.DataFrame], folder: Path) -> None:
         raise InputError(f"{folder} already holds files of these names, which would be lost. Give a new folder.")
     folder.mkdir(parents=True, exist_ok=True)
     for name, table in tables.items():
-        table.to_csv(folder / f"{name}.csv", index=False, lineterminator="\n")
+        with replacing(folder / f"{name}.csv") as scratch:
+            table.to_csv(scratch, index=False, lineterminator="\n")

@@ -68,7 +68,7 @@ class Job:
             write_text(self.folder / "errand", errand)
             with (self.folder / "log.txt").open("wb") as log:
                 # -P keeps a user's own files in the current folder from shadowing modules.
-                command = [sys.executable, "-P", "-m", "knownfor.workspace.worker", errand, os.fspath(self.folder)]
+                command = [sys.executable, "-P", "-m", "knownfor.worker", errand, os.fspath(self.folder)]
                 process = subprocess.Popen(
                     command, stdin=subprocess.PIPE, stdout=log, stderr=log, start_new_session=True
                 )

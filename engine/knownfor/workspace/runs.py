@@ -18,6 +18,8 @@ from knownfor.files import code_digest, scratch_folder, scratch_path
 if TYPE_CHECKING:
     import pandas as pd
 
+    from knownfor.packed_table import PackedTable
+
 RUN_FORMAT = 1
 COMPARE = "compare"
 """The task of a run that compares others. Its `model` is their task."""
@@ -77,13 +79,15 @@ class Run:
     def tables(self) -> list[str]:
         return sorted(path.stem for path in self.folder.glob("*.parquet"))
 
-    def table(self, name: str) -> "pd.DataFrame":
+    def table(self, name: str, account_id: str | None = None, depth: int | None = None) -> "pd.DataFrame":
+        """All its rows, or only those of one account, or down to a rank. The others are not read."""
         import pandas as pd
 
         if name not in (tables := self.tables) and tables:
             raise InputError(f"Run {self.id} has no table {name}. It has: {', '.join(tables)}.")
+        wanted = [row for row in (("account_id", "==", account_id), ("rank", "<=", depth)) if row[2] is not None]
         try:
-            return pd.read_parquet(self.folder / f"{name}.parquet")
+            return pd.read_parquet(self.folder / f"{name}.parquet", filters=wanted or None)
         except (OSError, ValueError) as error:
             state = "is damaged. Delete it, and fit" if self.folder.exists() else "has just been deleted. Fit"
             raise WorkspaceError(f"Run {self.id} {state} it again.") from error
@@ -123,9 +127,11 @@ def save_run(
     request: Request,
     fingerprint: str,
     seconds: float,
-    tables: Mapping[str, "pd.DataFrame"],
+    tables: Mapping[str, "pd.DataFrame | PackedTable"],
     notes: list[str],
 ) -> Run:
+    from knownfor.packed_table import write_parquet
+
     now = datetime.now(UTC)
     record = Record(
         request=request,
@@ -142,7 +148,7 @@ def save_run(
             draft = aside / "run"
             draft.mkdir()
             for name, table in tables.items():
-                table.to_parquet(draft / f"{name}.parquet", index=False)
+                write_parquet(table, draft / f"{name}.parquet")
             (draft / "run.json").write_text(record.model_dump_json(indent=2), encoding="utf-8")
             draft.rename(folder)
     return Run(folder, record)

@@ -11,7 +11,7 @@ from knownfor.numeric.diffusion import diffuse
 class Propagation(GraphEstimator):
     """Anchors' sides spread over the ties, and an anchor whose neighbours disagree may be doubted."""
 
-    smoothing: float = Field(0.1, gt=0, le=100)
+    smoothing: float = Field(0.1, ge=1e-6, le=100)
     """How strongly tied authors are pulled together (mu 1)."""
     anchor_trust: float = Field(0.2, ge=0, le=100)
     """How far neighbours may disagree with an anchor before its label gives way (mu 2)."""

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from knownfor.files import replacing, write_text
+from knownfor.packed_table import write_parquet
 from knownfor.workspace.erasing.mentions import ERASED
 from knownfor.workspace.erasing.subject import Subject
 from knownfor.workspace.runs import check_format
@@ -47,7 +48,7 @@ def scrub(run: Path, subject: Subject, write: bool) -> bool:
         (run / _BY_POSITION).unlink(missing_ok=True)
         for path, table in tables.items():
             with replacing(path) as scratch:
-                table.to_parquet(scratch, index=False)
+                write_parquet(table, scratch)
     return True
 
 

@@ -1,4 +1,4 @@
-"""The worker process: `python -m knownfor.workspace.worker ERRAND JOB_FOLDER`."""
+"""The worker process: `python -m knownfor.worker ERRAND JOB_FOLDER`."""
 
 import os
 import sys
