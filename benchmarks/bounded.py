@@ -9,33 +9,42 @@ import numpy as np
 from scipy import sparse
 
 from knownfor import Workspace
-from knownfor.numeric import neighbours
-from knownfor.numeric.ranking import Bilinear, top_k
+from knownfor.biaswatch.corpus import Corpus
+from knownfor.numeric.bounded_neighbours import bounded_search
+from knownfor.numeric.ranking import Bilinear, top_k, top_k_dense
 from knownfor.numeric.sparse_rows import unit_rows
 from knownfor.progress import silent
 from knownfor.recommend.blend.features import SEARCHED_BY_TASTE, TASTES
 from knownfor.text.account_words import AccountWords
+from knownfor.text.tfidf import tfidf
+
+CHECKED_ROWS, NEAREST = 500, 10
 
 
-def neighbour_recall(name: str, vectors: sparse.csr_array, k: int = 10) -> None:
-    """A neighbour counts as found if it is as near as the exact k-th, since ties are common."""
-    vectors = vectors[np.diff(vectors.indptr) > 0][: neighbours.EXACT_UP_TO]
-    exact, found = neighbours.nearest_neighbours(vectors, k), neighbours.bounded_neighbours(vectors, k)
-    bar = exact.min(axis=1, explicit=True).toarray()
-    recall = (found.data >= np.repeat(bar, np.diff(found.indptr)) - 1e-5).sum() / exact.nnz
-    print(
-        f"{name}, {vectors.shape[0]:,} rows: {recall:.1%} of the {k} nearest, "
-        f"{found.sum() / exact.sum():.1%} of their cosines"
-    )
+def neighbour_recall(name: str, vectors: sparse.csr_array) -> None:
+    """A neighbour counts as found if it is as near as the exact tenth, since ties are common."""
+    vectors = vectors[np.diff(vectors.indptr) > 0]
+    rows = np.random.default_rng(0).permutation(vectors.shape[0])[:CHECKED_ROWS]
+    found, exact = bounded_search(vectors, 30)[1][rows, :NEAREST], []
+    for block in np.array_split(rows, 20):
+        cosines = (vectors @ vectors[block].T).toarray().T
+        cosines[np.arange(len(block)), block] = 0
+        exact.append(top_k_dense(cosines, NEAREST)[1])
+    nearest = np.vstack(exact)
+    recall = ((found > 0) & (found >= nearest[:, -1:] - 1e-5)).sum() / (nearest > 0).sum()
+    print(f"{name}, {vectors.shape[0]:,} rows: {recall:.1%} of the {NEAREST} nearest", flush=True)
 
 
 def main() -> None:
     data = Workspace(sys.argv[1]).dataset("listings", "posts")
     listings = data.listings
     if len(data.posts):
-        neighbour_recall("words", AccountWords(data).vectors)
+        neighbour_recall("accounts by words", AccountWords(data).vectors)
+        distinct = data.posts.select(~data.posts.text.duplicated().to_numpy())
+        if len(distinct) < 500_000:
+            neighbour_recall("posts by words and pairs", tfidf(Corpus(distinct).terms.counts))
     if len(listings):
-        neighbour_recall("audiences", unit_rows(listings.pairs.T.tocsr()))
+        neighbour_recall("members by audience", unit_rows(listings.audiences))
         fitted, own = TASTES[-1].fit(data, 0, silent), slice(None, None, len(listings.curators) // 2000 + 1)
         score = Bilinear.plain(fitted.tastes[own], fitted.traits, np.zeros(len(fitted.traits)))
         best, _ = top_k(score, 90, listings.pairs[listings.curators[own]][:, listings.members])

@@ -9,6 +9,10 @@ from collections.abc import Callable
 from statistics import median
 
 
+class RefusalError(RuntimeError):
+    """Knownfor declined, as when the data lacks what a feature needs."""
+
+
 def medians(contenders: dict[str, Callable[[], object]], rounds: int = 3) -> dict[str, float]:
     """Seconds for each contender."""
     seconds: dict[str, list[float]] = {name: [] for name in contenders}
@@ -40,5 +44,9 @@ def whole_process(*command: object) -> tuple[float, float, str]:
         seconds = time.perf_counter() - started
         output.seek(0)
         if status:
-            raise RuntimeError(f"{command} failed: {output.read()[-2000:]}")
+            printed = output.read().strip()
+            last_line = printed.rpartition("\n")[2]
+            if last_line.startswith(("Error: ", "knownfor.errors.")):
+                raise RefusalError(last_line)
+            raise RuntimeError(f"{command} failed: {printed[-2000:]}")
         return seconds, usage.ru_maxrss / 2**20, output.read()

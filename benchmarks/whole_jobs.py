@@ -83,7 +83,7 @@ def locality(folder: Path) -> None:
     from knownfor import Workspace
     from knownfor.locality import measures
 
-    whole_process("knownfor", "sample", folder / "files", "--accounts", 10**6, "--listings", 14 * 10**6, "--posts", 1)
+    whole_process("knownfor", "sample", folder / "files", "--accounts", 10**6, "--listings", 12_200_000, "--posts", 1)
     study = Workspace(folder / "workspace")
     study.import_data(folder / "files" / "listings.csv", folder / "files" / "accounts.csv")
     data = study.dataset("listings")
@@ -91,8 +91,11 @@ def locality(folder: Path) -> None:
     accounts = pd.DataFrame({"latitude": data.accounts.latitude, "longitude": data.accounts.longitude})
     contenders = {
         "pandas": lambda: plain_locality(listings, accounts),
-        "knownfor": lambda: measures.locality(replace(data, listings=replace(data.listings))),
+        "knownfor": lambda: measures.locality(
+            replace(data, listings=replace(data.listings), accounts=replace(data.accounts))
+        ),
     }
+    contenders["knownfor"]()  # Compiles.
     report(f"locality of {len(listings):,}", medians(contenders))
 
 

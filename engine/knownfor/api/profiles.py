@@ -75,10 +75,9 @@ class Profiles(Base):
         depth = max(TASKS[task].options.checked(given).model_dump()["k"] for given in ({"k": k}, {}))
         request = make_request(task, model, settings or {}, seed, k=depth)
         if account is None:
-            table = self._result(self.fit(request))
-        else:
-            accounts = self.dataset().accounts
-            account_id, table = accounts.ids[accounts.find(str(account))], self._result(self.fit(request))
-            if (table := table[table.account_id == account_id]).empty:
-                raise MissingDataError(f"The model {request.model} has no evidence on {account}. Import more about it.")
-        return table[table["rank"] <= k].reset_index(drop=True)
+            return self._result(self.fit(request), depth=k)
+        accounts = self.dataset().accounts
+        account_id = accounts.ids[accounts.find(str(account))]
+        if (table := self._result(self.fit(request), account_id=account_id, depth=k)).empty:
+            raise MissingDataError(f"The model {request.model} has no evidence on {account}. Import more about it.")
+        return table

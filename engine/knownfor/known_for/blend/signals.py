@@ -24,6 +24,7 @@ from knownfor.text.tfidf import tfidf
 
 _PENALTY = 2.0
 _STEPS = 8
+_MOST_EXAMPLES = 80_000
 _MOST_LINKS = 200
 _LINK_COLUMNS = 20_000
 _TEXT_NEIGHBOURS, _TEXT_NEIGHBOURS_AMONG_MANY = 120, 40
@@ -188,6 +189,7 @@ class Signals:
 
     def _regress(self, features: sparse.csr_array) -> np.ndarray:
         examples = self.tags.tagged[filled(features)[self.tags.tagged]]
+        examples = examples[:: len(examples) // _MOST_EXAMPLES + 1]
         return ridge(features[examples], self.tags.given[examples], _PENALTY, _STEPS)
 
     def _predict(self, features: sparse.csr_array, coefficients: np.ndarray) -> np.ndarray:
