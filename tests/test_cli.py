@@ -83,22 +83,10 @@ def test_a_mistake_is_one_line_on_standard_error(command, sample, words, message
     assert message in complaint
 
 
-def test_counting_loads_no_heavy_library(sample):
-    done = subprocess.run(
-        [
-            sys.executable,
-            "-X",
-            "importtime",
-            "-c",
-            "from knownfor.cli import main; main()",
-            "info",
-            "-w",
-            sample.folder,
-        ],
-        capture_output=True,
-        text=True,
-        check=True,
-    )
+@pytest.mark.parametrize("words", [["info"], ["recommend", "--help"]])
+def test_counting_and_help_load_no_heavy_library(sample, words):
+    start = [sys.executable, "-X", "importtime", "-c", "from knownfor.cli import main; main()"]
+    done = subprocess.run([*start, *words, "-w", sample.folder], capture_output=True, text=True, check=True)
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert "duckdb" in loaded
+    assert "typer" in loaded
     assert not loaded & {"numba", "sklearn", "streamlit"}
