@@ -173,6 +173,17 @@ def test_row_operations():
     assert unit_rows(top).toarray()[0] == pytest.approx([0.6, 0, 0.8, 0])
 
 
+def test_a_short_row_is_looked_up_in_a_long_one():
+    long = np.arange(400.0)[None]
+    sides = (
+        as_rows(sparse.csr_array(([5.0, 1.0, 2.0], ([0, 0, 0], [0, 7, 90])), (2, 400))),
+        as_rows(sparse.csr_array(long)),
+    )
+    pairs = np.array([0, 1]), np.array([0, 0])
+    assert list(row_products(*sides, 400, *pairs)) == [187, 0]
+    assert list(leading_columns(*sides, 400, *pairs)) == [90, -1]
+
+
 def test_dense_product_matches_scipy():
     left, right = (
         sparse.random_array(shape, density=0.2, rng=0, format="csr", dtype=np.float32) for shape in ((9, 30), (30, 7))

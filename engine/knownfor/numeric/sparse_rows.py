@@ -10,6 +10,7 @@ from knownfor.numeric.compiling import in_slices, inlined, kernel
 from knownfor.numeric.vectors import LANES, Index, broadcast, load, prefetch_entry, store
 
 _AHEAD = 4
+_SEARCH_COST = 30  # Looking one column up in a long row costs about as much as reading this many entries.
 
 
 class Rows(NamedTuple):
@@ -120,7 +121,7 @@ def shares(matrix: sparse.csr_array) -> sparse.csr_array:
 
 
 def row_products(left: Rows, right: Rows, width: int, left_row: np.ndarray, right_row: np.ndarray) -> np.ndarray:
-    """Each pair of rows' dot product. Fastest with `left_row` in order."""
+    """Each pair of rows' dot product. The right rows must be ordered, and it is fastest with `left_row` in order."""
     return _over_pairs(left, right, width, left_row, right_row, False)
 
 
@@ -205,16 +206,25 @@ def _row_products(
                 spread[left.columns[at]] = left.values[at]
         fetch_ahead(right, right_row, pair)
         first, last = np.uint64(right.starts[right_row[pair]]), np.uint64(right.starts[right_row[pair] + 1])
-        if leading:
-            most, found_columns[pair] = np.float32(0), -1
+        total, most, leader = np.float32(0), np.float32(0), -1
+        if last - first > _SEARCH_COST * (left.starts[current + 1] - left.starts[current]):
+            for at in range(left.starts[current], left.starts[current + 1]):
+                there = find(right, right_row[pair], left.columns[at])
+                term = left.values[at] * right.values[there] if there >= 0 else np.float32(0)
+                total += term
+                if term > most:
+                    most, leader = term, left.columns[at]
+        elif leading:
             for at in range(first, last):
                 term = spread[np.uint32(right.columns[at])] * right.values[at]
                 if term > most:
-                    most, found_columns[pair] = term, right.columns[at]
-        elif left.starts[current] < left.starts[current + 1]:
-            total = np.float32(0)
+                    most, leader = term, right.columns[at]
+        else:
             for at in range(first, last):
                 total += spread[np.uint32(right.columns[at])] * right.values[at]
+        if leading:
+            found_columns[pair] = leader
+        else:
             found[pair] = total
 
 

@@ -8,6 +8,7 @@ that slot's cache line. So the totals are scanned and cleared in one sweep, howe
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 import numpy as np
 from scipy import sparse
@@ -15,7 +16,7 @@ from scipy import sparse
 from knownfor.numeric.compiling import in_slices, inlined, kernel
 from knownfor.numeric.ranking import offer
 from knownfor.numeric.sparse_rows import Rows, as_rows, fetch_ahead
-from knownfor.numeric.vectors import LANES, lanes_above, load, lowest_bit, padded_zeros, prefetch_entry
+from knownfor.numeric.vectors import LANES, lanes_above, load, lowest_bit, padded_zeros
 
 _ROWS_AT_ONCE = 100_000
 _kept = threading.local()
@@ -32,11 +33,13 @@ class Reached:
 
 class Walks:
     def __init__(self, second_steps: Sequence[sparse.csr_array]) -> None:
-        self._steps, self._items = (
-            as_rows(sparse.vstack(second_steps, format="csr"), ordered=False),
-            second_steps[0].shape[1],
+        distinct = list({id(step): step for step in second_steps}.values())  # Walks may share their second step.
+        first_rows = dict(
+            zip(map(id, distinct), accumulate((step.shape[0] for step in distinct), initial=0), strict=False)
         )
-        self._walk = np.repeat(np.arange(len(second_steps), dtype=np.uint8), [step.shape[0] for step in second_steps])
+        self._steps, self._items = as_rows(sparse.vstack(distinct, format="csr"), ordered=False), distinct[0].shape[1]
+        self._ends = np.cumsum([step.shape[0] for step in second_steps])
+        self._shifts = np.array([first_rows[id(step)] + step.shape[0] for step in second_steps]) - self._ends
 
     def reach(
         self,
@@ -47,11 +50,13 @@ class Walks:
     ) -> Reached:
         """Each walk's `k` best items for each query, and the `extra` ones, but none that is `barred`."""
         first = as_rows(sparse.hstack(first_steps, format="csr"), ordered=False)
+        walk = np.searchsorted(self._ends, first.columns, side="right").astype(np.uint8)
+        first = first._replace(columns=(first.columns + self._shifts[walk]).astype(np.int32))
         fixed = (as_rows(barred), as_rows(sparse.csr_array(barred.shape) if extra is None else extra))
 
         def part(start: int, stop: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
             totals = _blank_totals(self._items + 1, 1 if len(first_steps) == 1 else LANES)
-            return _reach(first, self._steps, self._walk, len(first_steps), k, *fixed, totals, start, stop)
+            return _reach(first, self._steps, walk, len(first_steps), k, *fixed, totals, start, stop)
 
         parts = in_slices(part, barred.shape[0], smallest=128)
         return Reached(*(np.concatenate(arrays) for arrays in zip(*parts, strict=True)))
@@ -136,9 +141,7 @@ def _walk(
     used = np.uint64(1)
     for at in range(first.starts[query], first.starts[query + 1]):
         fetch_ahead(steps, first.columns, at)
-        prefetch_entry(walk, first.columns[min(at + 4, len(first.columns) - 1)])
-        middle, weight = first.columns[at], first.values[at]
-        lane = walk[middle]
+        middle, weight, lane = first.columns[at], first.values[at], walk[at]
         for step in range(np.uint64(steps.starts[middle]), np.uint64(steps.starts[middle + 1])):
             item = np.uint32(steps.columns[step])
             # Without a branch, which could not be predicted.

@@ -23,7 +23,7 @@ from knownfor.recommend.taper import Taper
 
 USUAL_DEPTH = 20
 USUAL_MILES = 100.0
-_CURATORS_AT_ONCE = 25_000
+_CURATORS_AT_ONCE = 10_000
 _NOBODY_LEFT = "There is nobody left to recommend: every expert is listed already. Import more lists."
 
 
