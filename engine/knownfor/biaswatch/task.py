@@ -21,7 +21,7 @@ from knownfor.text.tokens import fold
 def hashtag_names(given: Any) -> list[str]:
     """Hashtags as people type them, in one spelling and order."""
     text = given if isinstance(given, str) else " ".join(given or [])
-    return sorted(set(re.split(r"[#,\s]+", fold(text))) - {""})
+    return sorted(set(re.split(r"[#,،、\s]+", fold(text))) - {""})
 
 
 class Options(PostFilter):

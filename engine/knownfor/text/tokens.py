@@ -19,17 +19,19 @@ from knownfor.dataset import indicator
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー"
 _TOKEN = regex.compile(
     rf"""(?V1x) (?:https?://|www\.)[!-~]* (*SKIP)(*FAIL)
-        | (?<![\w--[{_UNSPACED}]]) (?: \#\d*[\w--\d]\w* | @[\w--[{_UNSPACED}]]+ )
+        | (?<![\w--[{_UNSPACED}]]) (?: \#\d*[\w--\d]\w* (?:・\w+)* | @[\w--[{_UNSPACED}]]+ )
         | [{_UNSPACED}]\p{{M}}*
         | [\w--[{_UNSPACED}\p{{M}}\u200d]] [\w--[{_UNSPACED}]]* (?:'[a-z]+)?
         | \p{{Regional_Indicator}}{{2}} | \p{{Extended_Pictographic}}"""
 )
 _LINK_PREFIXES = ("https://", "http://")
+# An emoji's style, marks of direction, and the short vowels and the stretching stroke that Arabic may leave out.
+_OPTIONAL = regex.compile(r"[\ufe0f\p{Bidi_Control}\u064b-\u0652\u0640]")
 
 
 def fold(text: str) -> str:
     """One spelling for every letter case, width and apostrophe."""
-    return unicodedata.normalize("NFKC", text).casefold().replace("’", "'").replace("\ufe0f", "")
+    return _OPTIONAL.sub("", unicodedata.normalize("NFKC", text).casefold().replace("’", "'"))
 
 
 def tokens_of(text: str) -> list[str]:
