@@ -80,7 +80,8 @@ def load_dataset(folder: Path, parts: Collection[Part]) -> Dataset:
             _text_index(accounts["account_id"]),
             _text_index(accounts["handle"]),
             accounts["latitude"].to_numpy(),
-            accounts["longitude"].to_numpy(),
+            # 180° E is in the grid's cell of 180° W, whose mean position it would otherwise drag across the world.
+            np.where((east := accounts["longitude"].to_numpy()) == 180, -180, east),
             _text_index(accounts["name"]),
             _text_index(accounts["description"]),
         ),
