@@ -18,6 +18,7 @@ from knownfor.recommend.blend.queries import Queries
 from knownfor.recommend.reasons import reasons
 from knownfor.recommend.recommender import Recommender, RecommendModel
 from knownfor.recommend.taper import Taper
+from knownfor.stand_in import marked
 
 USUAL_DEPTH = 20
 USUAL_MILES = 100.0
@@ -177,6 +178,7 @@ def _table(
     expert = experts[filled]
     miles = miles_between(homes, unit_vectors(accounts.latitude[expert], accounts.longitude[expert]))
     evidence = pd.DataFrame({"curators": listings.curator_counts[expert], "miles_apart": miles.round(1)}).join(evidence)
+    evidence = marked(evidence, listings.stand_in)  # Reasons are worded by the mark, also when they are written again.
     table = {
         "rank": np.nonzero(filled)[1] + 1,
         "expert_id": accounts.ids.take(expert),
