@@ -3,9 +3,27 @@
 import numpy as np
 import pandas as pd
 
+from knownfor import stand_in
+
 _MOST_REASONS = 3
 _SMALLEST_SHARE = 0.05
 NEAR_MILES = 60
+_OF_LISTS = {
+    "listed": "listed",
+    "unlisted": "on no list yet",
+    "list": "list",
+    "suits": "suits your lists",
+    "curator": "curator",
+    "members": "your members",
+}
+_OF_POSTS = {
+    "listed": "reposted or mentioned",
+    "unlisted": "not reposted or mentioned yet",
+    "list": "repost or mention",
+    "suits": "suits your reposts and mentions",
+    "curator": "author",
+    "members": "those you repost or mention",
+}
 
 
 def reasons(table: pd.DataFrame) -> pd.Series:
@@ -25,6 +43,7 @@ def reasons(table: pd.DataFrame) -> pd.Series:
 
 def _phrases(table: pd.DataFrame) -> dict[str, pd.Series]:
     """For each signal, the first of its wordings whose evidence the row has."""
+    terms = _OF_POSTS if stand_in.COLUMN in table else _OF_LISTS
     nothing = pd.Series(None, table.index, dtype="str")
 
     def named(column: str) -> pd.Series:
@@ -34,7 +53,7 @@ def _phrases(table: pd.DataFrame) -> dict[str, pd.Series]:
         if column not in table:
             return nothing
         code, distinct = pd.factorize(table[column])
-        words = [None if count < 1 else (one if count == 1 else many).format(count) for count in distinct]
+        words = [None if count < 1 else (one if count == 1 else many).format(count, **terms) for count in distinct]
         return pd.Series(pd.array(words, dtype="str").take(code, allow_fill=True), table.index)
 
     def first(*wordings: pd.Series) -> pd.Series:
@@ -45,21 +64,20 @@ def _phrases(table: pd.DataFrame) -> dict[str, pd.Series]:
 
     miles = table.miles_apart.where(table.miles_apart <= NEAR_MILES).round().clip(lower=1)
     table = table.assign(near_miles=miles)
+    listed_by = "{listed} by 1 {curator}", "{listed} by {:,} {curator}s"
     return {
-        "popularity": counted("curators", "listed by 1 curator", "listed by {:,} curators").fillna("on no list yet"),
-        "taste": first("similar to " + named("similar_to") + ", whom you list", nothing.fillna("suits your lists")),
+        "popularity": counted("curators", *listed_by).fillna(terms["unlisted"]),
+        "taste": ("similar to " + named("similar_to") + f", whom you {terms['list']}").fillna(terms["suits"]),
         "region": first(
-            counted("curators_in_region", "listed by 1 curator", "listed by {:,} curators")
-            + " around "
-            + named("region"),
+            counted("curators_in_region", *listed_by) + " around " + named("region"),
             counted("near_miles", "a mile away", "{:.0f} miles away"),
         ),
         "topics": "known for " + named("topic"),
         "follows": first(
             counted("followed", "you follow them", ""),
-            counted("members_following", "followed by 1 of your members", "followed by {:,} of your members"),
-            counted("members_followed", "follows 1 of your members", "follows {:,} of your members"),
-            counted("friends_listing", "listed by 1 account you follow", "listed by {:,} accounts you follow"),
+            counted("members_following", "followed by 1 of {members}", "followed by {:,} of {members}"),
+            counted("members_followed", "follows 1 of {members}", "follows {:,} of {members}"),
+            counted("friends_listing", "{listed} by 1 account you follow", "{listed} by {:,} accounts you follow"),
         ),
         "text": "writes like " + named("writes_like"),
     }
