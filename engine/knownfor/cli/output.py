@@ -21,13 +21,15 @@ if TYPE_CHECKING:
     from knownfor.export.parcel import Parcel
 
 SHOWN_ROWS = 20
+_JOINERS = "\u200c\u200d"
+"""Unseen, but part of the spelling of Persian words and of emoji."""
 WORKSPACE: ContextVar[Path | None] = ContextVar("workspace")
 """The running command's `--workspace`. That option sets it, so no command can forget the pseudonym switch."""
 
 
 def printable(text: str) -> str:
     """On one line, and without the control characters through which a file's text could steer a terminal."""
-    return "".join(letter if letter.isprintable() else " " for letter in text)
+    return "".join(letter if letter.isprintable() or letter in _JOINERS else " " for letter in text)
 
 
 def remark(text: str) -> None:

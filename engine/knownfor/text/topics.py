@@ -28,7 +28,8 @@ _FILLER = frozenset(
     au aux autres comptes des du et favoris gens le les liste ma mes mon pour sur une
     andere aus der die ein eine für leute mein meine mit sonstiges und von zu
     altri dei della di gli il miei per een het lijst mijn van voor dan yang ve
-    в и для мои мой на о список разное من في و قائمة مفضلة 리스트 목록 관련""".split()  # noqa: SIM905
+    в и для мои мой на о список разное 리스트 목록 관련
+    من في و عن على إلى الى مع قائمة القائمة قائمتي مفضلة المفضلة حسابات أخرى اخرى""".split()  # noqa: SIM905
 )
 _ACRONYMS = frozenset({"IT", "LA", "UN", "US", "WHO"})
 """Filler in lower case, and subjects in capitals."""
@@ -59,7 +60,12 @@ _PLURAL_ENDINGS = [
         (r"(?<=^\p{L}{4,})\d\d?$", ""),
     )
 ]
-_ACCENTS = regex.compile(r"(?<=[a-mo-z])[\u0300-\u036f]+")
+# Arabic is written with or without its short vowels, its stretching stroke and the hamza on an alef.
+_ACCENTS = regex.compile(
+    r"(?<=[a-mo-z])[\u0300-\u036f]+|[\u064b-\u0652\u0640]|(?<=\u0627[\u064b-\u0652]*)[\u0653-\u0655]"
+)
+_ARABIC_ARTICLE = regex.compile(r"\u0648?(\u0627\u0644(\p{L}{3,}))")
+"""Al-, perhaps after wa- (and)."""
 
 
 def topics_of(list_name: str) -> tuple[str, ...]:
@@ -90,11 +96,13 @@ def _is_filler(word: str) -> bool:
 
 
 def simpler_forms(topic: str) -> Iterator[str]:
-    """What the topic might be a variant of: itself without accents, and that without a plural's ending or a number."""
+    """What the topic might be a variant of: itself without accents, and that without a plural, number or article."""
     plain = topic.casefold()
     if not plain.isascii():
         plain = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", plain)))
     yield plain
+    if with_article := _ARABIC_ARTICLE.fullmatch(plain):
+        yield from reversed(with_article.groups())
     if (plain.endswith("s") or plain[-1:].isdigit()) and plain not in _NOT_PLURALS:
         yield from (ending.sub(singular, plain) for ending, singular in _PLURAL_ENDINGS if ending.search(plain))
 
