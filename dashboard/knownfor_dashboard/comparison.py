@@ -11,6 +11,7 @@ import streamlit as st
 from knownfor.comparing import TABLE, comparison_request, on_splits
 from knownfor.errors import InputError
 from knownfor.evaluation.comparison import EVERYONE, Contest, Slicing
+from knownfor.wording import metric_name
 from knownfor.workspace.runs import Run, answering, list_runs
 from knownfor_dashboard import charts, downloads, fits, palette, widgets
 from knownfor_dashboard.study import Study
@@ -18,14 +19,6 @@ from knownfor_dashboard.wording import chart_text, literal
 
 TASK_NAMES = {"Recommend": "recommend", "Known for": "known-for", "Geo-topic": "geo-topic"}
 _SLICINGS: dict[str, Slicing] = {"History": "history", "Main topic": "topic", "City": "region"}
-_METRIC_NAMES = {"ndcg": "nDCG", "precision": "Precision", "recall": "Recall"} | {
-    f"{way}_{name}": f"{way.capitalize()} {name}" for way in ("topic", "place") for name in ("precision", "recall")
-}
-
-
-def metric_name(metric: str) -> str:
-    name, _, depth = metric.partition("@")
-    return f"{_METRIC_NAMES[name]} at {depth}"
 
 
 @dataclass(frozen=True)
@@ -154,11 +147,13 @@ def _ranking(bench: Bench, table: pd.DataFrame, remarks: list[str]) -> None:
 
 
 def _table(bench: Bench, table: pd.DataFrame) -> None:
-    same_depth = [name for name in bench.contest.metrics if name.endswith(bench.metric[bench.metric.index("@") :])]
     columns = {
         "model": "Model",
         "value": "Value",
-        **{name: widgets.number(metric_name(name).partition(" at ")[0], 3) for name in same_depth},
+        **{
+            name: widgets.number(metric_name(name).partition(" at ")[0], 3)
+            for name in bench.contest.beside(bench.metric)
+        },
         "split_sd": widgets.number("Split SD", 3, f"How much {metric_name(bench.metric)} varies between splits"),
         "coverage": widgets.number(
             "Coverage", 2, "The share of the experts, or of the tags, that are in someone's top ten"

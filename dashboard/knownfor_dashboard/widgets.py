@@ -123,6 +123,11 @@ def table(
     st.dataframe(frame[list(columns)], column_config=columns, hide_index=True, placeholder="–", key=key, **arguments)
 
 
+def tall_rows(count: int) -> dict[str, Any]:
+    """Table arguments under which a post's text wraps."""
+    return {"row_height": 84, "height": 37 + 84 * min(max(count, 1), 5)}
+
+
 def with_labels(data: Dataset, frame: pd.DataFrame, ids: str = "account_id") -> pd.DataFrame:
     return frame.assign(label=data.accounts.labels.take(data.accounts.positions(frame[ids])))
 

@@ -1,5 +1,10 @@
-"""Numbers in sentences."""
+"""Numbers and measures in words, for pages, commands and the report alike."""
 
 
 def counted(number: float, noun: str) -> str:
     return f"{number:,.0f} {noun}{'' if number == 1 else 's'}"
+
+
+def metric_name(metric: str) -> str:
+    """Such as "Topic recall at 5" for topic_recall@5."""
+    return metric.replace("_", " ").replace("@", " at ").capitalize().replace("Ndcg", "nDCG")

@@ -9,9 +9,8 @@ from knownfor.account.dossier import Dossier
 from knownfor.errors import MissingDataError
 from knownfor.locality.atlas import USUAL_MIN_CURATORS, Atlas
 from knownfor.wording import counted
-from knownfor_dashboard import charts, downloads, palette, widgets
+from knownfor_dashboard import charts, downloads, navigation, palette, widgets
 from knownfor_dashboard.atlas.audience import audience_map
-from knownfor_dashboard.biaswatch.common import tall_rows
 from knownfor_dashboard.study import Study
 from knownfor_dashboard.wording import chart_text, decimal, literal, miles
 
@@ -74,7 +73,8 @@ def _standing(dossier: Dossier, experts: pd.DataFrame, topic: str) -> None:
     )
     widgets.heading(
         title,
-        f"Entropy above {int(100 * standing['entropy_above'])}% of its {len(experts) - 1:,} other experts{spread}.",
+        f"Entropy above {int(100 * standing['entropy_above'])}% of its {len(experts) - 1:,} other experts{spread}. "
+        "Click one to open it.",
     )
     across, name = ("spread_miles", "Spread, miles") if spread else ("curators", "Located curators")
     figure, is_own = go.Figure(), experts.account_id == dossier.id
@@ -87,12 +87,20 @@ def _standing(dossier: Dossier, experts: pd.DataFrame, topic: str) -> None:
             x=points[across].clip(lower=1),
             y=points.entropy,
             text=points.label.map(chart_text),
+            customdata=points.account_id,
             mode="markers",
             marker=marker,
             hovertemplate="%{text}: %{y:.2f}, %{x:,.0f}<extra></extra>",
         )
     figure.update_xaxes(title=name, type="log", tickvals=[1, 3, 10, 30, 100, 300, 1000, 3000, 10_000], tickformat=",")
-    charts.show(figure.update_yaxes(title="Entropy, nats").update_layout(showlegend=False), "standing", title, 420)
+    figure.update_yaxes(title="Entropy, nats").update_layout(showlegend=False)
+    key = f"standing-{dossier.position}"
+
+    def clicked() -> None:
+        for point in st.session_state[key].selection.points[:1]:
+            navigation.open_account(point["customdata"])
+
+    charts.show(figure, key, title, 420, on_select=clicked, selection_mode="points")
 
 
 def lists_and_posts(dossier: Dossier) -> None:
@@ -117,6 +125,6 @@ def lists_and_posts(dossier: Dossier) -> None:
             widgets.table(
                 posts,
                 {"created_at": when, "text": st.column_config.TextColumn("Post", width=1000)},
-                **tall_rows(len(posts)),
+                **widgets.tall_rows(len(posts)),
             )
             downloads.offer("These posts", posts, "posts")

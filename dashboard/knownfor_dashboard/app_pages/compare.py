@@ -6,6 +6,7 @@ import streamlit as st
 
 from knownfor.comparing import MOST_SPLITS
 from knownfor.contests import CONTESTS
+from knownfor.wording import metric_name
 from knownfor.workspace.jobs import jobs_cluster
 from knownfor_dashboard import comparison, study, widgets
 from knownfor_dashboard.wording import literal
@@ -26,7 +27,7 @@ with controls.container(horizontal=True, horizontal_alignment="right"):
         metrics,
         bench.key("metric"),
         index=metrics.index(bench.metric),
-        format_func=comparison.metric_name,
+        format_func=metric_name,
         width=190,
     )
     protocol = contest.test.options().model_dump(exclude={"tune"})

@@ -1,17 +1,15 @@
 """The heat map of grid cells, in which a cell's colour is the measure itself."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from knownfor.locality.atlas import THIN_BELOW
 from knownfor.wording import counted
-from knownfor_dashboard import maps, palette
+from knownfor_dashboard import grid_map, maps, palette
 from knownfor_dashboard.maps import Frame
-from knownfor_dashboard.palette import Scale, rgba
+from knownfor_dashboard.palette import Scale
 from knownfor_dashboard.wording import decimal, miles
 
 MOST_CELLS = 6000
@@ -67,34 +65,28 @@ def draw_cells(
     frame: Frame,
     key: str,
     selected: int | None = None,
-    on_click: Callable[[dict[str, Any] | None], None] | None = None,
+    on_click: grid_map.OnClick | None = None,
 ) -> None:
     cells = measure.shown(cells).head(MOST_CELLS)
     thin = (cells[measure.basis] < THIN_BELOW).to_numpy() & measure.is_average
-    side = frame.visible_side(degrees)
     tips = [
         f"{counted(cell.experts, 'expert')}, {counted(cell.curators, 'curator')}\n"
         f"Entropy {decimal(cell.entropy)}, {miles(cell.spread_miles)}"
         for cell in cells.itertuples()
     ]
-    unplaced = measure.unplaced(cells)
-    colour = scale.rgb(cells[measure.column])
-    data = maps.records(
-        cells,
-        cell=cells.cell.astype(str),
-        title=cells.name,
-        tip=tips,
-        fill=np.column_stack([colour, np.where(unplaced, 70, 245)]),
-        r=np.round(np.where(thin, _THIN_SIDE, 1) * side / 2, 4),
-    )[::-1]
-    layers = [
-        maps.squares("cells", data, get_fill_color="fill", get_line_color="[fill[0], fill[1], fill[2]]", pickable=True)
-    ]
-    if chosen := [record | {"r": side / 2} for record in data if record["cell"] == str(selected)]:
-        layers.append(
-            maps.squares("chosen", chosen, filled=False, get_line_color=rgba(palette.ink()), get_line_width=2.5)
-        )
-    maps.draw(layers, frame, key, f"Map of grid cells: {measure.legend}", cells, frame.label_offset(side), on_click)
+    grid_map.draw(
+        cells.assign(tip=tips),
+        np.column_stack([scale.rgb(cells[measure.column]), np.where(measure.unplaced(cells), 70, 245)]),
+        degrees,
+        frame,
+        key,
+        measure.legend,
+        named=cells,
+        sizes=np.where(thin, _THIN_SIDE, 1),
+        get_line_color="[fill[0], fill[1], fill[2]]",
+        selected=selected,
+        on_click=on_click,
+    )
 
 
 def cell_legend(measure: Measure, scale: Scale, *cell_tables: pd.DataFrame) -> None:

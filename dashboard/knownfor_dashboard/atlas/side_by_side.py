@@ -7,6 +7,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from knownfor.errors import MissingDataError
+from knownfor.geo.cities import find_place
 from knownfor.locality.atlas import Atlas, summarise
 from knownfor.wording import counted
 from knownfor_dashboard import maps, palette, widgets
@@ -74,9 +75,7 @@ def _cities(atlas: Atlas) -> None:
     scale, frame = audience_scale(*tables), Frame.around(everywhere, _WIDTH, _HEIGHT, weights=everywhere.curators)
     for at, (column, city, experts, cells) in enumerate(zip(columns, chosen, groups, tables, strict=True)):
         with column:
-            hub = pd.Series(
-                {"label": city, "latitude": experts.latitude.median(), "longitude": experts.longitude.median()}
-            )
+            hub = pd.Series(find_place(city), ["label", "latitude", "longitude"])
             draw_audience(cells, hub, frame, scale, f"city-map-{at}")
             _summary(experts)
     maps.legend(scale, [maps.dot_key(palette.ink(), "The city whose experts they list"), heat_key()])

@@ -8,7 +8,7 @@ from knownfor.biaswatch.dispute import Dispute
 from knownfor.biaswatch.like_minded import CONTENT_WEIGHTS
 from knownfor.wording import counted
 from knownfor_dashboard import charts, downloads, navigation, palette, widgets
-from knownfor_dashboard.biaswatch.common import SCORE, open_author, tall_rows
+from knownfor_dashboard.biaswatch.common import SCORE, open_author
 
 _PARTS = {"seeds": "Seeds they used", "text": "What they wrote", "reposts": "Repost ties", "camp_sizes": "Camps' sizes"}
 _MOST_POSTS = 500
@@ -58,7 +58,7 @@ def show(dispute: Dispute) -> None:
         "repost_of": st.column_config.TextColumn("Repost of", width=120),
         "text": st.column_config.TextColumn("Post", width=900),
     }
-    widgets.table(posts, columns, **tall_rows(len(posts)))
+    widgets.table(posts, columns, **widgets.tall_rows(len(posts)))
     _like_minded(dispute, author.account_id)
 
 

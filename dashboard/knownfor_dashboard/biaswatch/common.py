@@ -1,7 +1,5 @@
 """What the BiasWatch views share."""
 
-from typing import Any
-
 import pandas as pd
 import streamlit as st
 
@@ -23,11 +21,6 @@ def open_author(author: pd.Series) -> None:
     st.session_state["view"] = AUTHOR_TAB
 
 
-def tall_rows(count: int) -> dict[str, Any]:
-    """Table arguments under which a post's text wraps."""
-    return {"row_height": 84, "height": 37 + 84 * min(max(count, 1), 5)}
-
-
 def posts_table(posts: pd.DataFrame, key: str, text_width: int) -> None:
     """Example posts, each leading to its author."""
     columns = {
@@ -39,4 +32,4 @@ def posts_table(posts: pd.DataFrame, key: str, text_width: int) -> None:
     }
     if posts.created_at.isna().all():
         del columns["created_at"]
-    widgets.table(posts, columns, key, open_author, **tall_rows(len(posts)))
+    widgets.table(posts, columns, key, open_author, **widgets.tall_rows(len(posts)))

@@ -34,6 +34,6 @@ def atlas_choices(study: Study) -> tuple[str | None, float]:
     return topic, grid
 
 
-def has_atlas(study: Study) -> bool:
+def has_atlas(study: Study, topic: str | None = None) -> bool:
     data = study.dataset("listings")
-    return bool(data.accounts.located[data.listings.curators].any())
+    return bool(data.accounts.located[data.listings.on_topic(topic).curators].any())

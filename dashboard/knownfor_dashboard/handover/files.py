@@ -8,7 +8,7 @@ import streamlit as st
 from knownfor.export.tables import XLSX_ROWS
 from knownfor.wording import counted
 from knownfor_dashboard import downloads, widgets
-from knownfor_dashboard.handover.common import atlas_choices, pseudonym_switch
+from knownfor_dashboard.handover.common import atlas_choices, has_atlas, pseudonym_switch
 from knownfor_dashboard.study import Study
 
 _MAP, _NETWORK, _TABLE = (".geojson", ".csv", ".xlsx"), (".gexf", ".csv"), (".csv", ".xlsx", ".parquet")
@@ -20,7 +20,7 @@ def show(study: Study) -> None:
         pseudonym_switch(study)
     data, counts, chosen = study.dataset("listings"), study.counts, {"topic": topic, "grid": grid}
     listings = data.listings.on_topic(topic)
-    unmapped = "" if data.accounts.located[listings.curators].any() else "This needs listings by located curators."
+    unmapped = "" if has_atlas(study, topic) else "This needs listings by located curators."
     maps, networks, tables = st.columns(3, gap="large")
     with maps:
         widgets.heading("Maps", "GeoJSON, for kepler.gl and QGIS.")

@@ -1,12 +1,11 @@
 """Maps of geo-topic cells, coloured by one column."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from knownfor_dashboard import maps, palette
+from knownfor_dashboard import grid_map, palette
 from knownfor_dashboard.maps import Frame
 from knownfor_dashboard.palette import Scale, rgba
 
@@ -29,39 +28,23 @@ def draw(
     frame: Frame,
     key: str,
     selected: int | None = None,
-    on_click: Callable[[dict[str, Any] | None], None] | None = None,
+    on_click: grid_map.OnClick | None = None,
     named: bool = True,
 ) -> None:
     """`cells` needs `cell`, `name` and `tip`. One with a value near 0 is an outline, and one without is grey."""
     cells = cells.sort_values(column, ascending=False, kind="stable", na_position="first").head(_MOST_CELLS)
-    side, faint = frame.visible_side(degrees), (cells[column] < _FAINTEST * scale.high).to_numpy()
-    fill = np.column_stack([scale.rgb(cells[column]), np.select([faint, cells[column].isna()], [0, 120], 235)])
-    data = maps.records(
-        cells, cell=cells.cell, title=cells.name, tip=cells.tip, fill=fill, r=np.full(len(cells), side / 2).round(4)
-    )[::-1]
-    layers = [
-        maps.squares(
-            "cells",
-            data,
-            get_fill_color="fill",
-            get_line_color=rgba(palette.muted(), 0.35),
-            get_line_width=0.7,
-            pickable=True,
-        )
-    ]
-    if chosen := [record for record in data if record["cell"] == selected]:
-        layers.append(
-            maps.squares("chosen", chosen, filled=False, get_line_color=rgba(palette.ink()), get_line_width=2.5)
-        )
-    towns = (
-        cells[~faint].head(8).assign(name=lambda own: own.name.str.partition(" (")[0]) if (~faint).any() else cells[:0]
-    )
-    maps.draw(
-        layers,
+    faint = (cells[column] < _FAINTEST * scale.high).to_numpy()
+    leading = cells[~faint].head(8)
+    grid_map.draw(
+        cells,
+        np.column_stack([scale.rgb(cells[column]), np.select([faint, cells[column].isna()], [0, 120], 235)]),
+        degrees,
         frame,
         key,
-        f"Map of grid cells: {scale.title}",
-        towns,
-        frame.label_offset(side) if named else None,
-        on_click,
+        scale.title,
+        named=leading.assign(name=leading.name.str.replace(r" \(.*", "", regex=True)) if named else None,
+        selected=selected,
+        on_click=on_click,
+        get_line_color=rgba(palette.muted(), 0.35),
+        get_line_width=0.7,
     )

@@ -7,6 +7,7 @@ import streamlit as st
 from knownfor.dataset import Dataset
 from knownfor.errors import MissingDataError
 from knownfor.fitting import make_request
+from knownfor.known_for.regions import leading_tags
 from knownfor.registry import KNOWN_FOR
 from knownfor.wording import counted
 from knownfor.workspace.runs import Run
@@ -35,11 +36,7 @@ def regions(study: Study) -> None:
         order = _ORDERS[widgets.switch("Rank a region's tags by", list(_ORDERS), "order", help=hint)]
         run, table = _fitted(study, "regions", "This needs tagged accounts with a location. Import accounts' places.")
     common.describe(KNOWN_FOR, run)
-    ranked = table.sort_values(["accounts", "region", order], ascending=[False, True, False])
-    # The model also lends a region tags that nobody there has, which would mislead as its headline.
-    ranked = ranked[(ranked.with_tag > 0) & (ranked[order] >= 0)]
-    places = ranked.drop_duplicates("region").set_index("region")
-    places["tags"] = ranked.groupby("region").tag.agg(lambda tags: ", ".join(tags[:6]))
+    places = leading_tags(table, order)
     left, right = st.columns([3, 2])
     with left:
         widgets.heading(

@@ -13,6 +13,7 @@ from knownfor.registry import GEO_TOPIC
 from knownfor.wording import counted
 from knownfor.workspace.runs import Run
 from knownfor_dashboard import downloads, fits, maps, palette, widgets
+from knownfor_dashboard.grid_map import OnClick
 from knownfor_dashboard.maps import Frame
 from knownfor_dashboard.profiles import cell_maps, common
 from knownfor_dashboard.study import Study
@@ -44,12 +45,12 @@ def show(study: Study, data: Dataset) -> None:
         options = list(tags.tag) or list(data.listings.topic_sizes.index[:1])
         tag = widgets.choice("Tag", options, study.url_name("place_tag"), accept_new_options=True) or options[0]
     common.describe(GEO_TOPIC, run)
-    degrees, cells = request.settings["grid"], tipped(inspection.map(account_id, tag), inspection.unit)
+    degrees, cells = request.settings["grid"], _tipped(inspection.map(account_id, tag), inspection.unit)
     clicked = st.query_params.get(study.url_name("place"), "")
     cell = int(clicked) if clicked.isdecimal() and int(clicked) < len(cells) else int(cells.observed.idxmax())
 
     def pick(record: dict[str, Any] | None) -> None:
-        widgets.remember_in_url(study.url_name("place"), str(record["cell"]) if record else None)
+        widgets.remember_in_url(study.url_name("place"), record["cell"] if record else None)
 
     _side_by_side(cells, inspection.unit, tag, degrees, cell, pick)
     small_maps(inspection, account_id, [other for other in tags.tag if other != tag], degrees)
@@ -65,7 +66,7 @@ def show(study: Study, data: Dataset) -> None:
     common.footer(study, run)
 
 
-def tipped(cells: pd.DataFrame, unit: str) -> pd.DataFrame:
+def _tipped(cells: pd.DataFrame, unit: str) -> pd.DataFrame:
     """With each cell's tooltip. A ranking score becomes positive, and 1 at its best."""
     if unit == "score":
         cells = cells.assign(predicted=np.exp(cells.predicted - cells.predicted.max()))
@@ -78,7 +79,7 @@ def tipped(cells: pd.DataFrame, unit: str) -> pd.DataFrame:
     return cells.assign(tip=tips)
 
 
-def _side_by_side(cells: pd.DataFrame, unit: str, tag: str, degrees: float, selected: int, pick: Any) -> None:
+def _side_by_side(cells: pd.DataFrame, unit: str, tag: str, degrees: float, selected: int, pick: OnClick) -> None:
     frame = Frame.around(cells, 620, 380, margin=degrees, weights=cells.curators)
     observed = cell_maps.scale_for(
         "Listings", cells.observed, *[cells.predicted] * (unit == "listings"), pd.Series([4])
@@ -113,7 +114,7 @@ def small_maps(
     shown = "Expected listings" if inspection.unit == "listings" else "Listings"
     widgets.heading(title, f"{shown} by cell, on one scale.")
     column = "predicted" if inspection.unit == "listings" else "observed"
-    tables = {tag: tipped(inspection.map(account_id, tag), inspection.unit) for tag in tags[:_SMALL_MAPS]}
+    tables = {tag: _tipped(inspection.map(account_id, tag), inspection.unit) for tag in tags[:_SMALL_MAPS]}
     scale = cell_maps.scale_for(shown, *(cells[column] for cells in tables.values()))
     frame = Frame.around(inspection.cells, 300, 190, margin=degrees, weights=inspection.cells.curators)
     for at, (slot, (tag, cells)) in enumerate(zip(st.columns(_SMALL_MAPS), tables.items(), strict=False)):

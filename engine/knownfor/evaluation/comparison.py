@@ -25,8 +25,8 @@ _DEFINES_THE_TEST = ("train_share", "grid", "min_curators", "min_accounts", "mos
 
 
 @dataclass(frozen=True)
-class Study:
-    """One of the papers' experiments."""
+class Experiment:
+    """One of the papers' studies."""
 
     source: str
     models: tuple[str, ...]
@@ -48,7 +48,7 @@ class Contest:
     usual_models: tuple[str, ...]
     histories: dict[str, float]
     """Groups by how much a model knows of an account, with the most that each may have."""
-    studies: dict[str, Study]
+    studies: dict[str, Experiment]
 
     @property
     def task(self) -> str:
@@ -59,6 +59,11 @@ class Contest:
         if name not in self.metrics:
             raise InputError(f"There is no metric {metric}. Choose one of: {', '.join(self.metrics)}.")
         return name
+
+    def beside(self, metric: str) -> list[str]:
+        """The metrics that judge the same ranking to the same depth."""
+        way, depth = metric.rpartition("_")[0], metric.partition("@")[2]
+        return [name for name in self.metrics if (name.rpartition("_")[0], name.partition("@")[2]) == (way, depth)]
 
     def requests(
         self,

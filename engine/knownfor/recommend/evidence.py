@@ -28,7 +28,7 @@ def distance_by_city(data: Dataset) -> pd.DataFrame:
 
 def distance_by_topic(data: Dataset) -> pd.DataFrame:
     listings = data.listings
-    _need_topics(data)
+    listings.need_topics()
     listing, topic = listings.by_topic()
     miles = (
         pd.Series(_miles(data, listings.curator, listings.member)[listing])
@@ -40,7 +40,7 @@ def distance_by_topic(data: Dataset) -> pd.DataFrame:
 
 def shared_topics(data: Dataset) -> pd.DataFrame:
     """The mean likeness of random pairs of curators, and of experts, by how many topics they share."""
-    _need_topics(data)
+    data.listings.need_topics()
     rows = []
     for kind, accounts, profiles, topics in _kinds(data):
         first, second = _random_pairs(accounts)
@@ -101,11 +101,6 @@ def evidence(data: Dataset, view: str) -> pd.DataFrame:
         raise InputError(f"There is no evidence view {view}. Choose one of: {', '.join(VIEWS)}.")
     data.need_listings()
     return VIEWS[view](data)
-
-
-def _need_topics(data: Dataset) -> None:
-    if not len(data.listings.topic_sizes):
-        raise MissingDataError("This needs topics. Import listings with a list_name or topic column.")
 
 
 def _miles(data: Dataset, curator: np.ndarray, member: np.ndarray) -> np.ndarray:

@@ -9,9 +9,9 @@ from knownfor.evaluation.paired import conclusion
 from knownfor.report import charts, html
 from knownfor.report.methods import methods
 from knownfor.report.sources import Sources
+from knownfor.wording import metric_name
 from knownfor.workspace.runs import COMPARE, Run
 
-_RANKING = {"ndcg": "nDCG", "precision": "Precision", "recall": "Recall"}
 _STANCE = {"accuracy": "Accuracy", "auc": "AUC", "three_class_recall": "Three-class recall"}
 _INTERVALS = (
     "Intervals add two values at each end, as in Agresti and Coull (1998). Verdicts rest on paired gaps to the best "
@@ -33,13 +33,7 @@ def section(sources: Sources, run: Run) -> Markup:
             run.table(TABLE) if request.task == COMPARE else contest.table({(request.model, None): [run]})
         )
         metric, judged, protocol = contest.check_metric(request.options.get("metric")), contest.judged, contest.protocol
-        way, _, depth = metric.rpartition("_")[0], *metric.partition("@")[1:]
-        titles = {
-            f"{way}_{name}@{depth}".lstrip(
-                "_"
-            ): f"{way.capitalize()} {title.lower() if way else title} at {depth}".strip()
-            for name, title in _RANKING.items()
-        }
+        titles = {name: metric_name(name) for name in contest.beside(metric)}
     if "value" in table:
         table["model"] += table.value.map(lambda value: "" if pd.isna(value) else f" at {value}")
     is_overall = table.group == table.group.iloc[0]
