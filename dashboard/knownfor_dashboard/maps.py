@@ -20,6 +20,15 @@ from knownfor_dashboard.palette import Scale, rgba, themed
 _TILE_PIXELS = 512
 _LABEL_ZOOM = 7.5
 _SMALLEST_CELL_PIXELS = 9
+# The browser evaluates any text in a map's data that starts with @@, unless something unseen comes first.
+_JOINER = "\u2060"
+_TAKEN_FOR_CODE = f"^(@@|{_JOINER})"
+# Each copy of the world has a sea, which would otherwise cover what reaches over the date line from the last.
+_UNDERNEATH = {
+    f"blend{channel}{role}Factor": factor
+    for channel in ("Color", "Alpha")
+    for role, factor in (("Src", "one-minus-dst-alpha"), ("Dst", "one"))
+}
 
 
 @dataclass(frozen=True)
@@ -94,7 +103,13 @@ def records(points: pd.DataFrame, **columns: Any) -> list[dict[str, Any]]:
     table = pd.DataFrame({"at": points[["longitude", "latitude"]].round(4).to_numpy().tolist()})
     for name, values in columns.items():
         table[name] = values if isinstance(values, str) else np.asarray(values).tolist()
+        if table[name].dtype == "str":
+            table[name] = table[name].str.replace(_TAKEN_FOR_CODE, _JOINER + r"\1", regex=True)
     return table.to_dict("records")
+
+
+def _as_given(record: dict[str, Any]) -> dict[str, Any]:
+    return {name: value.removeprefix(_JOINER) if isinstance(value, str) else value for name, value in record.items()}
 
 
 def dots(name: str, data: list[dict[str, Any]], colour: Any, radius: Any, **arguments: Any) -> pdk.Layer:
@@ -137,6 +152,7 @@ def arcs(name: str, data: list[dict[str, Any]], hub: pd.Series, colour: str, wid
         get_width=width,
         get_height=0.12,
         get_tilt=-80,
+        wrap_longitude=True,
     )
 
 
@@ -216,7 +232,7 @@ def draw(
     names = [] if label_offset is None else [_city_labels(frame, named, label_offset)]
     stack = [*_ground(frame), *([*layers, *names] if names_on_top else [*names, *layers])]
     for layer in stack:  # Drawn in order, so that arcs stay under the dots they lead to.
-        layer.parameters = {"depthCompare": "always"}
+        layer.parameters = {"depthCompare": "always"} | (_UNDERNEATH if layer.id == "sea" else {})
     deck = _Deck(
         stack,
         views=[pdk.View(type="MapView", controller={"dragRotate": False, "scrollZoom": False}, repeat=True)],
@@ -230,7 +246,8 @@ def draw(
 
     def clicked() -> None:
         if on_click:
-            on_click(next((found[0] for found in st.session_state[key].selection.objects.values() if found), None))
+            chosen = st.session_state[key].selection.objects.values()
+            on_click(next((_as_given(found[0]) for found in chosen if found), None))
 
     st.pydeck_chart(deck, height=frame.height, key=key, on_select=clicked if on_click else "ignore", alt=description)
 
