@@ -1,15 +1,19 @@
 """The look that all Plotly charts share."""
 
+from collections.abc import Iterable
+from itertools import zip_longest
 from typing import Any
 
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
+from knownfor.wording import short
 from knownfor_dashboard import palette, study
 from knownfor_dashboard.wording import chart_text
 
 _IMAGE_FORMAT, _DREW = "image_format", "drew_a_chart"
+_LONGEST_NAME = 34
 _PARTS = {
     "popularity": ("Popularity", 7),
     "taste": ("Taste", 0),
@@ -107,13 +111,19 @@ def ranking(table: pd.DataFrame, column: str, number_format: str) -> go.Figure:
     return figure.update_xaxes(showgrid=True).update_layout(showlegend=len(table) > 1)
 
 
-def parts(table: pd.DataFrame, names: list[str]) -> go.Figure:
+def _rows(figure: go.Figure, names: Iterable[str], bold: Iterable[bool] = ()) -> go.Figure:
+    """Names the rows 0, 1 and so on from the top down. A long name would squeeze the bars, so it is cut."""
+    shown = [chart_text(short(name, _LONGEST_NAME)) for name in names]
+    shown = [f"<b>{name}</b>" if strong else name for name, strong in zip_longest(shown, bold)]
+    return figure.update_yaxes(autorange="reversed", type="category", tickvals=list(range(len(shown))), ticktext=shown)
+
+
+def parts(table: pd.DataFrame, names: Iterable[str], bold: Iterable[bool] = ()) -> go.Figure:
     """Each row's score as a bar made of its `from_` columns."""
     figure = go.Figure()
     for part, (name, colour) in _PARTS.items():
         if f"from_{part}" in table:
             figure.add_bar(
-                y=names,
                 x=table[f"from_{part}"],
                 name=name,
                 orientation="h",
@@ -122,13 +132,11 @@ def parts(table: pd.DataFrame, names: list[str]) -> go.Figure:
             )
     figure.update_layout(barmode="relative", bargap=0.35, showlegend=True, hovermode="y unified")
     figure.update_xaxes(title="Contribution to the score", zeroline=True, showgrid=True)
-    return figure.update_yaxes(autorange="reversed", type="category")
+    return _rows(figure, names, bold)
 
 
 def bars(names: pd.Series, values: pd.Series, title: str, colour: Any, hover: str = "%{x:,.3~r}") -> go.Figure:
     """From the top down."""
-    bar = go.Bar(
-        y=names.map(chart_text), x=values, orientation="h", marker_color=colour, hovertemplate=f"{hover}<extra></extra>"
-    )
+    bar = go.Bar(x=values, orientation="h", marker_color=colour, hovertemplate=f"{hover}<extra></extra>")
     figure = go.Figure(bar).update_layout(bargap=0.35).update_xaxes(title=title, showgrid=True)
-    return figure.update_yaxes(autorange="reversed", type="category", dtick=1)
+    return _rows(figure, names)

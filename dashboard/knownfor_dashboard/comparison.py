@@ -1,6 +1,6 @@
 """The views of the Compare page."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,6 +11,7 @@ import streamlit as st
 from knownfor.comparing import TABLE, comparison_request, on_splits
 from knownfor.errors import InputError
 from knownfor.evaluation.comparison import EVERYONE, Contest, Slicing
+from knownfor.evaluation.paired import lead
 from knownfor.wording import metric_name
 from knownfor.workspace.runs import Run, answering, list_runs
 from knownfor_dashboard import charts, downloads, fits, palette, widgets
@@ -19,6 +20,11 @@ from knownfor_dashboard.wording import chart_text, literal
 
 TASK_NAMES = {"Recommend": "recommend", "Known for": "known-for", "Geo-topic": "geo-topic"}
 _SLICINGS: dict[str, Slicing] = {"History": "history", "Main topic": "topic", "City": "region"}
+_METRIC_MEANINGS = {
+    "ndcg": "1 if the first {} hold all that they can of what was hidden, at the top; a lower place counts for less",
+    "precision": "The share of the first {} that were among what was hidden",
+    "recall": "The share of what was hidden that is among the first {}",
+}
 
 
 @dataclass(frozen=True)
@@ -118,6 +124,7 @@ def _experiment(bench: Bench, names: Sequence[str], swept: Mapping[str, Sequence
     if swept:
         _lines(table, next(iter(swept)), bench.metric)
         _table(bench, table)
+        st.caption(literal(_meanings(bench, table.model)))
     else:
         _ranking(bench, table, run.record.notes)
     downloads.offer("All figures", table, "comparison")
@@ -129,8 +136,8 @@ def _ranking(bench: Bench, table: pd.DataFrame, remarks: list[str]) -> None:
     over = f" over {bench.splits} splits" if bench.splits > 1 else ""
     widgets.heading(
         verdict.partition(": ")[2],
-        f"{metric_name(bench.metric)} for the same {overall.accounts[0]:,} {bench.contest.judged}{over}, "
-        "with 95% intervals.",
+        f"{lead(overall)} {metric_name(bench.metric)} for the same {overall.accounts[0]:,} "
+        f"{bench.contest.judged}{over}, with 95% intervals.",
     )
     left, right = st.columns([2, 3])
     with left:
@@ -142,18 +149,23 @@ def _ranking(bench: Bench, table: pd.DataFrame, remarks: list[str]) -> None:
         _table(bench, overall)
     if "rmse" in overall:
         notes.append(f"Guessing the mean count everywhere has an RMSE of {overall.rmse_of_constant[0]:.2f}.")
-    if notes:
-        st.caption(literal(" ".join(notes)))
+    st.caption(literal(" ".join([_meanings(bench, overall.model), *notes])))
+
+
+def _meanings(bench: Bench, names: Iterable[str]) -> str:
+    return " ".join(f"{name}: {bench.contest.test.models[name].summary}." for name in dict.fromkeys(names))
+
+
+def _metric_column(metric: str) -> Any:
+    name, _, depth = metric_name(metric).partition(" at ")
+    return widgets.number(name, 3, _METRIC_MEANINGS[name.split()[-1].lower()].format(depth))
 
 
 def _table(bench: Bench, table: pd.DataFrame) -> None:
     columns = {
         "model": "Model",
         "value": "Value",
-        **{
-            name: widgets.number(metric_name(name).partition(" at ")[0], 3)
-            for name in bench.contest.beside(bench.metric)
-        },
+        **{name: _metric_column(name) for name in bench.contest.beside(bench.metric)},
         "split_sd": widgets.number("Split SD", 3, f"How much {metric_name(bench.metric)} varies between splits"),
         "coverage": widgets.number(
             "Coverage", 2, "The share of the experts, or of the tags, that are in someone's top ten"
@@ -176,7 +188,8 @@ def _groups(table: pd.DataFrame, metric: str) -> None:
         y=values.index,
         text=numbers.mask(level >= 0, "<b>" + numbers + "</b>"),
         texttemplate="%{text}",
-        colorscale=palette.ramp(),
+        colorscale=palette.tints(),
+        textfont={"color": palette.ink(), "size": 13},
         zmin=0,
         xgap=2,
         ygap=2,

@@ -68,6 +68,11 @@ def ramp() -> list[str]:
     return sequential.Viridis[1:] if is_dark() else sequential.Viridis[:0:-1]
 
 
+def tints() -> list[str]:
+    """From low to high, for cells that hold figures: the theme's ink can be read on all of them."""
+    return [themed("#f7f6f1", "#1c222a"), themed("#6fbcc4", "#17707b")]
+
+
 @dataclass(frozen=True)
 class Scale:
     """Maps values to colours, and says so in a legend."""

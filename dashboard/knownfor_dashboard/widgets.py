@@ -10,7 +10,9 @@ import streamlit as st
 
 from knownfor.dataset import Dataset, Listings, OnlyPostsError
 from knownfor.errors import KnownforError, MissingDataError
+from knownfor.model import Task
 from knownfor.wording import counted
+from knownfor.workspace.runs import Run
 from knownfor_dashboard import navigation, study
 from knownfor_dashboard.wording import literal
 
@@ -64,6 +66,11 @@ def heading(title: str, explanation: str = "") -> None:
 def notes(lines: Sequence[str]) -> None:
     if lines:
         st.info("  \n".join(map(literal, lines)), icon=":material/info:")
+
+
+def describe_fit(task: Task, run: Run) -> None:
+    model = run.record.request.model
+    st.caption(literal(" ".join([f"{model}: {task.models[model].summary}.", *run.record.notes])))
 
 
 def choice(label: str, options: Sequence[Any], key: str, **arguments: Any) -> Any:

@@ -6,8 +6,8 @@ import re
 
 
 def literal(text: str) -> str:
-    """Markdown that shows `text` as it is. Word joiners keep addresses from becoming links and :names: emoji."""
-    unlinked = re.sub(r"(?i)(www(?=\.)|:(?=\S)|\S@)", "\\1\u2060", " ".join(str(text).split()))
+    """Markdown that shows `text` as it is. Word joiners keep it from turning into links, emoji and arrows."""
+    unlinked = re.sub(r"(?i)(www(?=\.)|:(?=\S)|\S@|[-<>~](?=[-=>]))", "\\1\u2060", " ".join(str(text).split()))
     return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", unlinked)
 
 

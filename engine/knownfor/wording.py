@@ -1,4 +1,4 @@
-"""Numbers and measures in words, for pages, commands and the report alike."""
+"""Numbers, measures and labels in words, for pages, commands and the report alike."""
 
 
 def counted(number: float, noun: str) -> str:
@@ -8,3 +8,7 @@ def counted(number: float, noun: str) -> str:
 def metric_name(metric: str) -> str:
     """Such as "Topic recall at 5" for topic_recall@5."""
     return metric.replace("_", " ").replace("@", " at ").capitalize().replace("Ndcg", "nDCG")
+
+
+def short(label: str, most: int = 28) -> str:
+    return label if len(label) <= most else label[: most - 1] + "…"

@@ -46,7 +46,7 @@ for warning in run.record.notes:
 
 sides, authors = dispute.scores.side.value_counts(), len(dispute.scores)
 widgets.figures(
-    ("Authors", f"{authors:,}", f"of {counted(len(corpus.posts), 'post')}; {both:,} use seeds of both sides"),
+    ("Authors", f"{authors:,}", f"with {counted(len(corpus.posts), 'post')}; {both:,} use both sides' seeds"),
     *(
         (
             side_name(dispute, side),

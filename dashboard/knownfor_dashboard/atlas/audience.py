@@ -28,13 +28,14 @@ def draw_audience(
         tip=[counted(count, "curator") for count in cells.curators],
         fill=scale.rgb(cells.curators),
         radius=(3 + 10 * share).round(1),
-        weight=share.round(3),
         width=(0.7 + 2.5 * share).round(1),
     )[::-1]
     glow = [rgba(palette.category(1), opacity) for opacity in (0.16, 0.28, 0.38, 0.48, 0.58, 0.7)]
+    # Heat is worked out for one copy of the world, so points across the date line must count on past 180°.
+    beside = (cells.longitude - frame.longitude + 180) % 360 - 180 + frame.longitude
     heat = pdk.Layer(
         "HeatmapLayer",
-        data,
+        maps.records(cells.assign(longitude=beside), weight=share.round(3)),
         id="heat",
         get_position="at",
         get_weight="weight",

@@ -65,9 +65,7 @@ def _topics(atlas: Atlas, on_topic: Callable[[str | None], Atlas], layer: str) -
 
 def _cities(atlas: Atlas) -> None:
     if len(atlas.cities) < 2:
-        raise MissingDataError(
-            "Comparing cities needs located experts in at least two. Import their latitude and longitude."
-        )
+        raise MissingDataError("Comparing cities needs located experts in at least two. Import their locations.")
     chosen, columns = _pair("City", list(atlas.cities.city[: widgets.MOST_OPTIONS]))
     groups = [atlas.experts[atlas.experts.city == city] for city in chosen]
     tables = [atlas.audience_cells(experts.account_id) for experts in groups]

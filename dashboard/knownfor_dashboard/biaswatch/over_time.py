@@ -165,7 +165,8 @@ def _period(dispute: Dispute, timeline: Timeline) -> None:
     left, right = st.columns([13, 7])
     with left:
         st.markdown(f"**{counted(len(posts), 'post')}**, the most repeated first")
-        posts_table(dispute.examples(posts), "period-posts", text_width=450)
+        posts_table(dispute.examples(posts), "period-posts", text_width=410)
+        downloads.offer("These posts", posts.drop(columns="label"), "posts")
     with right:
         st.markdown(f"**Emerging and fading**, against the three {timeline.by}s before")
         trends = timeline.trends(pd.Timestamp(day))
@@ -177,9 +178,8 @@ def _period(dispute: Dispute, timeline: Timeline) -> None:
         widgets.table(
             trends.assign(side=trends.side.map(THEME_SIDES)),
             columns | counts,
-            height=min(400, 38 + 35 * max(len(trends), 1)),
+            height=457 if len(trends) > 12 else "content",
         )
-        downloads.offer("These posts", posts.drop(columns="label"), "posts")
 
 
 def _top_themes(timeline: Timeline) -> None:

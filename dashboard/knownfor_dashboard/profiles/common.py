@@ -10,7 +10,6 @@ from knownfor.model import Task
 from knownfor.workspace.runs import Request, Run
 from knownfor_dashboard import charts, fits, palette, widgets
 from knownfor_dashboard.study import Study
-from knownfor_dashboard.wording import literal
 
 _TRACES = {"bound": "Evidence lower bound", "log_likelihood": "Log likelihood"}
 
@@ -26,11 +25,6 @@ def choose_account(study: Study, data: Dataset) -> int:
 def choose_fit(task: Task) -> Request:
     model = fits.choose_model(task, f"{task.name}.model", width=170)
     return make_request(task.name, model, *fits.choose_settings(task, model, f"{task.name}."))
-
-
-def describe(task: Task, run: Run) -> None:
-    model = run.record.request.model
-    st.caption(literal(" ".join([f"{model}: {task.models[model].summary}.", *run.record.notes])))
 
 
 def footer(study: Study, run: Run) -> None:

@@ -26,7 +26,7 @@ def show(study: Study, data: Dataset) -> None:
         number = widgets.choice(
             "Component", list(names.index), "component", format_func=lambda at: f"{at}. {names[at]}"
         )
-    common.describe(GEO_TOPIC, run)
+    widgets.describe_fit(GEO_TOPIC, run)
     frame = Frame.around(cells, 640, 420, margin=request.settings["grid"], weights=cells.share * cells.listings)
     tags, cells, members = (table[table.component == number] for table in (tags, cells, members))
 

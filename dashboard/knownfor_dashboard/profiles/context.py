@@ -11,7 +11,7 @@ from knownfor.known_for.regions import leading_tags
 from knownfor.registry import KNOWN_FOR
 from knownfor.wording import counted
 from knownfor.workspace.runs import Run
-from knownfor_dashboard import charts, downloads, fits, maps, palette, widgets
+from knownfor_dashboard import charts, downloads, fits, map_words, maps, palette, widgets
 from knownfor_dashboard.maps import Frame
 from knownfor_dashboard.palette import rgba
 from knownfor_dashboard.profiles import common
@@ -35,7 +35,7 @@ def regions(study: Study) -> None:
         hint = "Distinctive: more of its accounts have the tag than elsewhere. Expected: the model's rate for it there."
         order = _ORDERS[widgets.switch("Rank a region's tags by", list(_ORDERS), "order", help=hint)]
         run, table = _fitted(study, "regions", "This needs tagged accounts with a location. Import accounts' places.")
-    common.describe(KNOWN_FOR, run)
+    widgets.describe_fit(KNOWN_FOR, run)
     places = leading_tags(table, order)
     left, right = st.columns([3, 2])
     with left:
@@ -44,7 +44,7 @@ def regions(study: Study) -> None:
         )
         frame = Frame.around(places, 760, 500, weights=places.accounts)
         radius = (3 + 17 * np.sqrt(places.accounts / places.accounts.max())).round(1)
-        named = maps.uncrowded(frame, places, 30, room=(min(7 * places.tag.str.len().max(), 125), 20))
+        named = maps.uncrowded(frame, places, 30, room=(7 * min(places.tag.str.len().max(), map_words.LONGEST), 20))
         layers = [
             maps.dots(
                 "regions",
@@ -52,7 +52,7 @@ def regions(study: Study) -> None:
                 rgba(palette.category(0), 0.45),
                 "r",
             ),
-            maps.labels("tags", maps.records(named, title=named.tag), -14, rgba(palette.ink()), backing=0.75),
+            map_words.layer("tags", named, named.tag),
         ]
         maps.draw(layers, frame, "regions", "Map of regions and their leading tags", label_offset=None)
     with right:
@@ -60,7 +60,7 @@ def regions(study: Study) -> None:
         columns = {
             "name": "Region",
             "accounts": widgets.number("Tagged", width=60),
-            "tags": st.column_config.TextColumn("Known for", width=420),
+            "tags": "Known for",
         }
         widgets.table(places, columns, height=500)
     downloads.offer("Regions' tags", table, "region-tags")
@@ -79,7 +79,7 @@ def influence(study: Study, data: Dataset) -> None:
         )
         floors = [least for least in (1, 3, 10, 30, 100) if least <= table.tagged_followers.max()]
         least = widgets.choice("Tagged followers, at least", floors, "least", index=min(2, len(floors) - 1), width=190)
-    common.describe(KNOWN_FOR, run)
+    widgets.describe_fit(KNOWN_FOR, run)
     shown = widgets.with_labels(data, table[(table.tagged_followers >= least) & (tag is None or table.tag == tag)])
     if shown.empty:
         st.info("No account with this tag has that many tagged followers.")

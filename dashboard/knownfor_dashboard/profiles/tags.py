@@ -15,7 +15,7 @@ from knownfor_dashboard.maps import Frame
 from knownfor_dashboard.palette import rgba
 from knownfor_dashboard.profiles import common
 from knownfor_dashboard.study import Study
-from knownfor_dashboard.wording import chart_text, literal
+from knownfor_dashboard.wording import literal
 
 _DEPTH = 3
 _SHOWN_TOPICS = 10
@@ -26,7 +26,7 @@ def of_account(study: Study, data: Dataset) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         account, request = common.choose_account(study, data), common.choose_fit(KNOWN_FOR)
     run = fits.run_for(study, request)
-    common.describe(KNOWN_FOR, run)
+    widgets.describe_fit(KNOWN_FOR, run)
     profiles, summary = study.table(run, "profiles"), study.table(run, "summary").iloc[0]
     own = profiles[profiles.account_id == data.accounts.ids[account]]
     curators = data.listings.curator_counts[account]
@@ -86,12 +86,11 @@ def _predicted(own: pd.DataFrame) -> None:
     if own.empty:
         st.info("Not enough evidence: this model has nothing to go on for this account.")
         return
-    names = [chart_text(row.tag) if row.given else f"<b>{chart_text(row.tag)}</b>" for row in own.itertuples()]
     signals = own.filter(like="from_")
     # A tag's starting point is most of a log odds, and would dwarf what is particular to the account.
     signals = signals.drop(columns="from_popularity", errors="ignore") if signals.shape[1] > 1 else signals
     charts.show(
-        charts.parts(signals.loc[:, signals.any() | (not signals.any(axis=None))], names),
+        charts.parts(signals.loc[:, signals.any() | (not signals.any(axis=None))], own.tag, ~own.given),
         "parts",
         "What each score is made of",
         110 + 29 * len(own),
@@ -109,7 +108,7 @@ def find(study: Study, data: Dataset) -> None:
     with slot:
         tag = widgets.choice("Tag", names[: widgets.MOST_OPTIONS], study.url_name("tag"), width=280)
         among = widgets.switch("Among", ["On no list yet", "Without this tag", "Everyone"], "among")
-    common.describe(KNOWN_FOR, run)
+    widgets.describe_fit(KNOWN_FOR, run)
     found = search.holders(profiles, tag)
     keep = {"On no list yet": found.curators == 0, "Without this tag": ~found.given}.get(among, slice(None))
     found = widgets.with_labels(data, found[keep]).reset_index(drop=True)

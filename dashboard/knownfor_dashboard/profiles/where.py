@@ -44,7 +44,7 @@ def show(study: Study, data: Dataset) -> None:
     with slot:
         options = list(tags.tag) or list(data.listings.topic_sizes.index[:1])
         tag = widgets.choice("Tag", options, study.url_name("place_tag"), accept_new_options=True) or options[0]
-    common.describe(GEO_TOPIC, run)
+    widgets.describe_fit(GEO_TOPIC, run)
     degrees, cells = request.settings["grid"], _tipped(inspection.map(account_id, tag), inspection.unit)
     clicked = st.query_params.get(study.url_name("place"), "")
     cell = int(clicked) if clicked.isdecimal() and int(clicked) < len(cells) else int(cells.observed.idxmax())

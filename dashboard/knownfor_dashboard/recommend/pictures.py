@@ -10,7 +10,6 @@ from knownfor.wording import counted
 from knownfor_dashboard import charts, maps, navigation, palette
 from knownfor_dashboard.maps import Frame
 from knownfor_dashboard.palette import rgba
-from knownfor_dashboard.wording import chart_text
 
 _MOST_MEMBERS = 2000
 
@@ -20,9 +19,7 @@ def draw_map(curator: pd.DataFrame, members: pd.DataFrame, proposed: pd.DataFram
     placed, home = proposed.dropna(subset="latitude"), curator[curator.own_location]
     members = members[members.own_location].head(_MOST_MEMBERS)
     if placed.empty:
-        st.info(
-            "The map needs locations, and none of these experts has one. Import accounts with latitude and longitude."
-        )
+        st.info("The map needs locations, and none of these experts has one. Import accounts with a location.")
         return
     accent = palette.category(1)
     frame = Frame.around(pd.concat([home, placed]), 640, height, margin=0.03)
@@ -88,5 +85,5 @@ def _open(record: dict[str, Any] | None) -> None:
 
 def draw_parts(proposed: pd.DataFrame, height: int) -> None:
     """Each score as the sum of its signals."""
-    names = [f"{rank}. {chart_text(label)}" for rank, label in zip(proposed["rank"], proposed.label, strict=True)]
+    names = [f"{rank}. {label}" for rank, label in zip(proposed["rank"], proposed.label, strict=True)]
     charts.show(charts.parts(proposed, names), "parts", "What each score is made of", height=height)

@@ -11,12 +11,13 @@ from knownfor.recommend import curator as curators
 from knownfor.recommend.task import find_curator, saved_depth, shortlist
 from knownfor.registry import RECOMMEND
 from knownfor.wording import counted
-from knownfor_dashboard import downloads, fits, widgets
+from knownfor_dashboard import downloads, fits, navigation, widgets
 from knownfor_dashboard.recommend import pictures
 from knownfor_dashboard.study import Study
 from knownfor_dashboard.wording import literal, miles
 
 _DEPTHS = [5, 10, 20, 50]
+_SCORE = "The sum of the parts in the chart. It orders this list, and is not a probability."
 
 
 def for_curator(study: Study, data: Dataset) -> None:
@@ -31,7 +32,7 @@ def for_curator(study: Study, data: Dataset) -> None:
         settings, seed = fits.choose_settings(RECOMMEND, model)
     account_id = find_curator(data, name or labels[0])
     run = fits.run_for(study, make_request("recommend", model, settings, seed, k=saved_depth(k), topic=topic))
-    st.caption(f"{model}: {RECOMMEND.models[model].summary}. " + " ".join(run.record.notes))
+    widgets.describe_fit(RECOMMEND, run)
 
     everyone = study.remember((run.id, k), lambda: shortlist(study.table(run, "recommendations"), k), large=True)
     own, position = shortlist(everyone, k, account_id), data.accounts.find(account_id)
@@ -57,6 +58,7 @@ def for_curator(study: Study, data: Dataset) -> None:
     with st.container(horizontal=True):
         downloads.offer("This curator", own, "recommendations")
         downloads.offer("All curators", everyone, "all-recommendations")
+        navigation.link("account", "Everything about this curator", navigation.account_selection(account_id))
     with st.expander(f"The {counted(len(members), 'member')} whom this curator lists already"):
         widgets.table(members, {"label": "Member", "city": "City", "lists": "On their lists"})
     fits.provenance(run)
@@ -133,11 +135,13 @@ def _show(data: Dataset, table: pd.DataFrame, home: pd.DataFrame, members: pd.Da
         widgets.heading("What each score is made of")
         pictures.draw_parts(proposed, height)
 
-    widgets.heading("Whom to add, and why", "The reasons are the signals that raised the score most.")
+    widgets.heading(
+        "Whom to add, and why", "The reasons are the signals that raised the score most, as told to the curator."
+    )
     columns = {
         "rank": widgets.number("Rank", width=40),
         "label": "Expert",
-        "score": widgets.number("Score", 2 if proposed.score.abs().max() > 0.1 else 4, width=50),
+        "score": widgets.number("Score", 2 if proposed.score.abs().max() > 0.1 else 4, _SCORE, width=50),
         "reason": st.column_config.TextColumn("Reasons", width=680),
     }
     if proposed.own_location.any():

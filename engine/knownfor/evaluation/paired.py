@@ -75,3 +75,12 @@ def conclusion(table: pd.DataFrame) -> str:
     if not level:
         return f"The best is {best}, by more than chance would explain."
     return f"The highest is {best}, but there is no real difference between it and {', '.join(level)}."
+
+
+def lead(table: pd.DataFrame) -> str:
+    """By how much a results table's first model beats the next, in a sentence. Empty if there is no other."""
+    if len(table) < 2:
+        return ""
+    best, second = table.iloc[0], table.iloc[1]
+    doubt = f" ({-second.gap_high:.3f} to {-second.gap_low:.3f})" if np.isfinite(second.gap_low) else ""
+    return f"{best.model} leads {second.model} by {abs(second.gap):.3f}{doubt}."

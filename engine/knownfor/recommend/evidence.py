@@ -107,7 +107,9 @@ def _miles(data: Dataset, curator: np.ndarray, member: np.ndarray) -> np.ndarray
     places = unit_vectors(data.accounts.latitude, data.accounts.longitude)
     miles = miles_between(places[curator], places[member])
     if np.isnan(miles).all():
-        raise MissingDataError("This needs located curators and members. Import accounts with latitude and longitude.")
+        raise MissingDataError(
+            "This needs located curators and members. Import accounts with a location or coordinates."
+        )
     return miles
 
 

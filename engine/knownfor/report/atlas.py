@@ -15,7 +15,7 @@ from knownfor.report import charts, html
 from knownfor.report.maps import Shades, dot_map
 from knownfor.report.methods import methods
 from knownfor.report.sources import Sources, labelled
-from knownfor.wording import counted
+from knownfor.wording import counted, short
 
 _LOCAL_TO_WIDE = ("#f2d675", "#9ccb86", "#42a5a0", "#2a6f9e", "#33306e")
 _TOPICS, _ENOUGH_LOCATED = 10, 100
@@ -112,7 +112,7 @@ def _topics(sources: Sources, atlas: Atlas) -> Markup:
     topics = sources.shown(topics[topics.with_spread >= THIN_BELOW])
     if len(topics) < 2:
         return Markup()
-    labels = topics.topic.map(partial(charts.short, most=17)) + topics.with_spread.map(" ({:,})".format)
+    labels = topics.topic.map(partial(short, most=17)) + topics.with_spread.map(" ({:,})".format)
     return html.figure(
         f"Of the largest topics, {topics.topic.iloc[0]} is the most local",
         "Median spread, with the number of experts in brackets.",

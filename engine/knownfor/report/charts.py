@@ -7,6 +7,7 @@ import pandas as pd
 from markupsafe import Markup
 
 from knownfor.report.html import tag
+from knownfor.wording import short
 
 ACCENT, PALE, GREY = "#0b6e79", "#a9d0d3", "#9aa0a6"
 PRO, ANTI = "#0b7f8c", "#d2720a"
@@ -14,7 +15,6 @@ HALF, FULL = 420, 880
 """Widths, in the units in which text is sized."""
 LETTER = 6.7
 _ROW = 23
-_LONGEST_LABEL = 28
 
 
 def svg(width: float, height: float, marks: Iterable[Markup], description: str) -> Markup:
@@ -33,10 +33,6 @@ def box(x: float, y: float, width: float, height: float, colour: str) -> Markup:
 
 def rule(x1: float, y1: float, x2: float, y2: float, kind: str = "grid") -> Markup:
     return tag("line", x1=float(x1), y1=float(y1), x2=float(x2), y2=float(y2), class_=kind)
-
-
-def short(label: str, most: int = _LONGEST_LABEL) -> str:
-    return label if len(label) <= most else label[: most - 1] + "…"
 
 
 def ticks(top: float, most: int = 4) -> np.ndarray:

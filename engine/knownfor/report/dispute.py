@@ -15,7 +15,7 @@ from knownfor.report.charts import ANTI, PRO
 from knownfor.report.maps import Shades, dot_map
 from knownfor.report.methods import methods
 from knownfor.report.sources import Sources, labelled
-from knownfor.wording import counted
+from knownfor.wording import counted, short
 from knownfor.workspace.runs import Run
 from knownfor.workspace.stances import stances_on
 
@@ -96,7 +96,7 @@ def _timeline(sources: Sources, dispute: Dispute, key: Markup) -> Markup:
 
 
 def _map(cells: pd.DataFrame, pro: str) -> Markup:
-    shades = Shades(f"Share on the side of {charts.short(pro)}", (0, 0.3, 0.45, 0.55, 0.7, 1), _LEANS, ".0%")
+    shades = Shades(f"Share on the side of {short(pro)}", (0, 0.3, 0.45, 0.55, 0.7, 1), _LEANS, ".0%")
     return html.figure(
         "Which way each place leans",
         f"The {cells.authors.sum():,} located authors who have a side, by 1° cell. Small dots rest on few people.",

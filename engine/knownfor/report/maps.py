@@ -12,8 +12,9 @@ import pandas as pd
 from markupsafe import Markup
 
 from knownfor.geo.distance import coordinates, unit_vectors
-from knownfor.report.charts import FULL, LETTER, box, short, svg, text
+from knownfor.report.charts import FULL, LETTER, box, svg, text
 from knownfor.report.html import joined, tag
+from knownfor.wording import short
 
 _HEIGHT = 500
 _MOST_DOTS, _MOST_LABELS, _LARGEST_RADIUS = 2500, 16, 19
