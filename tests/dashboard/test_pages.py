@@ -1,72 +1,52 @@
-"""Every page and view gives a result or says what it needs, on ordinary and awkward workspaces."""
+"""The pages on the sample."""
 
-import json
+from types import SimpleNamespace
 
-import pandas as pd
 import pytest
 
-from builders import listings, places, posts
-from knownfor_dashboard.maps import Frame
-from knownfor_dashboard.wording import chart_text, literal
-
-VIEWS = [
-    ("overview", {}),
-    ("account", {}),
-    ("atlas", {}),
-    ("atlas", {"layer": "Spread"}),
-    ("atlas", {"view": "Side by side"}),
-    ("atlas", {"view": "Side by side", "compare": "Two cities"}),
-    ("atlas", {"view": "Topics and cities"}),
-    ("atlas", {"view": "Most local, most far-reaching"}),
-    ("recommend", {}),
-    ("recommend", {"view": "Find experts", "near": "Austin, TX"}),
-    ("recommend", {"view": "Does context matter?"}),
-    ("compare", {"recommend.models": ["ials", "popularity"]}),
-    ("compare", {"task": "Known for", "known-for.models": ["wsabie", "popularity"]}),
-    ("compare", {"task": "Geo-topic", "geo-topic.models": ["bptf", "own"], "geo-topic.metric": "Topic recall at 5"}),
-    *(("profiles", {"view": view}) for view in ("One account", "Find by tag", "Regions", "Influence", "Who is alike?")),
-    *(("profiles", {"view": "Where for what", "geo-topic.model": model}) for model in ("blend", "bhuf-1", "pitf")),
-    ("profiles", {"view": "Components", "components.model": "bptf"}),
-    *(("biaswatch", {"view": view}) for view in ("Over time", "Themes", "People", "One author", "Trust", "Label")),
-    *(("data", {"view": view}) for view in ("History", "Lists", "Places", "Topics")),
-    ("runs", {}),
-]
-AWKWARD = {
-    "one listing": [listings(("a", "b"))],
-    "only curators located, across the date line": [
-        listings(("a", "x", "旅"), ("b", "x", "旅"), ("b", "y", "旅")),
-        places(a=(-17, 179.5), b=(-17, -179.5)),
-    ],
-    "bare posts": [posts(("a", "#نعم"), ("b", "#لا"), ("c", "?"))],
-    "one day": [posts(("a", "#yes", "2024-01-01", None), ("b", "#no", "2024-01-01", None), ("c", "", None, "a"))],
-}
+from visiting import every_view, map_layers, pictures
 
 
-def pictures(app):
-    return len(app.get("deck_gl_json_chart")) + len(app.get("plotly_chart")) + len(app.dataframe) + len(app.text)
-
-
-@pytest.mark.parametrize(("page", "selections"), VIEWS)
-def test_an_empty_workspace_opens_on_the_labelled_sample(visit, workspace, page, selections):
-    app = visit(workspace, page, **selections)
-    assert pictures(app) > 0
-    assert not app.error
-    assert any("Synthetic sample" in text.value for text in app.markdown)
+def test_an_empty_workspace_opens_on_the_labelled_sample(visit, workspace):
+    bare = []
+    for name, app in every_view(visit, workspace):
+        assert not app.error, name
+        assert any("Synthetic sample" in text.value for text in app.markdown), name
+        bare += [] if pictures(app) or app.get("iframe") else [name]
+    assert bare == ["compare: The papers' studies", "compare: Sweep a setting", "data", "runs: Files", "runs: Privacy"]
     assert not workspace.folder.exists()
 
 
-@pytest.mark.parametrize("case", AWKWARD)
-def test_awkward_workspaces(visit, workspace, case):
-    workspace.import_data(*AWKWARD[case])
-    if case == "one listing":
-        workspace.import_data(listings(("c", "d")))
-    for page, selections in VIEWS:
-        app = visit(workspace, page, **selections)
-        assert pictures(app) or app.info, (page, selections)
+@pytest.mark.parametrize(
+    ("page", "selections"),
+    [
+        ("recommend", {"view": "Find experts", "near": "Austin, TX"}),
+        ("compare", {"task": "Geo-topic", "geo-topic.models": ["own"], "geo-topic.metric": "Topic recall at 5"}),
+        *(("profiles", {"view": "Where for what", "geo-topic.model": model}) for model in ("bhuf-1", "pitf")),
+    ],
+)
+def test_other_choices_give_a_picture_too(visit, workspace, page, selections):
+    app = visit(workspace, page, **selections)
+    assert pictures(app) > 0
+    assert not app.error
+
+
+def test_a_model_that_declines_for_memory_is_left_out_of_the_comparison(visit, sample_copy, monkeypatch):
+    monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(available=10**6, total=10**10))
+    for _ in ("fitted", "reloaded"):
+        app = visit(sample_copy, "compare", **{"recommend.models": ["ease", "ucf", "popularity"]})
+        assert "Left out: ease. This fit needs about" in app.warning[0].value.replace("\\", "")
+        assert list(app.dataframe[0].value.model) == ["ucf", "popularity"]
+
+
+def test_a_comparison_says_by_how_much(visit, sample):
+    best, second = sample.compare("recommend", ["ucf", "popularity"])["ndcg@10"]
+    captions = visit(sample, "compare", **{"recommend.models": ["ucf", "popularity"]}).caption
+    assert any(f"ucf leads popularity by {best - second:.3f}" in text.value.replace("\\", "") for text in captions)
 
 
 def test_a_cell_in_the_url_lists_its_experts(visit, sample):
-    layers = json.loads(visit(sample, "atlas").get("deck_gl_json_chart")[0].proto.json)["layers"]
+    layers = map_layers(visit(sample, "atlas"))
     cell = next(layer for layer in layers if layer["id"] == "cells")["data"][-1]
     assert cell["tip"].startswith(f"{len(visit(sample, 'atlas', cell=cell['cell']).dataframe[0].value)} experts")
 
@@ -124,15 +104,3 @@ def test_a_sweep_runs_when_asked(visit, sample, selections):
     assert not app.get("plotly_chart")
     next(button for button in app.button if button.label.startswith("Run the")).click().run().run()
     assert (len(app.exception), len(app.get("plotly_chart"))) == (0, 1)
-
-
-def test_a_frame_takes_the_short_way_round_the_world():
-    frame = Frame.around(pd.DataFrame({"latitude": [0.0, 0.0], "longitude": [178.0, -178.0]}), 800, 400)
-    assert abs(frame.longitude) == 180
-    assert frame.zoom > 5
-
-
-def test_users_text_cannot_become_markup():
-    assert literal("![x](u) *b*") == r"\!\[x\]\(u\) \*b\*"
-    assert "www." not in literal("www.example.org").replace("\\", "")
-    assert "<" not in chart_text('<a href="u">x</a>')

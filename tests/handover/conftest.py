@@ -5,6 +5,9 @@ import pytest
 
 from knownfor import Workspace
 from knownfor.synthetic.world import generate, write_world
+from visiting import visit
+
+__all__ = ["visit"]
 
 
 @pytest.fixture(scope="session")

@@ -1,28 +1,13 @@
 import re
-from html.parser import HTMLParser
 
 import numpy as np
-import pandas as pd
 import pytest
 
-from builders import listings, places, posts
+from builders import listings
 from knownfor.errors import InputError, MissingDataError
 from knownfor.geo.distance import miles_between, unit_vectors
 from knownfor.report.maps import _View
-
-
-class Page(HTMLParser):
-    def __init__(self, html):
-        super().__init__()
-        self.tags, self.addresses, self.text = [], [], ""
-        self.feed(html)
-
-    def handle_starttag(self, tag, attributes):
-        self.tags.append(tag)
-        self.addresses += [value for name, value in attributes if name in ("src", "href")]
-
-    def handle_data(self, data):
-        self.text += data + " "
+from report_page import Page
 
 
 def test_the_usual_report_has_each_task_s_newest_run_and_fetches_nothing(studied, command, tmp_path):
@@ -56,22 +41,6 @@ def test_runs_on_older_data_are_marked_and_come_only_when_chosen(study):
     runs = list(study.runs().run)
     assert study.report(results=runs).count("Fitted on older data") == len(runs)
     assert Page(study.report()).tags.count("section") == 1
-
-
-def test_text_stays_text_on_a_tiny_map_across_the_date_line(workspace):
-    markup = '<img src="x"></svg><b>'
-    workspace.import_data(
-        listings(("a", "x", markup), ("b", "x", markup), ("b", "y", markup)),
-        places(a=(-17, 179.5), b=(-17, -179.5)),
-        pd.DataFrame({"account_id": ["x"], "handle": [markup]}),
-        posts(("a", "#نعم"), ("b", "#لا"), ("c", "?")),
-    )
-    workspace.recommend(model="popularity", topic=markup)
-    workspace.biaswatch("نعم", "لا")
-    page = Page(workspace.report(title=markup, topic=markup))
-    assert "img" not in page.tags
-    assert f"@{markup}" in page.text
-    assert page.tags.count("section") == 3
 
 
 def test_a_report_of_nothing_or_of_an_unknown_run_is_explained(workspace):

@@ -1,23 +1,15 @@
 """The dashboard's Report, Files and Privacy tabs, and its downloads."""
 
-from pathlib import Path
-
 import pytest
 import streamlit as st
-from streamlit.testing.v1 import AppTest
 
-import knownfor_dashboard
 from builders import posts
 
 
 @pytest.fixture
-def open_tab(monkeypatch):
+def open_tab(visit):
     def open_tab(workspace, view):
-        monkeypatch.setenv("KNOWNFOR_WORKSPACE", str(workspace.folder))
-        app = AppTest.from_file(str(Path(knownfor_dashboard.__file__).with_name("app.py")), default_timeout=60)
-        app.query_params["view"] = view
-        app.switch_page("app_pages/runs.py").run()
-        assert not app.exception
+        app = visit(workspace, "runs", view=view)
         assert not app.error
         return app
 

@@ -1,0 +1,76 @@
+"""Every page and command gives a result or says what it needs, however little or lopsided the data."""
+
+import re
+
+import pytest
+from typer.main import get_command
+
+from commands import CHANGING, every_command
+from knownfor.cli.app import app as command_line
+from odd_worlds import AWKWARD
+from visiting import every_view, pictures
+
+ANALYSES = {"locality", "recommend", "known-for", "geo-topic", "biaswatch", "report"}
+POSSIBLE = {
+    "empty": set(),
+    "one listing": {"report"},
+    "bare posts": {"biaswatch", "report"},
+    "posts only": {"biaswatch", "report"},
+    "lists only": {"recommend", "known-for", "report"},
+    "nobody located": ANALYSES - {"locality", "geo-topic"},
+    "one topic": ANALYSES - {"biaswatch"},
+    "one huge list": {"locality", "known-for", "report"},
+    "date line": ANALYSES,
+    "arabic and japanese": ANALYSES - {"geo-topic"},  # Every likely pair is listed already.
+}
+SEEDS = {"bare posts": ("yes", "no"), "date line": ("yes", "no"), "arabic and japanese": ("نعم_للدستور", "原発反対")}
+FORMS = {"data", "runs: Files", "runs: Privacy", "compare: The papers' studies", "compare: Sweep a setting"}
+NOT_A_VALUE = re.compile(r"\b(?:nan|NaN|NaT|inf|None(?! of| is))\b|<NA>")
+
+
+def test_no_command_is_left_out():
+    tables, others = every_command("a", "b", "c")
+    assert {words[0] for words in tables + others} | CHANGING | {"report"} == set(get_command(command_line).commands)
+
+
+@pytest.mark.parametrize("case", AWKWARD)
+def test_commands(command, awkward, tmp_path, case):
+    workspace, done, lacking = awkward(case), set(), set()
+    data = workspace.dataset("posts")
+    account = data.accounts.ids[data.posts.author[0] if len(data.posts) else 0] if len(data.accounts) else "a"
+    tables, others = every_command(account, *SEEDS.get(case, ("carfreecentre", "letusdrive")))
+    for words in [*tables, *others, ["report", "--out", tmp_path / "report.html"]]:
+        if words[0] in lacking:
+            continue
+        status, printed, said = command(*words, "-w", workspace.folder)
+        assert not NOT_A_VALUE.search(printed + said), words
+        if status:
+            assert (status, printed) == (1, ""), words
+            assert re.fullmatch(r"Error: .*(needs|Import|Run an|Check).*\.\n", said), words
+            lacking |= {words[0]} - {"compare", "export"} if "the workspace has none" in said else set()
+        elif printed or words[0] == "report":
+            done.add(words[0])
+    assert done & ANALYSES == POSSIBLE[case]
+    assert workspace.folder.exists() == (case != "empty")
+
+
+@pytest.mark.parametrize("case", AWKWARD)
+def test_pages(visit, awkward, monkeypatch, tmp_path, case):
+    workspace = awkward(case)
+    if case == "empty":  # The workspace that the server starts on gives way to the sample; a named one does not.
+        monkeypatch.setenv("KNOWNFOR_HOME", str(tmp_path))
+        (tmp_path / "workspaces" / "New").mkdir(parents=True)
+        visit = lambda *page, start=visit, **selections: start(*page, data="New", **selections)  # noqa: E731
+    for name, app in every_view(visit, workspace):
+        assert not app.error, name
+        assert pictures(app) or app.info or app.get("iframe") or app.metric or name in FORMS, name
+        for text in (*app.markdown, *app.caption, *app.subheader, *app.metric, *app.info, *app.warning):
+            assert not NOT_A_VALUE.search(text.value.replace("\\", "")), (name, text.value)
+
+
+def test_one_huge_list_has_an_exact_atlas_and_one_topic_is_everyone_s_tag(awkward):
+    experts = awkward("one huge list").locality().set_index("account_id")
+    assert (len(experts), set(experts.curators), set(experts.entropy)) == (2000, {1}, {0})
+    assert experts.spread_miles.dropna().to_dict() == {"m0": pytest.approx(1508, abs=2)}  # Austin to New York.
+    assert set(experts.latitude.drop("m0").round(6)) == {30.3}
+    assert set(awkward("one topic").known_for().tag) == {"food"}

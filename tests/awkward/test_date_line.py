@@ -1,0 +1,60 @@
+"""Values worked by hand for accounts on the equator, within a degree of the date line."""
+
+import json
+
+import numpy as np
+import pytest
+
+from knownfor.overview.readiness import Holdings
+from knownfor.recommend.curator import place
+from report_page import Page
+from visiting import map_layers
+
+DEGREE = 69.094
+
+
+@pytest.fixture
+def workspace(awkward):
+    return awkward("date line")
+
+
+def test_spread_entropy_and_the_centre_of_an_audience(workspace):
+    experts = workspace.locality().set_index("account_id")
+    assert experts.spread_miles.dropna().to_dict() == pytest.approx(
+        {"west": DEGREE / 2, "east": DEGREE / 2, "edge": DEGREE}, rel=1e-4
+    )
+    # Two of its curators share the cell from 179° E, and the others have those from 180° and 179° W.
+    assert experts.entropy["rover"] == pytest.approx(1.5 * np.log(2))
+    data = workspace.dataset("listings")
+    for rover in (experts.loc["rover"], place(data, data.accounts.positions(["rover"])).iloc[0]):
+        assert (rover.latitude, abs(rover.longitude)) == pytest.approx((0, 180))
+
+
+def test_near_reaches_across_it(workspace):
+    assert set(workspace.find_experts(near="0, 179.9", within=45).expert_id) >= {"west", "east", "edge"}
+    assert set(workspace.evidence("distance-by-topic").miles < 1.5 * DEGREE) == {True}
+
+
+def test_a_cell_s_mean_position_stays_in_the_cell(workspace):
+    for cells in (Holdings.of(workspace).places(), workspace.dispute("yes", "no").leaning()):
+        assert cells.longitude.abs().between(179, 180).all()
+
+
+@pytest.mark.parametrize("page", ["overview", "atlas", "account", "recommend"])
+def test_maps_are_framed_on_it_and_arcs_take_the_short_way(visit, workspace, page):
+    app = visit(workspace, page)
+    views = [json.loads(chart.proto.json)["initialViewState"] for chart in app.get("deck_gl_json_chart")]
+    assert views
+    assert all(abs(view["longitude"]) > 178.5 and view["zoom"] > 3 for view in views)
+    for layer in map_layers(app):
+        assert layer["id"] != "arcs" or layer["wrapLongitude"]
+        assert layer["id"] != "heat" or np.ptp([point["at"][0] for point in layer["data"]]) <= 2
+
+
+def test_exported_squares_and_the_report_s_map_keep_to_it(workspace):
+    squares = json.loads(workspace.parcel("cells").content(".geojson"))["features"]
+    spans = {tuple(sorted({x for x, _ in square["geometry"]["coordinates"][0]})) for square in squares}
+    assert spans == {(179, 180), (-180, -179), (-179, -178)}
+    text = Page(workspace.report(results=["atlas"])).text
+    assert "listed from 35 miles away" in text
+    assert "Not shown" not in text
