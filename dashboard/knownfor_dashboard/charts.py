@@ -120,7 +120,8 @@ def _rows(figure: go.Figure, names: Iterable[str], bold: Iterable[bool] = ()) ->
 
 def parts(table: pd.DataFrame, names: Iterable[str], bold: Iterable[bool] = ()) -> go.Figure:
     """Each row's score as a bar made of its `from_` columns."""
-    figure = go.Figure()
+    figure, table = go.Figure(), table.filter(like="from_")
+    table = table.loc[:, table.any() | (not table.any(axis=None))]  # The legend names only signals that show.
     for part, (name, colour) in _PARTS.items():
         if f"from_{part}" in table:
             figure.add_bar(

@@ -168,7 +168,7 @@ def _table(bench: Bench, table: pd.DataFrame) -> None:
         **{name: _metric_column(name) for name in bench.contest.beside(bench.metric)},
         "split_sd": widgets.number("Split SD", 3, f"How much {metric_name(bench.metric)} varies between splits"),
         "coverage": widgets.number(
-            "Coverage", 2, "The share of the experts, or of the tags, that are in someone's top ten"
+            "Coverage", 3, "The share of the experts, or of the tags, that are in someone's top ten"
         ),
         "rmse": widgets.number("RMSE", 2, "On the held-out counts, for models that predict counts"),
         "seconds": widgets.number("Seconds", 1, "To fit and rank one split; a model's first fit also compiles it"),
@@ -191,6 +191,7 @@ def _groups(table: pd.DataFrame, metric: str) -> None:
         colorscale=palette.tints(),
         textfont={"color": palette.ink(), "size": 13},
         zmin=0,
+        zmax=max(values.max(axis=None), 0.001),
         xgap=2,
         ygap=2,
         hoverinfo="skip",

@@ -26,12 +26,10 @@ def layer(name: str, points: pd.DataFrame, words: pd.Series) -> pdk.Layer:
 
 def _image(word: str) -> dict[str, object]:
     text = "".join(letter for letter in short(word, LONGEST) if letter >= " ")  # XML holds no control characters.
-    paper = palette.paper()
-    # The filter backs the text at whatever width it has. The faint ground keeps its edges from scaling to grey.
+    # The filter backs the text at whatever width it has. It is opaque, as the map would turn a tint grey.
     svg = f"""<svg xmlns="http://www.w3.org/2000/svg" width="{_WIDTH}" height="{_HEIGHT}">
         <filter id="backing" x="-0.03" y="0" width="1.06" height="1">
-        <feFlood flood-color="{paper}" flood-opacity="0.75"/><feComposite in="SourceGraphic"/></filter>
-        <rect width="100%" height="100%" fill="{paper}" opacity="0.02"/>
+        <feFlood flood-color="{palette.paper()}"/><feComposite in="SourceGraphic"/></filter>
         <text x="50%" y="26" text-anchor="middle" filter="url(#backing)" fill="{palette.ink()}"
         style="font:600 22px sans-serif">{html.escape(text)}</text></svg>"""
     return {"url": f"data:image/svg+xml;charset=utf-8,{quote(svg)}", "width": _WIDTH, "height": _HEIGHT}

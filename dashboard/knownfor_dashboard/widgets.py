@@ -130,9 +130,10 @@ def table(
     st.dataframe(frame[list(columns)], column_config=columns, hide_index=True, placeholder="–", key=key, **arguments)
 
 
-def tall_rows(count: int) -> dict[str, Any]:
-    """Table arguments under which a post's text wraps."""
-    return {"row_height": 84, "height": 37 + 84 * min(max(count, 1), 5)}
+def tall_rows(count: int, lines: int = 4) -> dict[str, Any]:
+    """Table arguments under which a post's text wraps. Up to five rows, or 24 lines, are in view."""
+    row = 16 + 17 * lines
+    return {"row_height": row, "height": 37 + row * min(max(count, 1), 24 // lines, 5)}
 
 
 def with_labels(data: Dataset, frame: pd.DataFrame, ids: str = "account_id") -> pd.DataFrame:

@@ -4,15 +4,24 @@ import html
 import math
 import re
 
+_RIGHT_TO_LEFT = "\u0590-\u08ff"
+
+
+def in_order(text: str) -> str:
+    """Keeps what follows an Arabic or Hebrew name, such as a count in brackets, from moving to its left."""
+    return re.sub(rf"(?<=[{_RIGHT_TO_LEFT}])(?=[:;,]| \(|$)", "\u200e", text)
+
 
 def literal(text: str) -> str:
     """Markdown that shows `text` as it is. Word joiners keep it from turning into links, emoji and arrows."""
-    unlinked = re.sub(r"(?i)(www(?=\.)|:(?=\S)|\S@|[-<>~](?=[-=>]))", "\\1\u2060", " ".join(str(text).split()))
+    unlinked = re.sub(
+        r"(?i)(www(?=\.)|:(?=\S)|\S@|[-<>~](?=[-=>]))", "\\1\u2060", in_order(" ".join(str(text).split()))
+    )
     return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", unlinked)
 
 
 def chart_text(text: str) -> str:
-    return html.escape(str(text), quote=False).replace("%{", "%\u2060{").replace("$", "&#36;")
+    return html.escape(in_order(str(text)), quote=False).replace("%{", "%\u2060{").replace("$", "&#36;")
 
 
 def miles(distance: float) -> str:

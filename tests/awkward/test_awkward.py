@@ -7,7 +7,7 @@ from typer.main import get_command
 
 from commands import CHANGING, every_command
 from knownfor.cli.app import app as command_line
-from odd_worlds import AWKWARD
+from odd_worlds import AWKWARD, world
 from visiting import every_view, pictures
 
 ANALYSES = {"locality", "recommend", "known-for", "geo-topic", "biaswatch", "report"}
@@ -74,3 +74,17 @@ def test_one_huge_list_has_an_exact_atlas_and_one_topic_is_everyone_s_tag(awkwar
     assert experts.spread_miles.dropna().to_dict() == {"m0": pytest.approx(1508, abs=2)}  # Austin to New York.
     assert set(experts.latitude.drop("m0").round(6)) == {30.3}
     assert set(awkward("one topic").known_for().tag) == {"food"}
+
+
+def test_a_topic_called_everyone_is_not_taken_for_everyone(workspace):
+    workspace.import_data(world("listings")["listings"].assign(topic="everyone"))
+    assert list(workspace.compare("recommend", ["popularity"], by="topic").group) == ["everyone", "everyone (topic)"]
+
+
+def test_reasons_name_reposts_and_mentions_when_those_stand_in(workspace):
+    workspace.import_data(*world("accounts", "posts", "follows").values())
+    workspace.stand_in(True)
+    table = workspace.recommend()
+    for reasons in (table.reason, workspace.export(table, pseudonyms=True).reason):
+        assert reasons.str.contains("reposted or mentioned by").any()
+        assert not reasons.str.contains(r"\blist|curator|members").any()

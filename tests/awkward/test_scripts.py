@@ -6,6 +6,7 @@ import pytest
 
 from knownfor.cli.output import printable
 from knownfor.text.tokens import tokens_of
+from knownfor_dashboard.wording import literal
 from visiting import map_layers
 
 
@@ -38,6 +39,11 @@ def test_accounts_are_found_and_printed_by_their_names(command, workspace):
     assert len(workspace.search("東京")) == len(workspace.search("مستخدم")) == 6
     assert "ユーザー3_" in command("search", "ユーザー3", "-w", workspace.folder)[1]
     assert printable("می\u200cخواهم\u202e\x1b") == "می\u200cخواهم  "
+
+
+def test_a_count_stays_on_the_right_of_an_arabic_name():
+    assert literal("مصر: 3") == "مصر\u200e\\: 3"
+    assert literal("ثورة 25 يناير Cairo") == "ثورة 25 يناير Cairo"
 
 
 def test_a_map_leaves_the_setting_of_words_to_the_browser(visit, workspace):

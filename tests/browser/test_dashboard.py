@@ -10,7 +10,7 @@ from clicking import click_until, download, expect
 
 pytestmark = pytest.mark.browser
 
-HOSTILE = "![x](http://localhost:9/x.png) <img src=http://localhost:9/y.png>"
+HOSTILE = "@@=![x](http://localhost:9/x.png) <img src=http://localhost:9/y.png>"
 
 
 @pytest.mark.first_start
@@ -95,3 +95,8 @@ def test_a_click_on_a_cell_shows_who_is_known_there_and_a_chart_saves_as_png(pag
     box = chart.bounding_box()
     click_until(page, chart, {"x": box["width"] / 2, "y": box["height"] / 2}, "place=")
     expect(page.get_by_role("heading", name="Known in")).to_be_visible()
+
+
+def test_a_point_in_an_account_s_chart_opens_that_account(page):
+    page.goto("/account")
+    click_until(page, page.locator("[class*=st-key-standing] .scatterlayer .point").first, None, "account=u")

@@ -64,6 +64,11 @@ def test_a_server_that_is_open_to_the_network_takes_no_paths(visit, workspace, m
     assert visit(workspace, "data").text_input[0].disabled
 
 
+def test_a_period_s_posts_can_be_one_side_s(visit, sample):
+    assert set(visit(sample, "biaswatch").dataframe[-3].value.score > 0) == {True, False}
+    assert set(visit(sample, "biaswatch", side="Anti").dataframe[-3].value.score > 0) == {False}
+
+
 def test_removing_a_theme_reruns_without_it(visit, sample):
     app = visit(sample, "biaswatch", view="Themes", review="nocarban")
     next(button for button in app.button if button.label.startswith("Remove it")).click().run()

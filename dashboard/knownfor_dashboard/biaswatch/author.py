@@ -33,6 +33,7 @@ def show(dispute: Dispute) -> None:
         with left:
             st.markdown("**What the score is made of**")
             _parts(author)
+            st.caption("The parts add up to the log-odds z, and the score is z / (|z| + 3).")
     with right:
         st.markdown("**How their posts leaned over time**")
         _movement(dispute, author.account_id)
@@ -59,6 +60,7 @@ def show(dispute: Dispute) -> None:
         "text": st.column_config.TextColumn("Post", width=900),
     }
     widgets.table(posts, columns, **widgets.tall_rows(len(posts)))
+    downloads.offer("These posts", posts.drop(columns="label"), "posts")
     _like_minded(dispute, author.account_id)
 
 
@@ -142,7 +144,6 @@ def _like_minded(dispute: Dispute, account_id: str) -> None:
         "score": SCORE,
         "content": widgets.number("Content likeness", 2),
         "opinion": widgets.number("Opinion likeness", 2),
-        "followed": "Followed already",
-    }
+    } | ({"followed": "Followed already"} if dispute.data.follows.nnz else {})
     widgets.table(table, columns, f"like-minded-{account_id}", open_author, height=280)
     downloads.offer("These accounts", table.drop(columns="label"), "like-minded")

@@ -21,15 +21,15 @@ def open_author(author: pd.Series) -> None:
     st.session_state["view"] = AUTHOR_TAB
 
 
-def posts_table(posts: pd.DataFrame, key: str, text_width: int) -> None:
+def posts_table(posts: pd.DataFrame, key: str, text_width: int, lines: int = 4) -> None:
     """Example posts, each leading to its author."""
     columns = {
         "created_at": st.column_config.DatetimeColumn("UTC", format="YYYY-MM-DD", width=90),
-        "label": st.column_config.TextColumn("Author", width=130),
+        "label": st.column_config.TextColumn("First posted by", width=130),
         "score": SCORE,
-        "copies": widgets.number("Copies", width=55),
+        "copies": widgets.number("Copies", meaning="Posts with this very text, reposts included", width=55),
         "text": st.column_config.TextColumn("Post", width=text_width),
     }
     if posts.created_at.isna().all():
         del columns["created_at"]
-    widgets.table(posts, columns, key, open_author, **widgets.tall_rows(len(posts)))
+    widgets.table(posts, columns, key, open_author, **widgets.tall_rows(len(posts), lines))

@@ -12,7 +12,7 @@ from knownfor.wording import counted
 from knownfor_dashboard import charts, downloads, palette, widgets
 from knownfor_dashboard.biaswatch import people
 from knownfor_dashboard.biaswatch.common import THEME_SIDES, posts_table, side_name
-from knownfor_dashboard.wording import chart_text
+from knownfor_dashboard.wording import chart_text, in_order
 
 _COLOURED, _ROWS = 8, 22
 _DAYS = {"day": 1, "week": 7, "month": 30.5}
@@ -87,7 +87,7 @@ def _mirrored(dispute: Dispute, timeline: Timeline, hashtags: list[str]) -> None
         zeroline=True,
         zerolinecolor=palette.ink(),
         zerolinewidth=1,
-        range=[-max(lowest, 0.12 * span) - 0.03 * span, max(highest, 0.12 * span) + 0.03 * span],
+        range=[-max(lowest, 0.12 * span) - 0.08 * span, max(highest, 0.12 * span) + 0.08 * span],
     )
     for side, y in ((1, 1), (-1, 0)):
         figure.add_annotation(
@@ -153,19 +153,25 @@ def _period(dispute: Dispute, timeline: Timeline) -> None:
         return
     days = list(volumes.period.dt.strftime("%Y-%m-%d"))
     widgets.heading(f"One {timeline.by} up close", "The busiest, until you choose another.")
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, vertical_alignment="bottom"):
         day = widgets.choice(
-            f"The {timeline.by} starting", days, timeline.by, index=int(volumes.posts.argmax()), width=200
+            "Day" if timeline.by == "day" else f"The {timeline.by} starting",
+            days,
+            timeline.by,
+            index=int(volumes.posts.argmax()),
+            width=200,
         )
         theme = widgets.choice(
             "Theme", list(dispute.themes.hashtag), "theme", index=None, placeholder="All posts", width=260
         )
+        side = widgets.switch("Authors", ["Both sides", "Pro", "Anti"], "side")
     posts = dispute.posts(hashtag=theme, period=day, by=timeline.by)
+    posts = posts if side == "Both sides" else posts[posts.side == side.lower()]
 
     left, right = st.columns([13, 7])
     with left:
         st.markdown(f"**{counted(len(posts), 'post')}**, the most repeated first")
-        posts_table(dispute.examples(posts), "period-posts", text_width=410)
+        posts_table(dispute.examples(posts), "period-posts", text_width=410, lines=6)
         downloads.offer("These posts", posts.drop(columns="label"), "posts")
     with right:
         st.markdown(f"**Emerging and fading**, against the three {timeline.by}s before")
@@ -178,14 +184,18 @@ def _period(dispute: Dispute, timeline: Timeline) -> None:
         widgets.table(
             trends.assign(side=trends.side.map(THEME_SIDES)),
             columns | counts,
-            height=457 if len(trends) > 12 else "content",
+            height=509 if len(trends) > 13 else "content",
         )
 
 
 def _top_themes(timeline: Timeline) -> None:
     widgets.heading(f"The top themes of each {timeline.by}", "By number of authors, in brackets.")
     top = timeline.top_themes()
-    named = ("#" + top.hashtag + " (" + top.authors.astype("str") + ")").groupby([top.period, top.side]).agg(", ".join)
+    named = (
+        ("#" + top.hashtag.map(in_order) + " (" + top.authors.astype("str") + ")")
+        .groupby([top.period, top.side])
+        .agg(", ".join)
+    )
     table = named.unstack().reindex(columns=[1, -1]).rename(columns=THEME_SIDES).reset_index()
     sides = {
         "pro": st.column_config.TextColumn("Pro", width=560),

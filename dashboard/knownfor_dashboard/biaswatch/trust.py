@@ -20,6 +20,13 @@ _VERDICTS = {
     "no two camps": "These seeds show no two camps",
 }
 _NO_TOPIC = "Imported, without a topic"
+_ACCURACY = {
+    "model": "Method",
+    "accuracy": widgets.number("Accuracy", 3, "The share on the right side; an undetermined author counts as half"),
+    "auc": widgets.number("AUC", 3, "The chance that a pro author scores above an anti one"),
+    "three_class_recall": widgets.number("3-class recall", 3, "The mean share found of pro, neutral and anti authors"),
+    "coverage": widgets.number("Coverage", 3, "The share of authors who get a score"),
+}
 
 
 def _choose_stances(study: Study, dispute: Dispute) -> pd.Series:
@@ -51,7 +58,12 @@ def show(study: Study, dispute: Dispute) -> None:
                 f"{table.min_followees[0]} others."
             )
         )
-        figures = {"precision": "Precision at 20", "precision_low": "Low", "precision_high": "High", "map": "MAP at 20"}
+        figures = {
+            "precision": "Precision at 20",
+            "precision_low": "95% from",
+            "precision_high": "95% to",
+            "map": "Mean average precision",
+        }
         columns = {"model": "Approach"} | {name: widgets.number(label, 3) for name, label in figures.items()}
         widgets.table(table, columns, height="content")
 
@@ -131,7 +143,7 @@ def _accuracy(study: Study, dispute: Dispute, known: pd.Series) -> None:
         table = study.workspace.result(saved)
     widgets.notes(table.attrs["notes"])
     group = widgets.switch(
-        "Authors", list(table.authors.unique()), "authors", format_func=str.capitalize, label_visibility="collapsed"
+        "Authors", list(table.authors.unique()), "authors", format_func=str.capitalize, help="Non-anchors used no seed."
     )
     shown = table[table.authors == group]
 
@@ -144,9 +156,7 @@ def _accuracy(study: Study, dispute: Dispute, known: pd.Series) -> None:
             f"{shown.accounts.iloc[0]:,} authors with a known side. Dotted: putting everyone on the larger side."
         )
     with right:
-        figures = {"accuracy": "Accuracy", "auc": "AUC", "three_class_recall": "3-class recall", "coverage": "Coverage"}
-        columns = {"model": "Method"} | {name: widgets.number(label, 3) for name, label in figures.items()}
-        widgets.table(shown, columns | {"verdict": "Verdict"}, height="content")
+        widgets.table(shown, _ACCURACY | ({"verdict": "Verdict"} if len(shown) > 1 else {}), height="content")
         if shown.three_class_recall.isna().all():
             st.caption("Three-class recall needs at least two authors who are known to be neutral.")
         downloads.offer("All groups", table, "accuracy")

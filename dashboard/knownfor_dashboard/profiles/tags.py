@@ -72,7 +72,9 @@ def _given(given: pd.DataFrame, min_curators: int) -> None:
     shown = given.head(_SHOWN_TOPICS)
     colours = np.where(shown.curators >= min_curators, palette.category(0), palette.muted())
     charts.show(
-        charts.bars(shown.tag, shown.curators, "Curators", colours),
+        charts.bars(shown.tag, shown.curators, "Curators", colours).update_xaxes(
+            dtick=1 if shown.curators.max() < 8 else None
+        ),
         "given",
         "Curators for each topic",
         80 + 32 * len(shown),
@@ -90,7 +92,7 @@ def _predicted(own: pd.DataFrame) -> None:
     # A tag's starting point is most of a log odds, and would dwarf what is particular to the account.
     signals = signals.drop(columns="from_popularity", errors="ignore") if signals.shape[1] > 1 else signals
     charts.show(
-        charts.parts(signals.loc[:, signals.any() | (not signals.any(axis=None))], own.tag, ~own.given),
+        charts.parts(signals, own.tag, ~own.given),
         "parts",
         "What each score is made of",
         110 + 29 * len(own),

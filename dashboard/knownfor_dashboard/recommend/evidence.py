@@ -6,7 +6,7 @@ import streamlit as st
 
 from knownfor.dataset import Dataset
 from knownfor.recommend.evidence import evidence
-from knownfor_dashboard import charts, palette, widgets
+from knownfor_dashboard import charts, downloads, palette, widgets
 from knownfor_dashboard.study import Study
 
 _LIKENESS = {
@@ -26,6 +26,7 @@ def show(study: Study, data: Dataset) -> None:
             figure = charts.mile_curves(view(f"distance-by-{by}"), "miles", "curators")
             figure.update_xaxes(title="Mean distance to their members, in miles")
             charts.show(figure, f"distance-{by}", f"Curators' distance to their members, by {by}", 360)
+            downloads.offer("These curves", view(f"distance-by-{by}"), f"distance-by-{by}")
 
     for column, kind in zip(st.columns(2), _LIKENESS, strict=True):
         with column, widgets.explaining_errors():
@@ -47,6 +48,7 @@ def show(study: Study, data: Dataset) -> None:
                 .update_yaxes(title="Mean likeness")
             )
             charts.show(figure, f"shared-{kind}", f"Likeness of {kind} by shared topics", 280)
+            downloads.offer("These figures", table, f"shared-topics-{kind}")
 
     for column, kind in zip(st.columns(2), _LIKENESS, strict=True):
         with column, widgets.explaining_errors():
@@ -66,6 +68,7 @@ def show(study: Study, data: Dataset) -> None:
                     f"Likeness of {kind} by tie",
                     320,
                 )
+                downloads.offer("These curves", table, f"ties-{kind}")
 
     widgets.heading("Do curators list the experts whom they follow?")
     with widgets.explaining_errors():

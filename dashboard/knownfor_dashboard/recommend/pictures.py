@@ -37,7 +37,7 @@ def draw_map(curator: pd.DataFrame, members: pd.DataFrame, proposed: pd.DataFram
         numbered, title=numbered["rank"].astype(str) + np.where(covering, "+", ""), ink=ink.reshape(-1, 4)
     )
     layers = [
-        *(maps.arcs("arcs", data, hub, accent) for _, hub in home.iterrows()),
+        *(maps.arcs("arcs", maps.records(placed[placed.own_location]), hub, accent) for _, hub in home.iterrows()),
         maps.dots(
             "listed",
             maps.records(members, account=members.account_id, title=members.label, tip=members.lists),
@@ -74,6 +74,11 @@ def draw_map(curator: pd.DataFrame, members: pd.DataFrame, proposed: pd.DataFram
     keys += [maps.dot_key(palette.ink(), home_name, hollow=True)] * len(home)
     keys += [maps.dot_key(accent, "At the centre of their audience", hollow=True)] * (not placed.own_location.all())
     maps.legend(keys=keys)
+    if guessed := int((~placed.own_location).sum()):
+        st.caption(
+            f"Without a location of their own: {counted(guessed, 'expert')}. The centre of a nationwide audience lies "
+            "mid-country, and does not make an expert local."
+        )
     if missing := len(proposed) - len(placed):
         st.caption(f"Not on the map, for want of any location: {counted(missing, 'expert')}.")
 
@@ -86,4 +91,13 @@ def _open(record: dict[str, Any] | None) -> None:
 def draw_parts(proposed: pd.DataFrame, height: int) -> None:
     """Each score as the sum of its signals."""
     names = [f"{rank}. {label}" for rank, label in zip(proposed["rank"], proposed.label, strict=True)]
-    charts.show(charts.parts(proposed, names), "parts", "What each score is made of", height=height)
+    marker = {"symbol": "diamond", "size": 8, "color": palette.ink(), "line": {"width": 1, "color": palette.paper()}}
+    figure = charts.parts(proposed, names).add_scatter(
+        x=proposed.score,
+        y=list(range(len(names))),
+        name="Score",
+        mode="markers",
+        marker=marker,
+        hovertemplate="%{x:.2f}",
+    )
+    charts.show(figure, "parts", "What each score is made of", height=height)

@@ -55,7 +55,7 @@ def for_curator(study: Study, data: Dataset) -> None:
         st.info("This curator lists every expert already.")
     else:
         _show(data, own, curator, members, "The curator")
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, vertical_alignment="center"):
         downloads.offer("This curator", own, "recommendations")
         downloads.offer("All curators", everyone, "all-recommendations")
         navigation.link("account", "Everything about this curator", navigation.account_selection(account_id))
@@ -144,9 +144,8 @@ def _show(data: Dataset, table: pd.DataFrame, home: pd.DataFrame, members: pd.Da
         "score": widgets.number("Score", 2 if proposed.score.abs().max() > 0.1 else 4, _SCORE, width=50),
         "reason": st.column_config.TextColumn("Reasons", width=680),
     }
-    if proposed.own_location.any():
-        columns |= {
-            "city": st.column_config.TextColumn("City", width=150),
-            "miles_apart": widgets.number("Miles", width=50),
-        }
+    if proposed.city.notna().any():
+        columns["city"] = st.column_config.TextColumn("City", width=150)
+    if proposed.miles_apart.notna().any():
+        columns["miles_apart"] = widgets.number("Miles", width=50)
     widgets.table(proposed, columns, height="content")

@@ -150,7 +150,10 @@ class Contest:
             if by not in ("topic", "region"):
                 raise InputError(f"Accounts cannot be grouped by {by}. Choose history, topic or region.")
             names = accounts[by].value_counts().index[:_GROUPS]
-            yield from ((name, (accounts[by] == name).to_numpy()) for name in names)
+            # A topic may have the name that marks the overall rows.
+            yield from (
+                (f"{name} ({by})" if name == EVERYONE else name, (accounts[by] == name).to_numpy()) for name in names
+            )
 
 
 def _stacked(runs: Sequence[Run], table: str) -> pd.DataFrame:
