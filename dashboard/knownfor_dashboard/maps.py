@@ -105,6 +105,8 @@ def records(points: pd.DataFrame, **columns: Any) -> list[dict[str, Any]]:
         table[name] = values if isinstance(values, str) else np.asarray(values).tolist()
         if table[name].dtype == "str":
             table[name] = table[name].str.replace(_TAKEN_FOR_CODE, _JOINER + r"\1", regex=True)
+    if "title" in table:  # The tooltip's template is filled in a field at a time.
+        table["title"] = [title.replace("{tip}", f"{{{_JOINER}tip}}") for title in table.title]
     return table.to_dict("records")
 
 
