@@ -8,6 +8,8 @@ import streamlit as st
 from knownfor_dashboard import study
 from knownfor_dashboard.wording import literal
 
+ACCOUNT_IN_URL = "id"
+"""The Account page's. Other pages bind `account` to a widget, and Streamlit refuses to set that on leaving them."""
 _WANTED = "go_to"
 
 
@@ -26,15 +28,20 @@ def link(page: str, label: str, selections: Mapping[str, Any] | None = None) -> 
 
 
 def account_selection(account_id: str) -> dict[str, str]:
+    """For a page that has a choice of account."""
     return {study.current().url_name("account"): account_id}
+
+
+def link_account(account_id: str, label: str = "Everything about this account") -> None:
+    link("account", label, {study.current().url_name(ACCOUNT_IN_URL): account_id})
 
 
 def open_account(account_id: str) -> None:
     """For callbacks, which cannot switch pages themselves."""
-    st.session_state[_WANTED] = "account", account_selection(account_id)
+    st.session_state[_WANTED] = account_id
 
 
 def follow() -> None:
     """Goes where a callback asked to."""
-    if wanted := st.session_state.pop(_WANTED, None):
-        st.switch_page(_script(wanted[0]), query_params=wanted[1])
+    if account_id := st.session_state.pop(_WANTED, None):
+        st.switch_page(_script("account"), query_params={study.current().url_name(ACCOUNT_IN_URL): account_id})

@@ -15,7 +15,7 @@ def in_order(text: str) -> str:
 def literal(text: str) -> str:
     """Markdown that shows `text` as it is. Word joiners keep it from turning into links, emoji and arrows."""
     unlinked = re.sub(
-        r"(?i)(www(?=\.)|:(?=\S)|\S@|[-<>~](?=[-=>]))", "\\1\u2060", in_order(" ".join(str(text).split()))
+        r"(?i)(www(?=\.)|:(?=\S)|[\w.+-]@|[-<>~](?=[-=>]))", "\\1\u2060", in_order(" ".join(str(text).split()))
     )
     return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", unlinked)
 

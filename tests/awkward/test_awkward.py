@@ -5,7 +5,7 @@ import re
 import pytest
 from typer.main import get_command
 
-from commands import CHANGING, every_command
+from commands import OTHERS, PRINTING, table_commands
 from knownfor.cli.app import app as command_line
 from odd_worlds import AWKWARD, world
 from visiting import every_view, pictures
@@ -29,25 +29,23 @@ NOT_A_VALUE = re.compile(r"\b(?:nan|NaN|NaT|inf|None(?! of| is))\b|<NA>")
 
 
 def test_no_command_is_left_out():
-    tables, others = every_command("a", "b", "c")
-    assert {words[0] for words in tables + others} | CHANGING | {"report"} == set(get_command(command_line).commands)
+    assert {words[0] for words in table_commands("a", "b", "c") + PRINTING} | OTHERS | {"report"} == set(
+        get_command(command_line).commands
+    )
 
 
 @pytest.mark.parametrize("case", AWKWARD)
 def test_commands(command, awkward, tmp_path, case):
-    workspace, done, lacking = awkward(case), set(), set()
+    workspace, done = awkward(case), set()
     data = workspace.dataset("posts")
     account = data.accounts.ids[data.posts.author[0] if len(data.posts) else 0] if len(data.accounts) else "a"
-    tables, others = every_command(account, *SEEDS.get(case, ("carfreecentre", "letusdrive")))
-    for words in [*tables, *others, ["report", "--out", tmp_path / "report.html"]]:
-        if words[0] in lacking:
-            continue
+    tables = table_commands(account, *SEEDS.get(case, ("carfreecentre", "letusdrive")))
+    for words in [*tables, *PRINTING, ["report", "--out", tmp_path / "report.html"]]:
         status, printed, said = command(*words, "-w", workspace.folder)
         assert not NOT_A_VALUE.search(printed + said), words
         if status:
             assert (status, printed) == (1, ""), words
             assert re.fullmatch(r"Error: .*(needs|Import|Run an|Check).*\.\n", said), words
-            lacking |= {words[0]} - {"compare", "export"} if "the workspace has none" in said else set()
         elif printed or words[0] == "report":
             done.add(words[0])
     assert done & ANALYSES == POSSIBLE[case]

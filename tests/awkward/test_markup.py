@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 from python_calamine import CalamineWorkbook
 
-from commands import every_command
+from commands import table_commands
 from knownfor import Workspace
 from knownfor_dashboard import maps
 from knownfor_dashboard.wording import literal
@@ -65,7 +65,7 @@ def test_pages_charts_and_maps(visit, workspace):
             assert not re.search(r"<img|\$d\$|%\{y\} \{tip", drawn), name
         for layer in map_layers(app):
             assert '"@@' not in json.dumps(layer["data"]), name
-    assert shown >= {"overview", "data", "atlas", "account", "recommend", "biaswatch", "profiles", "runs"}
+    assert shown >= {"overview", "data", "atlas", "account", "recommend", "biaswatch", "profiles"}
 
 
 def test_literal_text_reads_as_it_was_given():
@@ -78,9 +78,17 @@ def test_a_click_on_a_map_gives_the_id_as_it_was(text):
     assert maps._as_given(record)["account"] == text
 
 
+def test_a_tooltip_s_title_holds_none_of_its_fields():
+    [record] = maps.records(pd.DataFrame({"latitude": [0], "longitude": [0]}), title=["{tip}"])
+    assert record["title"] == "{\u2060tip}"
+
+
 def test_no_command_s_spreadsheet_holds_a_formula(command, workspace, author, tmp_path):
     holding = set()
-    for words in every_command(author, *SEEDS)[0]:
+    for words in [
+        *table_commands(author, *SEEDS),
+        ["biaswatch", "--pro", SEEDS[0], "--anti", SEEDS[1], "--show", "posts"],
+    ]:
         status, _, said = command(*words, "-w", workspace.folder, "--out", tmp_path / f"{NAME}.csv")
         if status:
             assert "needs" in said, words
@@ -94,7 +102,9 @@ def test_no_command_s_spreadsheet_holds_a_formula(command, workspace, author, tm
 def test_exports_give_the_text_back_whole(workspace):
     given, parcel = marked_up()["accounts"], workspace.parcel("accounts")
     sheet = parcel.content(".xlsx")
-    header, *rows = CalamineWorkbook.from_filelike(io.BytesIO(sheet)).get_sheet_by_index(0).to_python()
+    header, *rows = (
+        CalamineWorkbook.from_filelike(io.BytesIO(sheet), load_merged_cells=False).get_sheet_by_index(0).to_python()
+    )
     for table in (
         pd.DataFrame(rows, columns=header).replace("", None),
         pd.read_parquet(io.BytesIO(parcel.content(".parquet"))),
@@ -109,12 +119,15 @@ def test_exports_give_the_text_back_whole(workspace):
 
 def test_the_report(workspace, author):
     topic = MARKUP + "0"
-    workspace.find_experts(topic, like=[author])
-    workspace.recommend(topic=topic, model="popularity")
-    workspace.known_for()
-    workspace.geo_topic()
-    workspace.compare("recommend", ["ucf", "popularity"], by="topic")
-    results = ["atlas", *workspace.runs().run]
+    runs = [
+        workspace.find_experts(topic, like=[author]),
+        workspace.recommend(topic=topic, model="popularity"),
+        workspace.known_for(),
+        workspace.geo_topic(),
+        workspace.biaswatch(*SEEDS),
+        workspace.compare("recommend", ["ials", "popularity"], by="topic"),
+    ]
+    results = ["atlas", *(run.attrs["run"] for run in runs)]
     page = Page(workspace.report(results=results, title=MARKUP, topic=topic))
     assert (page.addresses, page.tags.count("section")) == (["data:,"], len(results))
     assert "img" not in page.tags

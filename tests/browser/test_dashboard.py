@@ -99,4 +99,9 @@ def test_a_click_on_a_cell_shows_who_is_known_there_and_a_chart_saves_as_png(pag
 
 def test_a_point_in_an_account_s_chart_opens_that_account(page):
     page.goto("/account")
-    click_until(page, page.locator("[class*=st-key-standing] .scatterlayer .point").first, None, "account=u")
+    click_until(page, page.locator("[class*=st-key-standing] .scatterlayer .point").first, None, "id=u")
+
+
+def test_a_recommendation_s_button_opens_the_account(page):
+    page.goto("/recommend?model=popularity")
+    click_until(page, page.get_by_test_id("stDataFrame").first, {"x": 25, "y": 52}, "/account.*id=u")

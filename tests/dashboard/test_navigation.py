@@ -17,13 +17,22 @@ def test_a_search_with_one_match_opens_the_account_and_puts_its_id_in_the_url(vi
     wanted = sample.accounts().dropna(subset="handle").iloc[7]
     app = visit(sample, "account").text_input(key="search").set_value(wanted.account_id).run()
     assert wanted.handle in app.header[0].value.replace("\\", "")
-    assert app.query_params["account"] in (wanted.account_id, [wanted.account_id])
+    assert app.query_params["id"] in (wanted.account_id, [wanted.account_id])
 
 
 @pytest.mark.parametrize("page", ["profiles", "recommend"])
 def test_a_link_by_id_selects_the_account(visit, sample, page):
     last = sample.recommend().iloc[-1]
     assert last.handle in visit(sample, page, account=last.account_id).metric[0].value.replace("\\", "")
+
+
+@pytest.mark.parametrize("page", ["profiles", "recommend"])
+def test_a_row_s_button_opens_its_account_from_a_page_with_an_account_of_its_own(visit, sample, page):
+    first = sample.recommend().iloc[0]
+    app = visit(sample, page, account=first.account_id)
+    app.session_state["go_to"] = first.expert_id  # What the button's callback leaves.
+    assert not app.run().exception
+    assert first.expert_handle in app.header[0].value.replace("\\", "")
 
 
 @pytest.mark.parametrize(

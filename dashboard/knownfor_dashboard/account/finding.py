@@ -6,6 +6,7 @@ import streamlit as st
 from knownfor.account.search import Directory, best_known
 from knownfor.dataset import Dataset
 from knownfor_dashboard import widgets
+from knownfor_dashboard.navigation import ACCOUNT_IN_URL
 from knownfor_dashboard.study import Study
 from knownfor_dashboard.wording import literal
 
@@ -14,7 +15,7 @@ _TYPED = "search"
 
 def choose(study: Study, data: Dataset) -> int:
     """The account in the URL or, until there is one, a well-known one."""
-    directory, key = study.remember("directory", lambda: Directory(data), large=True), study.url_name("account")
+    directory, key = study.remember("directory", lambda: Directory(data), large=True), study.url_name(ACCOUNT_IN_URL)
 
     def take(account: pd.Series) -> None:
         widgets.remember_in_url(key, account.account_id)

@@ -27,7 +27,7 @@ def show(dispute: Dispute) -> None:
         f"{author.label} {standing}", f"{basis} A score is an inference from these posts, and can be wrong."
     )
 
-    navigation.link("account", "Everything about this account", navigation.account_selection(author.account_id))
+    navigation.link_account(author.account_id)
     left, right = st.columns([2, 3]) if pd.notna(author.get("from_text")) else (None, st.container())
     if left:
         with left:

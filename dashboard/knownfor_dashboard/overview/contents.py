@@ -64,7 +64,7 @@ def findings(study: Study) -> None:
     widgets.heading("Worth a click")
     for column, finding in zip(st.columns(len(found), border=True), found, strict=True):
         page, label, names = {
-            "account": ("account", "Open the account", ["account"]),
+            "account": ("account", "Open the account", [navigation.ACCOUNT_IN_URL]),
             "topic": ("atlas", "Map its experts", ["topic"]),
             "dispute": ("biaswatch", "Trace it", ["pro", "anti"]),
         }[finding.about]

@@ -48,9 +48,7 @@ def of_account(study: Study, data: Dataset) -> None:
     with st.container(horizontal=True):
         downloads.offer("This account", own, "known-for")
         downloads.offer("All accounts", profiles, "all-known-for")
-        navigation.link(
-            "account", "Everything about this account", navigation.account_selection(data.accounts.ids[account])
-        )
+        navigation.link_account(data.accounts.ids[account])
     common.footer(study, run)
 
 

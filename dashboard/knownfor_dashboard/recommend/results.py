@@ -58,7 +58,7 @@ def for_curator(study: Study, data: Dataset) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         downloads.offer("This curator", own, "recommendations")
         downloads.offer("All curators", everyone, "all-recommendations")
-        navigation.link("account", "Everything about this curator", navigation.account_selection(account_id))
+        navigation.link_account(account_id, "Everything about this curator")
     with st.expander(f"The {counted(len(members), 'member')} whom this curator lists already"):
         widgets.table(members, {"label": "Member", "city": "City", "lists": "On their lists"})
     fits.provenance(run)
