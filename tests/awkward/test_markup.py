@@ -103,7 +103,7 @@ def test_exports_give_the_text_back_whole(workspace):
     given, parcel = marked_up()["accounts"], workspace.parcel("accounts")
     sheet = parcel.content(".xlsx")
     header, *rows = (
-        CalamineWorkbook.from_filelike(io.BytesIO(sheet), load_merged_cells=False).get_sheet_by_index(0).to_python()
+        CalamineWorkbook.from_filelike(io.BytesIO(sheet)).get_sheet_by_index(0, load_merged_cells=False).to_python()
     )
     for table in (
         pd.DataFrame(rows, columns=header).replace("", None),

@@ -28,8 +28,8 @@ def test_a_link_by_id_selects_the_account(visit, sample, page):
 
 @pytest.mark.parametrize("page", ["profiles", "recommend"])
 def test_a_row_s_button_opens_its_account_from_a_page_with_an_account_of_its_own(visit, sample, page):
-    first = sample.recommend().iloc[0]
-    app = visit(sample, page, account=first.account_id)
+    first = sample.recommend().dropna(subset="expert_handle").iloc[0]
+    app = visit(sample, page)
     app.session_state["go_to"] = first.expert_id  # What the button's callback leaves.
     assert not app.run().exception
     assert first.expert_handle in app.header[0].value.replace("\\", "")
