@@ -14,6 +14,9 @@ class Clustering(GraphEstimator):
     def score_anchored(self, graph: sparse.csr_array, labels: np.ndarray) -> np.ndarray:
         _, component = connected_components(graph, directed=False)
         largest = component == np.bincount(component).argmax()
+        if not {-1, 1} <= set(labels[largest]):  # The sides are apart already, and no cut could cost less.
+            lean = np.bincount(component, labels * balanced_weights(labels))[component]
+            return np.where(lean == 0, np.nan, np.sign(lean))
         scores = np.full(len(labels), np.nan)
         if largest.sum() > 2:
             graph = graph[largest][:, largest].astype(float)
