@@ -29,8 +29,9 @@ def test_hashtags_end_at_their_own_punctuation_and_have_one_spelling(workspace):
     assert tokens_of("#حريـــة #ハリー・ポッター・") == ["#حرية", "#ハリー・ポッター"]
 
 
-def test_seeds_as_they_are_pasted_find_the_sides(workspace):
-    scores = workspace.biaswatch("\u2067#نعم_للدستور\u2069، #حُرِّيَّة", "＃原発反対、ﾃﾞﾓ")
+@pytest.mark.parametrize("model", ["camps", "ucc"])
+def test_seeds_as_they_are_pasted_find_two_sides_that_share_no_word(workspace, model):
+    scores = workspace.biaswatch("\u2067#نعم_للدستور\u2069، #حُرِّيَّة", "＃原発反対、ﾃﾞﾓ", model)
     assert list(scores.score > 0) == list(scores.account_id.str.startswith("مستخدم"))
     assert scores.score.notna().all()
 
