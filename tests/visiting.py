@@ -8,8 +8,8 @@ from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
 
 import knownfor_dashboard
+from knownfor.worker import work
 from knownfor.workspace.jobs import FIT, Job
-from knownfor.workspace.worker import work
 
 APP = Path(knownfor_dashboard.__file__).with_name("app.py")
 PAGES = sorted(script.stem for script in APP.parent.glob("app_pages/[a-z]*.py"))
