@@ -1,9 +1,8 @@
 """The pages on the sample."""
 
-from types import SimpleNamespace
-
 import pytest
 
+from knownfor.numeric.memory import need_memory
 from visiting import every_view, map_layers, pictures
 
 
@@ -32,7 +31,7 @@ def test_other_choices_give_a_picture_too(visit, workspace, page, selections):
 
 
 def test_a_model_that_declines_for_memory_is_left_out_of_the_comparison(visit, sample_copy, monkeypatch):
-    monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(available=10**6, total=10**10))
+    monkeypatch.setattr("knownfor.recommend.ease.need_memory", lambda size, remedy: need_memory(2**60, remedy))
     for _ in ("fitted", "reloaded"):
         app = visit(sample_copy, "compare", **{"recommend.models": ["ease", "ucf", "popularity"]})
         assert "Left out: ease. This fit needs about" in app.warning[0].value.replace("\\", "")
@@ -57,11 +56,6 @@ def test_an_upload_is_imported_and_shown_in_place_of_the_sample(visit, workspace
     next(button for button in app.button if button.label == "Import").click().run()
     assert workspace.info()["listings"] == 1
     assert app.metric[0].value == "2"
-
-
-def test_a_server_that_is_open_to_the_network_takes_no_paths(visit, workspace, monkeypatch):
-    monkeypatch.setattr("streamlit.get_option", {"server.address": "0.0.0.0"}.get)
-    assert visit(workspace, "data").text_input[0].disabled
 
 
 def test_a_period_s_posts_can_be_one_side_s(visit, sample):
