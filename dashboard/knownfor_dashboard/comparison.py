@@ -1,6 +1,6 @@
 """The views of the Compare page."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,6 +11,8 @@ import streamlit as st
 from knownfor.comparing import TABLE, comparison_request, on_splits
 from knownfor.errors import InputError
 from knownfor.evaluation.comparison import EVERYONE, Contest, Slicing
+from knownfor.evaluation.paired import lead
+from knownfor.wording import metric_name
 from knownfor.workspace.runs import Run, answering, list_runs
 from knownfor_dashboard import charts, downloads, fits, palette, widgets
 from knownfor_dashboard.study import Study
@@ -18,14 +20,11 @@ from knownfor_dashboard.wording import chart_text, literal
 
 TASK_NAMES = {"Recommend": "recommend", "Known for": "known-for", "Geo-topic": "geo-topic"}
 _SLICINGS: dict[str, Slicing] = {"History": "history", "Main topic": "topic", "City": "region"}
-_METRIC_NAMES = {"ndcg": "nDCG", "precision": "Precision", "recall": "Recall"} | {
-    f"{way}_{name}": f"{way.capitalize()} {name}" for way in ("topic", "place") for name in ("precision", "recall")
+_METRIC_MEANINGS = {
+    "ndcg": "1 if the first {} hold all that they can of what was hidden, at the top; a lower place counts for less",
+    "precision": "The share of the first {} that were among what was hidden",
+    "recall": "The share of what was hidden that is among the first {}",
 }
-
-
-def metric_name(metric: str) -> str:
-    name, _, depth = metric.partition("@")
-    return f"{_METRIC_NAMES[name]} at {depth}"
 
 
 @dataclass(frozen=True)
@@ -125,6 +124,7 @@ def _experiment(bench: Bench, names: Sequence[str], swept: Mapping[str, Sequence
     if swept:
         _lines(table, next(iter(swept)), bench.metric)
         _table(bench, table)
+        st.caption(literal(_meanings(bench, table.model)))
     else:
         _ranking(bench, table, run.record.notes)
     downloads.offer("All figures", table, "comparison")
@@ -136,8 +136,8 @@ def _ranking(bench: Bench, table: pd.DataFrame, remarks: list[str]) -> None:
     over = f" over {bench.splits} splits" if bench.splits > 1 else ""
     widgets.heading(
         verdict.partition(": ")[2],
-        f"{metric_name(bench.metric)} for the same {overall.accounts[0]:,} {bench.contest.judged}{over}, "
-        "with 95% intervals.",
+        f"{lead(overall)} {metric_name(bench.metric)} for the same {overall.accounts[0]:,} "
+        f"{bench.contest.judged}{over}, with 95% intervals.",
     )
     left, right = st.columns([2, 3])
     with left:
@@ -149,19 +149,26 @@ def _ranking(bench: Bench, table: pd.DataFrame, remarks: list[str]) -> None:
         _table(bench, overall)
     if "rmse" in overall:
         notes.append(f"Guessing the mean count everywhere has an RMSE of {overall.rmse_of_constant[0]:.2f}.")
-    if notes:
-        st.caption(literal(" ".join(notes)))
+    st.caption(literal(" ".join([_meanings(bench, overall.model), *notes])))
+
+
+def _meanings(bench: Bench, names: Iterable[str]) -> str:
+    return " ".join(f"{name}: {bench.contest.test.models[name].summary}." for name in dict.fromkeys(names))
+
+
+def _metric_column(metric: str) -> Any:
+    name, _, depth = metric_name(metric).partition(" at ")
+    return widgets.number(name, 3, _METRIC_MEANINGS[name.split()[-1].lower()].format(depth))
 
 
 def _table(bench: Bench, table: pd.DataFrame) -> None:
-    same_depth = [name for name in bench.contest.metrics if name.endswith(bench.metric[bench.metric.index("@") :])]
     columns = {
         "model": "Model",
         "value": "Value",
-        **{name: widgets.number(metric_name(name).partition(" at ")[0], 3) for name in same_depth},
+        **{name: _metric_column(name) for name in bench.contest.beside(bench.metric)},
         "split_sd": widgets.number("Split SD", 3, f"How much {metric_name(bench.metric)} varies between splits"),
         "coverage": widgets.number(
-            "Coverage", 2, "The share of the experts, or of the tags, that are in someone's top ten"
+            "Coverage", 3, "The share of the experts, or of the tags, that are in someone's top ten"
         ),
         "rmse": widgets.number("RMSE", 2, "On the held-out counts, for models that predict counts"),
         "seconds": widgets.number("Seconds", 1, "To fit and rank one split; a model's first fit also compiles it"),
@@ -181,8 +188,10 @@ def _groups(table: pd.DataFrame, metric: str) -> None:
         y=values.index,
         text=numbers.mask(level >= 0, "<b>" + numbers + "</b>"),
         texttemplate="%{text}",
-        colorscale=palette.ramp(),
+        colorscale=palette.tints(),
+        textfont={"color": palette.ink(), "size": 13},
         zmin=0,
+        zmax=max(values.max(axis=None), 0.001),
         xgap=2,
         ygap=2,
         hoverinfo="skip",

@@ -10,7 +10,9 @@ import streamlit as st
 
 from knownfor.dataset import Dataset, Listings, OnlyPostsError
 from knownfor.errors import KnownforError, MissingDataError
+from knownfor.model import Task
 from knownfor.wording import counted
+from knownfor.workspace.runs import Run
 from knownfor_dashboard import navigation, study
 from knownfor_dashboard.wording import literal
 
@@ -64,6 +66,11 @@ def heading(title: str, explanation: str = "") -> None:
 def notes(lines: Sequence[str]) -> None:
     if lines:
         st.info("  \n".join(map(literal, lines)), icon=":material/info:")
+
+
+def describe_fit(task: Task, run: Run) -> None:
+    model = run.record.request.model
+    st.caption(literal(" ".join([f"{model}: {task.models[model].summary}.", *run.record.notes])))
 
 
 def choice(label: str, options: Sequence[Any], key: str, **arguments: Any) -> Any:
@@ -121,6 +128,12 @@ def table(
 
         arguments |= {"on_select": picked, "selection_mode": "single-cell"}
     st.dataframe(frame[list(columns)], column_config=columns, hide_index=True, placeholder="–", key=key, **arguments)
+
+
+def tall_rows(count: int, lines: int = 4) -> dict[str, Any]:
+    """Table arguments under which a post's text wraps. Up to five rows, or 24 lines, are in view."""
+    row = 16 + 17 * lines
+    return {"row_height": row, "height": 37 + row * min(max(count, 1), 24 // lines, 5)}
 
 
 def with_labels(data: Dataset, frame: pd.DataFrame, ids: str = "account_id") -> pd.DataFrame:

@@ -8,7 +8,7 @@ from knownfor.biaswatch.dispute import Dispute
 from knownfor.biaswatch.like_minded import CONTENT_WEIGHTS
 from knownfor.wording import counted
 from knownfor_dashboard import charts, downloads, navigation, palette, widgets
-from knownfor_dashboard.biaswatch.common import SCORE, open_author, tall_rows
+from knownfor_dashboard.biaswatch.common import SCORE, open_author
 
 _PARTS = {"seeds": "Seeds they used", "text": "What they wrote", "reposts": "Repost ties", "camp_sizes": "Camps' sizes"}
 _MOST_POSTS = 500
@@ -27,12 +27,13 @@ def show(dispute: Dispute) -> None:
         f"{author.label} {standing}", f"{basis} A score is an inference from these posts, and can be wrong."
     )
 
-    navigation.link("account", "Everything about this account", navigation.account_selection(author.account_id))
+    navigation.link_account(author.account_id)
     left, right = st.columns([2, 3]) if pd.notna(author.get("from_text")) else (None, st.container())
     if left:
         with left:
             st.markdown("**What the score is made of**")
             _parts(author)
+            st.caption("The parts add up to the log-odds z, and the score is z / (|z| + 3).")
     with right:
         st.markdown("**How their posts leaned over time**")
         _movement(dispute, author.account_id)
@@ -58,7 +59,8 @@ def show(dispute: Dispute) -> None:
         "repost_of": st.column_config.TextColumn("Repost of", width=120),
         "text": st.column_config.TextColumn("Post", width=900),
     }
-    widgets.table(posts, columns, **tall_rows(len(posts)))
+    widgets.table(posts, columns, **widgets.tall_rows(len(posts)))
+    downloads.offer("These posts", posts.drop(columns="label"), "posts")
     _like_minded(dispute, author.account_id)
 
 
@@ -142,7 +144,6 @@ def _like_minded(dispute: Dispute, account_id: str) -> None:
         "score": SCORE,
         "content": widgets.number("Content likeness", 2),
         "opinion": widgets.number("Opinion likeness", 2),
-        "followed": "Followed already",
-    }
+    } | ({"followed": "Followed already"} if dispute.data.follows.nnz else {})
     widgets.table(table, columns, f"like-minded-{account_id}", open_author, height=280)
     downloads.offer("These accounts", table.drop(columns="label"), "like-minded")

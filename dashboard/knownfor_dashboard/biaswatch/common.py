@@ -1,7 +1,5 @@
 """What the BiasWatch views share."""
 
-from typing import Any
-
 import pandas as pd
 import streamlit as st
 
@@ -23,20 +21,15 @@ def open_author(author: pd.Series) -> None:
     st.session_state["view"] = AUTHOR_TAB
 
 
-def tall_rows(count: int) -> dict[str, Any]:
-    """Table arguments under which a post's text wraps."""
-    return {"row_height": 84, "height": 37 + 84 * min(max(count, 1), 5)}
-
-
-def posts_table(posts: pd.DataFrame, key: str, text_width: int) -> None:
+def posts_table(posts: pd.DataFrame, key: str, text_width: int, lines: int = 4) -> None:
     """Example posts, each leading to its author."""
     columns = {
         "created_at": st.column_config.DatetimeColumn("UTC", format="YYYY-MM-DD", width=90),
-        "label": st.column_config.TextColumn("Author", width=130),
+        "label": st.column_config.TextColumn("First posted by", width=130),
         "score": SCORE,
-        "copies": widgets.number("Copies", width=55),
+        "copies": widgets.number("Copies", meaning="Posts with this very text, reposts included", width=55),
         "text": st.column_config.TextColumn("Post", width=text_width),
     }
     if posts.created_at.isna().all():
         del columns["created_at"]
-    widgets.table(posts, columns, key, open_author, **tall_rows(len(posts)))
+    widgets.table(posts, columns, key, open_author, **widgets.tall_rows(len(posts), lines))
