@@ -7,7 +7,7 @@ run: .venv/.has-test
 	$(BIN)/knownfor serve $(ARGS)
 
 test: .venv/.has-test
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: .venv/.has-dev
 	$(BIN)/ruff check .

@@ -41,7 +41,7 @@ def inside(*words: object) -> tuple[dict[str, Any], float]:
 
 
 def time_feature(name: str, folder: Path, choices: dict[str, str], interfaces: list[str]) -> dict[str, float]:
-    figures, peaks = {}, []
+    figures, peaks = dict[str, float](), []
     if "api" in interfaces:
         with tempfile.TemporaryDirectory() as copy:
             shutil.copy(folder / "knownfor.duckdb", copy)

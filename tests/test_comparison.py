@@ -111,7 +111,7 @@ def test_evidence_by_hand(workspace):
     assert workspace.evidence("follows").chance.tolist() == [1 / 2, 3 / 7]
     ties = workspace.evidence("ties").set_index("group").likeness
     assert (ties["one follows the other"], ties["no tie"]) == (pytest.approx(0.5**0.5), 0)
-    with pytest.raises(MissingDataError, match="latitude"):
+    with pytest.raises(MissingDataError, match="located curators and members"):
         workspace.evidence("distance-by-city")
 
 

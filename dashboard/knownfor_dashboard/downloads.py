@@ -1,7 +1,6 @@
 """Offering a result as a file, under pseudonyms if the workspace uses them."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -11,6 +10,7 @@ from knownfor import Workspace
 from knownfor.export.parcel import Parcel
 from knownfor.export.tables import XLSX_ROWS, has_long_ids
 from knownfor.stand_in import marked
+from knownfor.workspace.runs import Run
 from knownfor_dashboard import study
 
 FORMAT_NAMES = {".csv": "CSV", ".xlsx": "Excel", ".parquet": "Parquet", ".geojson": "GeoJSON", ".gexf": "GEXF"}
@@ -20,15 +20,29 @@ def offer(label: str, table: pd.DataFrame, name: str) -> None:
     """A button that offers the table in each format. A file is only built when it is clicked."""
     # A frame that the API took from a saved run says for itself what that run rested on.
     table = marked(table, study.shows_stand_in() and "run" not in table.attrs)
+    _menu(label, lambda: table, table.head(1000), len(table), name)
+
+
+def offer_saved(label: str, run: Run, table: str, like: pd.DataFrame, name: str, depth: int | None = None) -> None:
+    """`offer` for a run's ranks, which may be too many to read before the click. `like` holds a few of them."""
+    stand_in, size = study.shows_stand_in(), study.current().size(run, table, depth)
+    _menu(label, lambda: marked(run.table(table, depth=depth), stand_in), like, size, name)
+
+
+def _menu(label: str, table: Callable[[], pd.DataFrame], like: pd.DataFrame, size: int, name: str) -> None:
     workspace = study.current().workspace
-    endings = [".csv", ".xlsx", ".parquet", *[".geojson"] * ({"latitude", "longitude"} <= set(table))]
+
+    def parcel(pseudonyms: bool | None) -> Parcel:
+        return workspace.parcel(table(), pseudonyms=pseudonyms)
+
+    endings = [".csv", ".xlsx", ".parquet", *[".geojson"] * ({"latitude", "longitude"} <= set(like))]
     with st.popover(label, icon=":material/download:"):
         for ending in endings:
-            too_long = ending == ".xlsx" and len(table) > XLSX_ROWS
-            button(workspace, partial(workspace.parcel, table), name, ending, disabled=too_long, width="stretch")
+            too_long = ending == ".xlsx" and size > XLSX_ROWS
+            button(workspace, parcel, name, ending, disabled=too_long, width="stretch")
         if workspace.pseudonyms():
             st.caption("With pseudonyms, and without text or exact places.", width=200)
-        elif has_long_ids(table.head(1000)):
+        elif has_long_ids(like):
             st.caption("Excel rounds long ids in a CSV file. The Excel file keeps them.", width=200)
 
 

@@ -65,8 +65,20 @@ class Study:
     def table(self, run: Run, name: str) -> pd.DataFrame:
         return self.remember((run.id, name), lambda: run.table(name), large=True)
 
+    def rows_of(self, account_id: str, run: Run, name: str, depth: int | None = None) -> pd.DataFrame:
+        return self.remember((run.id, name, account_id, depth), lambda: run.table(name, account_id, depth))
+
+    def size(self, run: Run, name: str, depth: int | None = None) -> int:
+        """Of a table of ranks."""
+        return self.remember((run.id, name, depth), lambda: len(run.table(name, depth=depth, columns=["rank"])))
+
     def remember(self, key: object, compute: Callable[[], Value], large: bool = False) -> Value:
-        return (_large if large else _small)(repr((self.folder, self.fingerprint, key)), compute)
+        fingerprint, cached = self.fingerprint, _large if large else _small
+        name = repr((self.folder, fingerprint, key))
+        value = cached(name, compute)
+        if self.fingerprint != fingerprint:  # It may be of the newer data, and an undo would bring its name back.
+            cached.clear(name, compute)
+        return value
 
     def url_name(self, name: str) -> str:
         """For a choice such as an account, which means nothing in another workspace."""
@@ -130,7 +142,8 @@ def choose() -> None:
     source, label = st.empty(), st.empty()
     shared = dict[str, Any](key=_CHOSEN, bind="query-params", label_visibility="collapsed")
     if len(names) > 2:
-        st.selectbox("Workspace", names, width=220, **shared)
+        empty = {} if _choices()[OWN].counts["accounts"] else {OWN: f"{OWN} (none yet)"}
+        st.selectbox("Workspace", names, format_func=lambda name: empty.get(name, name), width=220, **shared)
     elif own().counts["accounts"]:
         st.segmented_control("Workspace", names, default=OWN, required=True, **shared)
     if current().is_sample:

@@ -19,6 +19,8 @@ from knownfor_dashboard.wording import literal
 Option = TypeVar("Option")
 MOST_OPTIONS = 3000
 """A longer list makes a select box slow. Anything beyond it can still be typed."""
+MOST_ROWS = 10_000
+"""The browser is sent a table whole, and again with each change of the page."""
 
 
 @contextmanager
@@ -105,6 +107,7 @@ def table(
 
     If they include an account's `label`, each row also gets a button that opens the account.
     """
+    rows, frame = len(frame), frame.head(MOST_ROWS)
     if "label" in columns and len(ids := frame.columns.intersection(["expert_id", "account_id"], sort=False)):
         frame, accounts = (
             frame.assign(open=":material/person_search:"),
@@ -128,6 +131,8 @@ def table(
 
         arguments |= {"on_select": picked, "selection_mode": "single-cell"}
     st.dataframe(frame[list(columns)], column_config=columns, hide_index=True, placeholder="–", key=key, **arguments)
+    if rows > MOST_ROWS:
+        st.caption(f"The first {MOST_ROWS:,} of {rows:,} rows are shown, and only those are sorted or searched here.")
 
 
 def tall_rows(count: int, lines: int = 4) -> dict[str, Any]:

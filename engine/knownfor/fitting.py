@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from knownfor import stand_in
@@ -112,7 +113,8 @@ class _Fit:
             return
         (result, seconds), listings = answer, self._data.listings
         if self._budget:
-            result.tables["summary"]["tuned"] = describe_changes(self.model, model)
+            summary: pd.DataFrame = result.tables["summary"]
+            summary["tuned"] = describe_changes(self.model, model)
         notes = [*result.notes, stand_in.NOTE] if listings.stand_in and len(listings) else result.notes
         self._agenda.report("Saving the run")
         self._erasure_guard.close()

@@ -164,7 +164,6 @@ def test_auc_counts_pairs_whatever_their_order_repeats_and_sides_names(seed):
     assert [metrics.auc(*case) for case in cases] == pytest.approx([by_pairs] * 4)
 
 
-@pytest.mark.xfail(strict=True, reason="Its halves are drawn by position.")
 def test_three_class_recall_does_not_depend_on_the_order_of_authors():
     rng = np.random.default_rng(0)
     truth = rng.integers(-1, 2, 90)

@@ -63,8 +63,7 @@ def _recommendations(study: Study, dossier: Dossier, run: Run | None) -> None:
                 "recommend", "Find experts like it", {"view": "Find experts", study.url_name("like"): dossier.id}
             )
     elif run:
-        table = study.table(run, "recommendations")
-        own = table[(table.account_id == dossier.id) & (table["rank"] <= 5)]
+        own = study.rows_of(dossier.id, run, "recommendations", 5)
         widgets.heading(title, "The first five, by the default recommender.")
         columns = {"label": "Expert", "reason": st.column_config.TextColumn("Reasons", width=600)}
         widgets.table(widgets.with_labels(dossier.data, own, "expert_id"), columns, height="content")

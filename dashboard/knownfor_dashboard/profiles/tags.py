@@ -5,7 +5,6 @@ import pandas as pd
 import streamlit as st
 
 from knownfor.dataset import Dataset
-from knownfor.geo.cities import city_names
 from knownfor.known_for import search
 from knownfor.registry import KNOWN_FOR
 from knownfor.wording import counted
@@ -27,8 +26,7 @@ def of_account(study: Study, data: Dataset) -> None:
         account, request = common.choose_account(study, data), common.choose_fit(KNOWN_FOR)
     run = fits.run_for(study, request)
     widgets.describe_fit(KNOWN_FOR, run)
-    profiles, summary = study.table(run, "profiles"), study.table(run, "summary").iloc[0]
-    own = profiles[profiles.account_id == data.accounts.ids[account]]
+    own, summary = study.rows_of(data.accounts.ids[account], run, "profiles"), study.table(run, "summary").iloc[0]
     curators = data.listings.curator_counts[account]
     widgets.figures(
         (
@@ -47,17 +45,17 @@ def of_account(study: Study, data: Dataset) -> None:
     given_and_predicted(study, data, run, account)
     with st.container(horizontal=True):
         downloads.offer("This account", own, "known-for")
-        downloads.offer("All accounts", profiles, "all-known-for")
+        downloads.offer_saved("All accounts", run, "profiles", own, "all-known-for")
         navigation.link_account(data.accounts.ids[account])
     common.footer(study, run)
 
 
 def given_and_predicted(study: Study, data: Dataset, run: Run, account: int) -> None:
-    profiles, (left, right) = study.table(run, "profiles"), st.columns([2, 3])
+    left, right = st.columns([2, 3])
     with left:
         _given(search.given_topics(data, account), study.table(run, "summary").min_curators[0])
     with right:
-        _predicted(profiles[profiles.account_id == data.accounts.ids[account]])
+        _predicted(study.rows_of(data.accounts.ids[account], run, "profiles"))
 
 
 def _given(given: pd.DataFrame, min_curators: int) -> None:
@@ -112,8 +110,7 @@ def find(study: Study, data: Dataset) -> None:
     found = search.holders(profiles, tag)
     keep = {"On no list yet": found.curators == 0, "Without this tag": ~found.given}.get(among, slice(None))
     found = widgets.with_labels(data, found[keep]).reset_index(drop=True)
-    position = data.accounts.positions(found.account_id)
-    found["city"] = city_names(data.accounts.latitude[position], data.accounts.longitude[position])
+    found["city"] = data.accounts.cities(data.accounts.positions(found.account_id))
 
     left, right = st.columns([1, 1])
     with left:

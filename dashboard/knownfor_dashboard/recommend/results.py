@@ -8,7 +8,7 @@ from knownfor.dataset import Dataset
 from knownfor.fitting import make_request
 from knownfor.geo.cities import cities, find_place
 from knownfor.recommend import curator as curators
-from knownfor.recommend.task import find_curator, saved_depth, shortlist
+from knownfor.recommend.task import find_curator, saved_depth
 from knownfor.registry import RECOMMEND
 from knownfor.wording import counted
 from knownfor_dashboard import downloads, fits, navigation, widgets
@@ -34,8 +34,7 @@ def for_curator(study: Study, data: Dataset) -> None:
     run = fits.run_for(study, make_request("recommend", model, settings, seed, k=saved_depth(k), topic=topic))
     widgets.describe_fit(RECOMMEND, run)
 
-    everyone = study.remember((run.id, k), lambda: shortlist(study.table(run, "recommendations"), k), large=True)
-    own, position = shortlist(everyone, k, account_id), data.accounts.find(account_id)
+    own, position = study.rows_of(account_id, run, "recommendations", k), data.accounts.find(account_id)
     curator, members = curators.place(data, np.array([position])), curators.own_members(data, position)
     home, distances = curator.iloc[0], own.miles_apart.dropna()
     typical = (
@@ -48,7 +47,7 @@ def for_curator(study: Study, data: Dataset) -> None:
         (
             "In this run",
             f"{len(data.listings.curators):,}",
-            f"curators, with {counted(len(everyone), 'recommendation')}",
+            f"curators, with {counted(study.size(run, 'recommendations', k), 'recommendation')}",
         ),
     )
     if own.empty:
@@ -57,7 +56,7 @@ def for_curator(study: Study, data: Dataset) -> None:
         _show(data, own, curator, members, "The curator")
     with st.container(horizontal=True, vertical_alignment="center"):
         downloads.offer("This curator", own, "recommendations")
-        downloads.offer("All curators", everyone, "all-recommendations")
+        downloads.offer_saved("All curators", run, "recommendations", own, "all-recommendations", k)
         navigation.link_account(account_id, "Everything about this curator")
     with st.expander(f"The {counted(len(members), 'member')} whom this curator lists already"):
         widgets.table(members, {"label": "Member", "city": "City", "lists": "On their lists"})

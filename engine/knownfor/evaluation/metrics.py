@@ -45,7 +45,7 @@ def three_class_recall(scores: np.ndarray, truth: np.ndarray, seed: int = 0) -> 
     if min((truth == value).sum() for value in classes) < 2:
         return np.nan
     scores, rng = np.nan_to_num(scores), np.random.default_rng(seed)
-    halves = [np.array_split(rng.permutation(scores[truth == value]), 2) for value in classes]
+    halves = [np.array_split(rng.permutation(np.sort(scores[truth == value])), 2) for value in classes]
     cuts = np.linspace(-1, 1, 41)
 
     def recalls(half: int) -> np.ndarray:

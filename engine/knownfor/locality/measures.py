@@ -47,7 +47,9 @@ def measure(accounts: Accounts, listings: Listings, grid: Grid) -> tuple[np.ndar
         )
     size, cell = len(accounts), np.full(len(accounts), -1, np.int32)
     cell[located] = pd.factorize(grid.cells(accounts.latitude[located], accounts.longitude[located]))[0]
-    found = _Measures(*np.zeros((2, size), np.int64), np.zeros(size), np.zeros((size, 2)), np.zeros((size, 3)))
+    found = _Measures(
+        np.zeros(size, np.int64), np.zeros(size, np.int64), np.zeros(size), np.zeros((size, 2)), np.zeros((size, 3))
+    )
     work = partial(_measure, listings.curator, listings.member, accounts.points, cell, found)
     in_slices(work, size, smallest=5000, parts=thread_count())
 
@@ -130,12 +132,12 @@ def _measure(
             in_cell[cell[account]] += 1
             a, b, c = points[account, 0], points[account, 1], points[account, 2]
             squares[at] = (a - points[expert, 0]) ** 2 + (b - points[expert, 1]) ** 2 + (c - points[expert, 2]) ** 2
-            x, y, z = x + np.int64(a * _UNIT), y + np.int64(b * _UNIT), z + np.int64(c * _UNIT)
+            x, y, z = x + int(a * _UNIT), y + int(b * _UNIT), z + int(c * _UNIT)
         for at in range(size):
             account = audience[at]
             count = in_cell[cell[account]]
             if count:
-                nats += np.int64(count / size * np.log(size / count) * _NAT)
+                nats += int(count / size * np.log(size / count) * _NAT)
                 in_cell[cell[account]] = 0
         located[expert], entropy[expert] = size, nats / _NAT
         centre[expert, 0], centre[expert, 1], centre[expert, 2] = x, y, z

@@ -38,7 +38,7 @@ def scramble(key: int | np.int64) -> np.uint64:
 
 
 @inlined
-def below(bits: np.uint64, bound: int) -> np.uint64:
+def below(bits: np.uint64, bound: int | np.uint64) -> np.uint64:
     """A number from 0 to `bound` - 1, made from the upper half of `bits`."""
     return ((bits >> np.uint64(32)) * np.uint64(bound)) >> np.uint64(32)
 

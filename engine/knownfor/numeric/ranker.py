@@ -120,7 +120,7 @@ def train_ranker(
 
 @kernel
 def _standardised(features: np.ndarray, centre: np.ndarray, factor: np.ndarray) -> np.ndarray:
-    x = np.empty(features.shape, np.float32)
+    x = np.empty_like(features)
     for row in range(len(x)):
         for column in range(x.shape[1]):
             x[row, column] = (features[row, column] - centre[column]) * factor[column]

@@ -60,7 +60,7 @@ def fetch_ahead(rows: Rows, wanted: np.ndarray, at: Index) -> None:
     """Starts fetching the rows that follow `wanted[at]`. Short rows from all over memory cost little but the wait."""
     prefetch_entry(rows.starts, wanted[min(at + 2 * _AHEAD, len(wanted) - 1)])
     start = rows.starts[wanted[min(at + _AHEAD, len(wanted) - 1)]]
-    for line in range(3):
+    for line in range(4):
         prefetch_entry(rows.columns, start + line * LANES)
         prefetch_entry(rows.values, start + line * LANES)
 

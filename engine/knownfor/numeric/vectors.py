@@ -275,5 +275,7 @@ def pair_dots(left: np.ndarray, left_row: np.ndarray, right: np.ndarray, right_r
     """`left[left_row[i]] . right[right_row[i]]` for each i."""
     products = np.empty(len(left_row), np.float32)
     for pair in range(len(left_row)):
+        for column in range(0, right.shape[1], LANES):
+            prefetch(right, right_row[min(pair + 8, len(left_row) - 1)], column)
         products[pair] = dot(left, left_row[pair], right, right_row[pair])
     return products

@@ -16,7 +16,7 @@ from scipy import sparse
 from knownfor.numeric.compiling import in_slices, inlined, kernel
 from knownfor.numeric.ranking import offer
 from knownfor.numeric.sparse_rows import Rows, as_rows, fetch_ahead
-from knownfor.numeric.vectors import LANES, lanes_above, load, lowest_bit, padded_zeros
+from knownfor.numeric.vectors import LANES, lanes_above, load, lowest_bit, padded_zeros, prefetch_entry
 
 _ROWS_AT_ONCE = 100_000
 _kept = threading.local()
@@ -138,12 +138,13 @@ def _walk(
     first: Rows, query: int, steps: Rows, walk: np.ndarray, slot_of: np.ndarray, item_in: np.ndarray, totals: np.ndarray
 ) -> np.int64:
     """Adds up one query's totals, and says how many slots are in use."""
-    used = np.uint64(1)
+    used, ahead, last_step = np.uint64(1), np.uint64(24), np.uint64(len(steps.columns) - 1)
     for at in range(first.starts[query], first.starts[query + 1]):
         fetch_ahead(steps, first.columns, at)
         middle, weight, lane = first.columns[at], first.values[at], walk[at]
         for step in range(np.uint64(steps.starts[middle]), np.uint64(steps.starts[middle + 1])):
             item = np.uint32(steps.columns[step])
+            prefetch_entry(slot_of, np.uint32(steps.columns[min(step + ahead, last_step)]))
             # Without a branch, which could not be predicted.
             is_new = np.uint64(slot_of[item] == 0)
             slot = slot_of[item] + is_new * used

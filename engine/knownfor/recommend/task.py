@@ -62,13 +62,6 @@ def find_curator(data: Dataset, name: str) -> str:
     return str(data.accounts.ids[account])
 
 
-def shortlist(table: pd.DataFrame, k: int, curator_id: str | None = None) -> pd.DataFrame:
-    keep = table["rank"] <= k
-    if curator_id is not None:
-        keep &= table.account_id == curator_id
-    return table[keep].reset_index(drop=True)
-
-
 def fit_and_rank(
     data: Dataset, model: RecommendModel, topic: str | None, curators: np.ndarray, k: int, seed: int, progress: Progress
 ) -> tuple[Recommender, np.ndarray, np.ndarray]:

@@ -79,7 +79,9 @@ class Run:
     def tables(self) -> list[str]:
         return sorted(path.stem for path in self.folder.glob("*.parquet"))
 
-    def table(self, name: str, account_id: str | None = None, depth: int | None = None) -> "pd.DataFrame":
+    def table(
+        self, name: str, account_id: str | None = None, depth: int | None = None, columns: list[str] | None = None
+    ) -> "pd.DataFrame":
         """All its rows, or only those of one account, or down to a rank. The others are not read."""
         import pandas as pd
 
@@ -87,7 +89,7 @@ class Run:
             raise InputError(f"Run {self.id} has no table {name}. It has: {', '.join(tables)}.")
         wanted = [row for row in (("account_id", "==", account_id), ("rank", "<=", depth)) if row[2] is not None]
         try:
-            return pd.read_parquet(self.folder / f"{name}.parquet", filters=wanted or None)
+            return pd.read_parquet(self.folder / f"{name}.parquet", columns=columns, filters=wanted or None)
         except (OSError, ValueError) as error:
             state = "is damaged. Delete it, and fit" if self.folder.exists() else "has just been deleted. Fit"
             raise WorkspaceError(f"Run {self.id} {state} it again.") from error

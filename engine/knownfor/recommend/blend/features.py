@@ -23,7 +23,7 @@ from knownfor.numeric.sparse_rows import (
     shares,
     unit_rows,
 )
-from knownfor.numeric.vectors import LANES, broadcast, greatest, load, padded_zeros, pair_dots, root, store
+from knownfor.numeric.vectors import LANES, broadcast, greatest, load, padded_zeros, pair_dots, prefetch, root, store
 from knownfor.numeric.walks import Walks
 from knownfor.recommend.blend.queries import Queries
 from knownfor.recommend.blend.surroundings import MOST_STEPS, Surroundings, inverse_root
@@ -60,7 +60,7 @@ OTHERS = {
     "text likeness": "text",
     "own text likeness": "text",
     "has text": "popularity",
-    "located": "region",
+    "located": "popularity",
     "nearness": "region",
     "nearness of audience": "region",
     "nearness to a member": "region",
@@ -341,6 +341,8 @@ def _nearness(
     listed, count = np.empty((3, _MEMBERS_MEASURED)), 0
     for pair in range(len(query)):
         row, there = query[pair], account[pair]
+        for table in (places, centres):
+            prefetch(table, account[min(pair + 8, len(query) - 1)], 1)
         if pair == 0 or row != query[pair - 1]:
             count = min(members.starts[row + 1] - members.starts[row], _MEMBERS_MEASURED)
             for at in range(count):
