@@ -53,7 +53,7 @@ FEATURES = {
         "account {member}",
         lambda study, choices: study.account(choices["member"]).facts,
         "account",
-        [{"account": "{member}"}, {"account": "{curator}"}],
+        [{"id": "{member}"}, {"id": "{curator}"}],
     ),
 }
 

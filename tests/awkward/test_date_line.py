@@ -36,7 +36,10 @@ def test_near_reaches_across_it(workspace):
 
 
 def test_a_cell_s_mean_position_stays_in_the_cell(workspace):
-    for cells in (Holdings.of(workspace).places(), workspace.dispute("yes", "no").leaning()):
+    for cells in (
+        Holdings.of(workspace.folder, workspace.dataset()).places(),
+        workspace.dispute("yes", "no").leaning(),
+    ):
         assert cells.longitude.abs().between(179, 180).all()
 
 

@@ -18,7 +18,7 @@ if not current.counts["accounts"]:
     st.stop()
 
 widgets.counts(current.counts)
-holdings = current.remember("holdings", lambda: Holdings.of(current.workspace, current.dataset("listings", "follows")))
+holdings = current.remember("holdings", lambda: Holdings.of(current.folder, current.dataset("listings", "follows")))
 picture, figures = st.columns([3, 2])
 with picture:
     contents.places(current, holdings)

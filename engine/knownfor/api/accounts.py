@@ -30,4 +30,4 @@ class Accounts(Base):
         """For each analysis: whether the workspace supports it, on what basis, and what it still needs."""
         from knownfor.overview.readiness import Holdings
 
-        return Holdings.of(self).readiness()
+        return Holdings.of(self.folder, self.dataset("listings", "follows")).readiness()

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Protocol
 
 import numpy as np
 import pandas as pd
@@ -14,7 +13,6 @@ from knownfor.errors import MissingDataError
 from knownfor.geo.regions import cluster_regions
 from knownfor.known_for.tags import Tags
 from knownfor.numeric.ranking import top_k_dense
-from knownfor.progress import Progress
 from knownfor.text.account_words import AccountWords
 
 PARTS = ("popularity", "words", "region", "friends", "own_lists", "listings")
@@ -115,7 +113,3 @@ def ranking_by(parts_of: Callable[[np.ndarray], dict[str, np.ndarray]]) -> Calla
         return Ranked(tag, {name: np.take_along_axis(values, tag, axis=1) for name, values in parts.items()})
 
     return lambda accounts, k: Ranked.in_blocks(accounts, lambda own: block(own, k))
-
-
-class KnownForModel(Protocol):
-    def fit(self, evidence: Evidence, seed: int, progress: Progress) -> Profiler: ...

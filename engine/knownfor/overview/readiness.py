@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -12,9 +12,6 @@ from knownfor.geo.cities import group_names
 from knownfor.geo.grid import Grid
 from knownfor.wording import counted
 from knownfor.workspace import database
-
-if TYPE_CHECKING:
-    from knownfor.api.base import Base
 
 _LISTS = "listings: a file with curator_id and member_id"
 _PLACES = "curators with a location, as profile text or coordinates"
@@ -31,13 +28,13 @@ class Holdings:
     tagged_posts: int
 
     @classmethod
-    def of(cls, workspace: "Base", data: Dataset | None = None) -> "Holdings":
+    def of(cls, folder: Path, data: Dataset) -> "Holdings":
         query = (
             "SELECT count(DISTINCT author), count(*), count(created_at), count(*) FILTER (text ~ '(?s).*[#＃]\\S.*')"
         )
-        with database.reading(workspace.folder) as db:
+        with database.reading(folder) as db:
             [counts] = db.execute(f"{query} FROM posts").fetchall()
-        return cls(data or workspace.dataset("listings", "follows"), *counts)
+        return cls(data, *counts)
 
     @cached_property
     def completeness(self) -> pd.DataFrame:

@@ -8,7 +8,6 @@ from scipy import sparse
 from scipy.spatial import KDTree
 
 from knownfor.dataset import Listings
-from knownfor.geo.distance import EARTH_RADIUS_MILES, chord_to_miles
 from knownfor.numeric.compiling import kernel
 from knownfor.numeric.least_squares import Solver
 from knownfor.numeric.neighbours import BLENDS_EXACT_UP_TO, nearest_neighbours
@@ -23,8 +22,9 @@ from knownfor.numeric.sparse_rows import (
     shares,
     unit_rows,
 )
-from knownfor.numeric.vectors import LANES, broadcast, greatest, load, padded_zeros, pair_dots, prefetch, root, store
+from knownfor.numeric.vectors import LANES, broadcast, greatest, load, padded_zeros, pair_dots, root, store
 from knownfor.numeric.walks import Walks
+from knownfor.recommend.blend.places import nearest_accounts, nearness
 from knownfor.recommend.blend.queries import Queries
 from knownfor.recommend.blend.surroundings import MOST_STEPS, Surroundings, inverse_root
 from knownfor.recommend.ials import Ials
@@ -82,7 +82,6 @@ NEARBY_CURATORS = 40
 SEARCHED_BY_TASTE = 30_000
 _NEIGHBOURS = 60
 _PROFILE_TERMS = 200
-_MEMBERS_MEASURED = 200
 
 
 @dataclass(frozen=True)
@@ -115,7 +114,7 @@ class Signals:
         )
 
     def nearby_curators(self, queries: Queries, within_miles: float = np.inf) -> sparse.csr_array:
-        return _nearest(self._trees[0], queries, NEARBY_CURATORS, within_miles)
+        return nearest_accounts(self._trees[0], queries, NEARBY_CURATORS, within_miles)
 
     def candidates(
         self, queries: Queries, barred: sparse.csr_array, depth: int, allowed: np.ndarray | None = None
@@ -231,7 +230,7 @@ class Signals:
             circle,
             largest_in_rows(shares(queries.topics), 30),
             self.nearby_curators(queries),
-            _nearest(self._trees[1], queries, NEARBY_CURATORS),
+            nearest_accounts(self._trees[1], queries, NEARBY_CURATORS),
             members,
             identity,
         ]
@@ -274,7 +273,7 @@ class Signals:
         words, width = around.word_rows, around.words.shape[1]
         profile = unit_rows(largest_in_rows(queries.members @ around.words, _PROFILE_TERMS))
         located_members = as_rows(scale_columns(queries.members, around.data.accounts.located))
-        near = _nearness(
+        near = nearness(
             query, account, queries.places, located_members, around.data.accounts.points, self._audience_centres
         )
         return {name: values[account] for name, values in self._about_accounts.items()} | {
@@ -291,23 +290,6 @@ class Signals:
             "their members": np.log1p(np.diff(queries.members.indptr))[query],
             "their follows": np.log1p(queries.identity @ np.diff(around.data.follows.indptr))[query],
         }
-
-
-def _nearest(
-    places: tuple[KDTree, np.ndarray], queries: Queries, count: int, within_miles: float = np.inf
-) -> sparse.csr_array:
-    """Each located query's nearest accounts, weighing less with distance, without its own."""
-    (tree, accounts), rows = places, np.flatnonzero(~np.isnan(queries.places[:, 0]))
-    count = min(count, len(accounts))
-    if not count or not len(rows):
-        return sparse.csr_array(queries.members.shape, dtype=np.float32)
-    chords, found = tree.query(queries.places[rows], np.arange(1, count + 1))
-    miles = chord_to_miles(chords.ravel())
-    weights = ((miles <= within_miles) / np.sqrt(1 + miles / 10)).astype(np.float32)
-    nearest = sparse.csr_array(
-        (weights, (np.repeat(rows, count), accounts[found.ravel()])), shape=queries.members.shape
-    )
-    return nearest - nearest.multiply(queries.identity)
 
 
 @kernel
@@ -330,37 +312,3 @@ def _interleave(columns: np.ndarray, features: np.ndarray, first: int) -> None:
     for row in range(len(features)):
         for column in range(len(columns)):
             features[row, first + column] = columns[column, row]
-
-
-@kernel
-def _nearness(
-    query: np.ndarray, account: np.ndarray, homes: np.ndarray, members: Rows, places: np.ndarray, centres: np.ndarray
-) -> np.ndarray:
-    """Four rows, each 0 where unknown: from 1 at the spot to 0 at the far side of the world, on a log scale."""
-    near, squared_miles = np.zeros((4, len(query)), np.float32), EARTH_RADIUS_MILES**2
-    listed, count = np.empty((3, _MEMBERS_MEASURED)), 0
-    for pair in range(len(query)):
-        row, there = query[pair], account[pair]
-        for table in (places, centres):
-            prefetch(table, account[min(pair + 8, len(query) - 1)], 1)
-        if pair == 0 or row != query[pair - 1]:
-            count = min(members.starts[row + 1] - members.starts[row], _MEMBERS_MEASURED)
-            for at in range(count):
-                listed[:, at] = places[members.columns[members.starts[row] + at]]
-        own = audience = 0.0
-        for axis in range(3):
-            own += (homes[row, axis] - places[there, axis]) ** 2
-            audience += (homes[row, axis] - centres[there, axis]) ** 2
-        least, close = np.inf, 0.0
-        if not np.isnan(places[there, 0]):
-            x, y, z = places[there, 0], places[there, 1], places[there, 2]
-            for at in range(count):
-                square = (listed[0, at] - x) ** 2 + (listed[1, at] - y) ** 2 + (listed[2, at] - z) ** 2
-                least, close = min(least, square), close + 1 / (1 + square * squared_miles)
-            near[3, pair] = np.sqrt(close / max(count, 1))
-        for which, square in enumerate((own, audience, least)):
-            if square < np.inf:
-                near[which, pair] = 1 - np.log(np.float32(1 + 25 * square * squared_miles)) / np.log(
-                    1 + 100 * squared_miles
-                )
-    return near
