@@ -12,12 +12,14 @@ expect = playwright.expect
 def click_until(page, target, position, outcome):
     """A canvas takes clicks only once it has drawn, and nothing in the page says when that is."""
     expect(target).to_be_visible()
-    for _ in range(40):
+    for _ in range(20):
         with suppress(playwright.Error):  # A rerun may replace it, and a slow click may have left the page already.
             target.click(position=position, force=True, timeout=2000)
-        page.wait_for_timeout(2000)
-        if re.search(outcome, page.url):
-            return
+        for _ in range(8):  # A second click, before a busy server has answered the first, would undo it.
+            page.wait_for_timeout(1000)
+            if re.search(outcome, page.url):
+                page.wait_for_timeout(1000)
+                return
     pytest.fail(f"{outcome} never appeared in {page.url}")
 
 
