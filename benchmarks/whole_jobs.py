@@ -43,7 +43,8 @@ def plain_biaswatch(posts: str, out: str) -> None:
 
 
 def plain_locality(listings: pd.DataFrame, accounts: pd.DataFrame) -> pd.DataFrame:
-    pairs = listings.drop_duplicates().join(accounts, on="curator").dropna().join(accounts, on="member", rsuffix="_own")
+    pairs = listings.drop_duplicates().join(accounts, on="curator").dropna()
+    pairs = pairs.join(accounts.add_suffix("_own"), on="member")
     cells = pairs.groupby(["member", np.floor(pairs.latitude), np.floor(pairs.longitude)]).size()
     share = cells / cells.groupby("member").transform("sum")
     north, east, own_north, own_east = (np.radians(pairs[name]) for name in pairs.columns[2:])
