@@ -42,10 +42,11 @@ def stage(
         # The next batch is read while this one is checked.
         upcoming = reader.submit(next, batches, None)
         while batch := upcoming.result():
+            share = reading.walk.share  # Asks the open file, so only while the reader rests.
             upcoming = reader.submit(next, batches, None)
             if not reading.questions:
                 rows += len(batch.cells) * (not batch.context)
-                progress(0.7 * reading.walk.share, f"Reading {batch.origin.source}: {rows:,} rows so far")
+                progress(0.7 * share, f"Reading {batch.origin.source}: {rows:,} rows so far")
                 staging.add(batch)
     if reading.questions:
         raise UnansweredError(*reading.questions)
