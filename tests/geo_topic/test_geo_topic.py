@@ -186,6 +186,14 @@ def test_an_inspection_agrees_with_the_run(sample):
     assert inspection.map(top.account_id, top.tag).observed[cell.cell] == top.observed
 
 
+def test_an_inspection_of_the_blend_reads_what_its_fit_built(sample, monkeypatch):
+    best = sample.geo_topic().iloc[0]
+    sample.inspect_geo_topic()  # Other tests' fits may have pushed it out of the cache.
+    monkeypatch.delattr("knownfor.geo_topic.blend.network.Network.of")
+    cells = sample.inspect_geo_topic().map(best.account_id, best.tag).set_index(["latitude", "longitude"])
+    assert cells.predicted[best.latitude, best.longitude] == pytest.approx(best.score)
+
+
 def test_likeness_is_one_less_the_jensen_shannon_divergence():
     counts = np.random.default_rng(0).poisson(0.7, (6, 9)) + np.eye(6, 9)
     left, right = np.triu_indices(6)

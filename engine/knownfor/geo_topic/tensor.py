@@ -151,6 +151,11 @@ class Tensor:
         counts = sparse.csr_array((self.count.astype(np.float32), column, self.starts), (self.accounts, len(keys)))
         return *self.triple(keys)[1:], counts
 
+    def pair_of(self, tag: np.ndarray, cell: np.ndarray) -> np.ndarray:
+        """Each pair's place among those that anyone has, or -1."""
+        pair_tag, pair_cell, _ = self.pairs
+        return places_in(self.key(0, pair_tag, pair_cell), self.key(0, tag, cell))
+
     def among(self, members: np.ndarray, tag: np.ndarray, cell: np.ndarray) -> sparse.csr_array:
         """Members by the given pairs, which are in order: a 1 where there is a count."""
         pair_tag, pair_cell, counts = self.pairs

@@ -11,6 +11,7 @@ from scipy.special import expit
 
 from knownfor.array_cache import Arrays
 from knownfor.dataset import Dataset
+from knownfor.geo_topic.blend.network import Network
 from knownfor.geo_topic.blend.signals import FEATURES, Signals
 from knownfor.geo_topic.predictor import Predictor, Triples, in_blocks
 from knownfor.geo_topic.tensor import Axis, Gridded, Tensor
@@ -39,9 +40,10 @@ class PairBlend(Gridded):
             examples = list(self._examples(data, tensor, np.random.default_rng(seed), portion(progress, 0, 0.6)))
             return learn_odds(examples, np.full(FEATURES, 0.02), seed, portion(progress, 0.6, 1)).packed()
 
-        ranker, signals = Ranker(**data.cache.about(self, seed).arrays("pair-blend", learn)), Signals(data, tensor)
-        signals.prepare()
-        return _Fitted(tensor, signals, ranker, self.candidates)
+        cache = data.cache.about(self, seed)
+        ranker = Ranker(**cache.arrays("pair-blend", learn))
+        network = Network.unpacked(cache.arrays("network", lambda: Network.of(tensor).packed()))
+        return _Fitted(tensor, Signals(data, tensor, network), ranker, self.candidates)
 
     def _examples(
         self, data: Dataset, tensor: Tensor, rng: np.random.Generator, progress: Progress
@@ -51,10 +53,9 @@ class PairBlend(Gridded):
         for split in range(self.splits):
             progress(max(split / self.splits, 1 - wanted / _ENOUGH_MEMBERS), "Trying the signals on hidden counts")
             kept, held = tensor.split(_HIDING_MEMBERS, _HIDDEN_SHARE, rng)
-            members, signals = np.sort(rng.permutation(held.members)[:wanted]), Signals(data, kept)
+            members = np.sort(rng.permutation(held.members)[:wanted])
             if len(members):
-                signals.prepare()
-                blocks = in_blocks(members)
+                signals, blocks = Signals(data, kept, Network.of(kept)), in_blocks(members)
                 jobs = [(signals, held, block, own) for block, own in zip(blocks, rng.spawn(len(blocks)), strict=True)]
                 yield from in_parallel(lambda job: self._block_examples(*job), jobs)
             if (wanted := wanted - len(members)) <= 0:
