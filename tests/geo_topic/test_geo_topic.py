@@ -1,5 +1,7 @@
 """What every geo-topic model must do, and the counts, metrics and views around them."""
 
+import shutil
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -186,12 +188,15 @@ def test_an_inspection_agrees_with_the_run(sample):
     assert inspection.map(top.account_id, top.tag).observed[cell.cell] == top.observed
 
 
-def test_an_inspection_of_the_blend_reads_what_its_fit_built(sample, monkeypatch):
-    best = sample.geo_topic().iloc[0]
-    sample.inspect_geo_topic()  # Other tests' fits may have pushed it out of the cache.
-    monkeypatch.delattr("knownfor.geo_topic.blend.network.Network.of")
-    cells = sample.inspect_geo_topic().map(best.account_id, best.tag).set_index(["latitude", "longitude"])
-    assert cells.predicted[best.latitude, best.longitude] == pytest.approx(best.score)
+@pytest.mark.parametrize("cached", [True, False])
+def test_the_blend_s_map_agrees_with_its_run_from_the_cache_or_without_it(sample_copy, monkeypatch, cached):
+    best = sample_copy.geo_topic().iloc[0]
+    if cached:
+        monkeypatch.delattr("knownfor.geo_topic.blend.network.Network.of")
+    else:
+        shutil.rmtree(sample_copy.folder / "cache")
+    cells = sample_copy.inspect_geo_topic().map(best.account_id, best.tag).set_index(["latitude", "longitude"])
+    assert cells.predicted[best.latitude, best.longitude] == pytest.approx(best.score, abs=1e-5)
 
 
 def test_likeness_is_one_less_the_jensen_shannon_divergence():

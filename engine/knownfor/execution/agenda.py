@@ -6,9 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from threadpoolctl import threadpool_limits
-
 from knownfor.errors import KnownforError
+from knownfor.execution.blas import single_threaded_blas
 from knownfor.progress import Progress
 
 Work = Callable[[Any, Progress], Any]
@@ -84,8 +83,7 @@ class Executor(Protocol):
 def attempt(work: Work, shared: Any, progress: Progress) -> Any:
     """How every worker makes a call."""
     try:
-        # Kernels bring their own threads, and one BLAS thread rounds the same way on every machine.
-        with threadpool_limits(1, "blas"):
+        with single_threaded_blas():
             return work(shared, progress)
     except ClusterError:
         raise

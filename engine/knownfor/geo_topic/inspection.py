@@ -8,6 +8,7 @@ import pandas as pd
 
 from knownfor.dataset import Dataset
 from knownfor.errors import MissingDataError
+from knownfor.execution.blas import single_threaded_blas
 from knownfor.geo_topic.predictor import Predictor
 from knownfor.geo_topic.tensor import Tensor
 from knownfor.progress import Progress
@@ -25,7 +26,8 @@ class Inspection:
     @classmethod
     def of(cls, data: Dataset, model: Any, seed: int, progress: Progress) -> "Inspection":
         """Quick if the model was fitted lately, since its arrays are then in the workspace's cache."""
-        return cls(data, model.fit(data, Tensor.of(data, model.grid), seed, progress))
+        with single_threaded_blas():
+            return cls(data, model.fit(data, Tensor.of(data, model.grid), seed, progress))
 
     @property
     def unit(self) -> str:
