@@ -77,20 +77,22 @@ def _sieve_words(starts: np.ndarray, curator: int) -> tuple[np.uint64, np.uint64
 
 
 @inlined
-def _sieve_slot(words: tuple[np.uint64, np.uint64], member: int) -> tuple[np.uint64, np.uint64]:
+def _sieve_hash(member: int) -> tuple[np.uint64, np.uint64]:
+    """The bits that choose a member's word among any curator's, and its mask in that word."""
     bits, mask = np.uint64(member + 1) * _SPREAD, np.uint64(0)
     for shift in (20, 26, 32):
         mask |= np.uint64(1) << (bits >> np.uint64(shift) & np.uint64(63))
-    return words[0] + below(bits, words[1]), mask
+    return bits, mask
 
 
 @kernel
 def build_sieve(rows: Rows) -> np.ndarray:
     sieve = np.zeros(len(rows.columns) // 2 + len(rows.starts), np.uint64)
     for curator in range(len(rows.starts) - 1):
+        first, words = _sieve_words(rows.starts, curator)
         for at in range(rows.starts[curator], rows.starts[curator + 1]):
-            word, mask = _sieve_slot(_sieve_words(rows.starts, curator), rows.columns[at])
-            sieve[word] |= mask
+            bits, mask = _sieve_hash(rows.columns[at])
+            sieve[first + below(bits, words)] |= mask
     return sieve
 
 
@@ -127,25 +129,31 @@ def train_block(
 ) -> None:
     """Draws `negatives` of `candidates` against each listing. A draw that the curator lists is dropped."""
     visits, count, (rows, sieve) = empty_visits(_CHUNK), 0, relations
+    # Each candidate is drawn many times, so it is hashed once, and shares a word with the upper half of its bits.
+    hashed, last = np.empty((len(candidates), 2), np.uint64), np.uint64(len(listings) - 1)
+    for at in range(len(candidates)):
+        bits, hashed[at, 1] = _sieve_hash(candidates[at])
+        hashed[at, 0] = bits >> np.uint64(32) << np.uint64(32) | candidates[at]
     for done in range(0, negatives, DRAWS):
-        for at in range(len(listings)):
-            prefetch_entry(rows.starts, listings[min(at + 16, len(listings) - 1), 0])
-            prefetch_entry(sieve, _sieve_words(rows.starts, listings[min(at + 8, len(listings) - 1), 0])[0])
-            curator = listings[at, 0]
-            visits.curator[count], visits.member[count] = curator, listings[at, 1]
+        for at in range(np.uint64(len(listings))):
+            prefetch_entry(rows.starts, listings[min(at + np.uint64(16), last), 0])
+            prefetch_entry(sieve, _sieve_words(rows.starts, listings[min(at + np.uint64(8), last), 0])[0])
+            curator, followed = listings[at, 0], np.float32(listings[at, 2])
+            visits.curator[np.uint64(count)], visits.member[np.uint64(count)] = curator, listings[at, 1]
             key += 1
-            bits, words = scramble(key), _sieve_words(rows.starts, curator)
+            bits, (first, words) = scramble(key), _sieve_words(rows.starts, curator)
             for draw in range(DRAWS):
                 bits *= _SPREAD
-                other, relation = candidates[below(bits, len(candidates))], 0
-                word, mask = _sieve_slot(words, other)
-                if sieve[word] & mask == mask:
-                    found = find(rows, curator, other)
-                    relation = int(rows.values[found]) if found >= 0 else 0
-                lane = np.uint64(count * DRAWS + draw)
+                drawn, lane = below(bits, len(candidates)), np.uint64(count * DRAWS + draw)
+                other, mask = np.uint32(hashed[drawn, 0]), hashed[drawn, 1]
+                word = sieve[first + below(hashed[drawn, 0], words)]
                 visits.other[lane] = other
-                visits.live[0, lane] = (relation & LISTED == 0) & (done + draw < negatives)
-                visits.follow_gap[0, lane] = np.float32(listings[at, 2]) - np.float32(relation == FOLLOWED)
+                visits.live[0, lane], visits.follow_gap[0, lane] = done + draw < negatives, followed
+                found = find(rows, curator, other) if word & mask == mask else -1
+                if found >= 0:
+                    only_followed = np.float32(rows.values[found] == FOLLOWED)
+                    visits.live[0, lane] *= only_followed
+                    visits.follow_gap[0, lane] -= only_followed
             count += 1
             if count == _CHUNK:
                 ascend(parameters, context, visits, count, np.float32(step), np.float32(shrink))

@@ -4,8 +4,9 @@ Each pass splits curators and members at random into blocks, and runs side by si
 row. The number of blocks follows from the data alone, so the number of threads cannot change the result.
 """
 
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -96,34 +97,55 @@ def train(signals: Signals, settings: "Bpr", rng: np.random.Generator, progress:
     progress(0, "Learning (the first fit also compiles its code)")
     listings, relations = _listings_and_relations(signals, rng)
     curators, members = signals.listed.shape
-    blocks = _block_count(len(listings), members)
-    train_block = partial(kernels.train_block, parameters, context, relations)
+    deal = partial(_deal, listings, curators, members, rng)
 
-    for iteration in range(settings.iterations):
-        curator_ties.refresh()
-        member_ties.refresh()
-        step = settings.learning_rate * settings.decay**iteration
-        shuffled_members = rng.permutation(members).astype(np.uint32)
-        member_block = np.empty(members, np.int32)
-        member_block[shuffled_members] = np.arange(members) % blocks
-        candidates = [np.sort(shuffled_members[block::blocks]) for block in range(blocks)]
-        curator_block = rng.integers(blocks, size=curators, dtype=np.int32)
-        grouped, starts = kernels.sort_into_blocks(listings, curator_block, member_block, blocks)
-        for shift in range(blocks):
-            calls = []
-            for row, key in enumerate(rng.integers(2**62, size=blocks)):
-                column = (row + shift) % blocks
-                share = grouped[starts[row * blocks + column] : starts[row * blocks + column + 1]]
-                calls.append((share, candidates[column], settings.negatives, step, settings.regularization, key))
-            calls.sort(key=lambda call: -len(call[0]))  # Longest first, so that the threads finish together.
-            in_parallel(lambda call: train_block(*call), calls)
-        progress((iteration + 1) / settings.iterations, "Learning")
+    def train_block(step: float, block: _Block) -> None:
+        kernels.train_block(
+            parameters, context, relations, block.listings, block.candidates,
+            settings.negatives, step, settings.regularization, block.key,
+        )  # fmt: skip
+
+    with ThreadPoolExecutor(1) as dealer:  # The next pass is dealt while this one runs.
+        upcoming = dealer.submit(deal)
+        for iteration in range(settings.iterations):
+            rounds, upcoming = upcoming.result(), dealer.submit(deal)
+            curator_ties.refresh()
+            member_ties.refresh()
+            for blocks in rounds:
+                in_parallel(partial(train_block, settings.learning_rate * settings.decay**iteration), blocks)
+            progress((iteration + 1) / settings.iterations, "Learning")
 
     if not all(np.isfinite(values).all() for values in parameters):
         raise InputError("The fit diverged. Lower learning_rate, or raise regularization.")
     parameters.affinity[:] *= parameters.personal[:, AFFINITY_SCALE, None]
     parameters.personal[:, AFFINITY_SCALE] = 1
     return parameters
+
+
+class _Block(NamedTuple):
+    listings: np.ndarray
+    candidates: np.ndarray
+    key: int
+
+
+def _deal(listings: np.ndarray, curators: int, members: int, rng: np.random.Generator) -> list[list[_Block]]:
+    """One pass, as rounds of blocks that share no curator and no member."""
+    blocks, rounds = _block_count(len(listings), members), []
+    shuffled_members = rng.permutation(members).astype(np.uint32)
+    member_block = np.empty(members, np.int32)
+    member_block[shuffled_members] = np.arange(members) % blocks
+    candidates = [np.sort(shuffled_members[block::blocks]) for block in range(blocks)]
+    curator_block = rng.integers(blocks, size=curators, dtype=np.int32)
+    grouped, starts = kernels.sort_into_blocks(listings, curator_block, member_block, blocks)
+    for shift in range(blocks):
+        dealt = []
+        for row, key in enumerate(rng.integers(2**62, size=blocks)):
+            column = (row + shift) % blocks
+            share = grouped[starts[row * blocks + column] : starts[row * blocks + column + 1]]
+            dealt.append(_Block(share, candidates[column], key))
+        # Longest first, so that the threads finish together.
+        rounds.append(sorted(dealt, key=lambda block: -len(block.listings)))
+    return rounds
 
 
 def _listings_and_relations(signals: Signals, rng: np.random.Generator) -> tuple[np.ndarray, Relations]:
