@@ -102,7 +102,7 @@ def test_topics_come_from_names_unless_given(workspace):
         ("account_id,latitude,longitude\na,1,2\nb,-97.7,30.3\n", r"line 3: latitude -97.7 is out of range.*swapped"),
         ("account_id,latitude,longitude\na,1,east\n", "line 2: longitude east is not a number"),
         ("follower_id,followee_id\na,\n", "has no usable row"),
-        (gzip.compress(b"follower_id,followee_id\n" * 99)[:30], "cannot be read"),
+        (gzip.compress(b"follower_id,followee_id\n" * 99, mtime=0)[:30], "cannot be read"),
         (b"PAR1 broken", "cannot be read"),
     ],
 )
