@@ -4,6 +4,7 @@ import gzip
 import io
 import json
 import random
+import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -27,6 +28,21 @@ def workbook(*cells):
         sheet.write_row(0, 0, ["author_id", "text"])
         for cell in cells:
             sheet.write(*cell)
+    return content.getvalue()
+
+
+def open_document(text, rows):
+    """OpenDocument says that a row repeats, where xlsx writes each of them."""
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'.format
+    table = (
+        f"<table:table-row>{cell('author_id')}{cell('text')}</table:table-row>"
+        f'<table:table-row table:number-rows-repeated="{rows}">{cell("a")}{cell(text)}</table:table-row>'
+    )
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        book.writestr("content.xml", f'<office:body><table:table table:name="a">{table}</table:table></office:body>')
     return content.getvalue()
 
 
@@ -61,6 +77,13 @@ def test_a_file_past_a_limit_is_refused_in_little_memory(message, workspace, wri
     status, said = child(command_with_memory, MEMORY, "import", path, "-w", workspace.folder).heard()
     assert (status, said.count("\n"), workspace.folder.exists()) == (1, 1, False)
     assert message in said
+
+
+def test_a_workbook_that_is_tried_apart_is_read_below_the_limit_and_stopped_past_it(workspace, write, monkeypatch):
+    monkeypatch.setattr(limits, "WORKBOOK_BYTES", 100 << 20)
+    assert workspace.import_data(write("small.ods", open_document("hello", 1))).loaded == 1
+    with pytest.raises(InputError, match="unpacked"):
+        workspace.import_data(write("large.ods", open_document("x" * 32_000, 30_000)))
 
 
 def test_short_rows_under_a_wide_header_take_no_room_for_it(workspace, write, child):

@@ -1,7 +1,5 @@
 """Workbooks: every sheet that has anything in it."""
 
-import re
-import zipfile
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import islice
@@ -14,14 +12,11 @@ from knownfor.errors import InputError
 from knownfor.ingest import limits
 from knownfor.ingest.batch import Origin, cell_text
 from knownfor.ingest.sheet import HEAD_ROWS, ROWS_AT_ONCE, Sheet, cells_of_rows
-
-_SHARED_TEXTS = "xl/sharedStrings.xml"
-_SHARING_CELL = re.compile(rb"""t=["']s["'][^<]{1,200}<(?:\w+:)?v>(\d{1,9})<""")
-_SHORTEST_CELL = len('<c t="s"><v>0</v></c>')
+from knownfor.ingest.workbook_size import too_large
 
 
 def read_excel(source: str, stream: IO[bytes]) -> Iterator[Sheet]:
-    if zipfile.is_zipfile(stream) and _too_large(zipfile.ZipFile(stream)):
+    if too_large(stream):
         raise InputError(f"{source} is over {limits.WORKBOOK_BYTES >> 30} GB unpacked. Save it as CSV.")
     stream.seek(0)
     workbook = CalamineWorkbook.from_filelike(stream)
@@ -38,22 +33,6 @@ def read_excel(source: str, stream: IO[bytes]) -> Iterator[Sheet]:
             ) from error
         if sheet.height:
             yield Sheet(origin, list(islice(_rows(sheet), HEAD_ROWS)), partial(_read, sheet))
-
-
-def _too_large(workbook: zipfile.ZipFile) -> bool:
-    """Each cell gets its own copy of a text that the file stores once, and calamine aborts if memory runs out."""
-    stored = sum(member.file_size for member in workbook.infolist())
-    room = limits.WORKBOOK_BYTES - stored
-    if room < 0 or _SHARED_TEXTS not in workbook.namelist():
-        return room < 0
-    lengths = list(map(len, re.split(rb"</(?:\w+:)?si>", workbook.read(_SHARED_TEXTS))))
-    if max(lengths) * stored / _SHORTEST_CELL < room:
-        return False
-    for name in (name for name in workbook.namelist() if name.startswith("xl/worksheets/")):
-        with workbook.open(name) as sheet:
-            while room >= 0 and (chunk := sheet.read(1 << 22)):
-                room -= sum(lengths[at] for at in map(int, _SHARING_CELL.findall(chunk)) if at < len(lengths))
-    return room < 0
 
 
 def _rows(sheet: CalamineSheet) -> Iterator[list[str]]:
