@@ -3,8 +3,11 @@ import pandas as pd
 import pytest
 
 from builders import follows, posts
+from knownfor.biaswatch.corpus import Corpus
 from knownfor.biaswatch.periods import period_starts
+from knownfor.biaswatch.timeline import Timeline
 from knownfor.biaswatch.trials import label_topic
+from knownfor.dataset import Posts
 from knownfor.errors import InputError, MissingDataError
 from knownfor.synthetic.sample import sample_files
 from knownfor.synthetic.vocabulary import CAMPS
@@ -56,6 +59,19 @@ def test_the_chart_s_parts_add_up_to_the_posts(dispute, by):
     assert timeline.shares(["traffic", "letusdrive"]).query("side < 0").posts.sum() == pytest.approx(
         timeline.volumes.anti.sum()
     )
+
+
+def test_a_post_with_two_coloured_themes_counts_half_for_each_and_an_undated_one_for_none():
+    times = np.array(["2024-01-01", "2024-01-01", "2024-01-03", "2024-01-03", "NaT"], "datetime64[us]")
+    texts = pd.Series(["#aa #bb", "#aa", "#cc", "#aa", "#aa"])
+    corpus = Corpus(Posts(np.array([0, 1, 1, 2, 0]), texts, times, np.full(5, -1)))
+    shares = Timeline(corpus, np.array([1, -1, 0], np.int8), pd.DataFrame(), "day").shares(["bb", "aa"])
+    assert list(zip(shares.period.dt.day, shares.hashtag, shares.side, shares.posts, strict=True)) == [
+        (1, "bb", 1, 0.5),
+        (1, "aa", 1, 0.5),
+        (1, "aa", -1, 1),
+        (3, "", -1, 1),
+    ]
 
 
 def test_weeks_start_on_monday():

@@ -69,8 +69,8 @@ class Dispute:
 
     def partisans(self, side: int, by: str = "score", count: int = 10) -> pd.DataFrame:
         """A side's authors with the strongest `score`, or the most `reposted_by`."""
-        own = self.people[self.side == side]
-        return own[own[by] != 0].sort_values([by, "posts"], key=np.abs, ascending=False).head(count)
+        standing = self.people[[by, "posts"]].abs()[(self.side == side) & (self.people[by] != 0)]
+        return self.people.loc[standing.nlargest(count, [by, "posts"]).index]
 
     def posts(
         self,

@@ -36,10 +36,19 @@ class Timeline:
     @cached_property
     def volumes(self) -> pd.DataFrame:
         """Each side's posts in every period."""
-        posts = pd.DataFrame({"period": self.starts, "side": self.side[self.corpus.author_of_post]})
+        posts = pd.DataFrame({"period": self.starts, "side": self._post_side})
         counts = posts.value_counts().unstack(fill_value=0)
         counts = counts.reindex(index=every_period(self.starts, self.by), columns=list(SIDE_NAMES), fill_value=0)
         return counts.rename(columns=SIDE_NAMES).rename_axis(columns=None).reset_index()
+
+    @cached_property
+    def _period(self) -> np.ndarray:
+        """Each post's row in `volumes`. One without a date is past the last."""
+        return np.searchsorted(self.volumes.period.to_numpy(), self.starts).astype(np.int32)
+
+    @cached_property
+    def _post_side(self) -> np.ndarray:
+        return self.side[self.corpus.author_of_post]
 
     def usage(self, hashtags: list[str]) -> pd.DataFrame:
         """The `posts` and `authors` that used each hashtag, by period and by the authors' side."""
@@ -62,14 +71,16 @@ class Timeline:
     def shares(self, hashtags: list[str]) -> pd.DataFrame:
         """Each side's posts by period, split among `hashtags`; "" holds the rest. A post with two counts half."""
         entries = self.corpus.post_hashtags[:, self.corpus.hashtags.get_indexer(hashtags)].tocoo()
+        periods, names = self.volumes.period, pd.Index([*hashtags, ""])
         tagged = np.bincount(entries.row, minlength=len(self.starts))
-        post = np.concatenate([entries.row, np.flatnonzero(tagged == 0)])
-        names = pd.Index([*hashtags, ""]).take(np.pad(entries.col, (0, len(post) - entries.nnz), constant_values=-1))
-        side = self.side[self.corpus.author_of_post[post]]
-        parts = pd.DataFrame(
-            {"period": self.starts[post], "hashtag": names, "side": side, "posts": 1 / np.maximum(tagged[post], 1)}
+        posts = np.zeros((len(periods) + 1, len(names), 3))
+        np.add.at(
+            posts, (self._period[entries.row], entries.col, self._post_side[entries.row]), 1 / tagged[entries.row]
         )
-        return parts[side != 0].groupby(["period", "hashtag", "side"]).posts.sum().reset_index()
+        np.add.at(posts[:, -1], (self._period, self._post_side), (tagged == 0).astype(float))
+        period, name, side = np.nonzero(posts[:-1, :, 1:])
+        table = {"period": periods.array[period], "hashtag": names[name], "side": 1 - 2 * side}
+        return pd.DataFrame(table | {"posts": posts[period, name, side + 1]})
 
     def top_themes(self, count: int = 5) -> pd.DataFrame:
         """Each side's most used themes in each period, of its own and the shared ones."""
