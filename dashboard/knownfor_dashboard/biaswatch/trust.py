@@ -51,7 +51,8 @@ def show(study: Study, dispute: Dispute) -> None:
         "The 20 proposals for each author, against their real follows.",
     )
     with widgets.explaining_errors():
-        table = dispute.like_minded_accuracy
+        with st.spinner("Testing the proposals"):
+            table = dispute.like_minded_accuracy
         st.markdown(
             literal(
                 f"{conclusion(table)} Tested on {table.accounts[0]:,} authors who follow at least "

@@ -123,7 +123,7 @@ class Dispute:
     def neighbours(self, account: str, count: int = 10) -> pd.DataFrame:
         """The authors tied to one by reposts, and the `count` who write most alike."""
         author, authors = self.author(account), len(self.side)
-        content, opinion = like_minded.similarities(self.corpus.vectors, self.side, author)
+        [(content, opinion)] = like_minded.similarities(self.corpus.vectors, self.side, [author])
         alike = like_minded.most_similar(content, opinion, author, 1, count)
         ties = {
             "writes alike": alike[content[alike] > 0],
@@ -144,7 +144,7 @@ class Dispute:
     def like_minded(self, account: str, k: int = like_minded.DEPTH, approach: str = "opinion-weighted") -> pd.DataFrame:
         """Whom an author might follow, by `opinion-weighted` or `content-only` likeness."""
         author = self.author(account)
-        content, opinion = like_minded.similarities(self.corpus.vectors, self.scores.score.to_numpy(), author)
+        [(content, opinion)] = like_minded.similarities(self.corpus.vectors, self.scores.score.to_numpy(), [author])
         best = like_minded.most_similar(content, opinion, author, like_minded.CONTENT_WEIGHTS[approach], k)
         followed = self.data.follows[[self.corpus.authors[author]]].indices
         table = self.people.iloc[best][["account_id", "handle", "label", "score"]].reset_index(drop=True)

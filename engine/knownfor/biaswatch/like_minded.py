@@ -1,5 +1,7 @@
 """Recommending like-minded accounts to follow (dissertation 5.4)."""
 
+from collections.abc import Iterator, Sequence
+
 import numpy as np
 import pandas as pd
 from scipy import sparse
@@ -8,6 +10,9 @@ from scipy.special import expit
 from knownfor.errors import MissingDataError
 from knownfor.evaluation.metrics import average_precision, precision
 from knownfor.evaluation.paired import results_table
+from knownfor.numeric.compiling import in_parallel
+from knownfor.numeric.sparse_rows import as_rows, sparse_times
+from knownfor.numeric.vectors import LANES, padded_zeros
 
 CONTENT_WEIGHTS = {"opinion-weighted": 0.5, "content-only": 1.0}
 DEPTH = 20
@@ -16,10 +21,17 @@ _TESTED_AUTHORS = 500
 _FEWEST_TESTED = 30
 
 
-def similarities(vectors: sparse.csr_array, scores: np.ndarray, author: int) -> tuple[np.ndarray, np.ndarray]:
-    """Every author's likeness to one, in content and in opinion. An undetermined author stands in the middle."""
+def similarities(
+    vectors: sparse.csr_array, scores: np.ndarray, authors: Sequence[int]
+) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Every author's likeness to each of a few, in content and in opinion. The undetermined stand in the middle."""
     opinion = expit(_STEEPNESS * np.nan_to_num(scores))
-    return vectors @ vectors[[author]].toarray().ravel(), 1 - np.abs(opinion - opinion[author])
+    # One pass over all the vectors serves as many authors as a row has lanes.
+    own, terms = vectors[authors].tocoo(), padded_zeros(vectors.shape[1], len(authors))
+    terms[own.col, own.row] = own.data
+    contents = sparse_times(as_rows(vectors, ordered=False), terms)
+    for author, content in zip(authors, contents.T, strict=False):
+        yield content, 1 - np.abs(opinion - opinion[author])
 
 
 def most_similar(content: np.ndarray, opinion: np.ndarray, author: int, content_weight: float, k: int) -> np.ndarray:
@@ -44,11 +56,15 @@ def against_follows(vectors: sparse.csr_array, scores: np.ndarray, follows: spar
     needed = next((bar for bar in (DEPTH, 10, 5) if (followees >= bar).sum() >= _FEWEST_TESTED), 1)
     tested = np.random.default_rng(0).permutation(np.flatnonzero(followees >= needed))[:_TESTED_AUTHORS]
     hits = {name: np.zeros((len(tested), DEPTH), bool) for name in CONTENT_WEIGHTS}
-    for row, author in enumerate(tested):
-        content, opinion = similarities(vectors, scores, author)
-        for name, weight in CONTENT_WEIGHTS.items():
-            best = most_similar(content, opinion, author, weight, DEPTH)
-            hits[name][row, : len(best)] = np.isin(best, follows[[author]].indices)
+
+    def mark(start: int) -> None:
+        authors = tested[start : start + LANES].tolist()
+        for row, (content, opinion) in enumerate(similarities(vectors, scores, authors), start):
+            for name, weight in CONTENT_WEIGHTS.items():
+                best = most_similar(content, opinion, tested[row], weight, DEPTH)
+                hits[name][row, : len(best)] = np.isin(best, follows[[tested[row]]].indices)
+
+    in_parallel(mark, range(0, len(tested), LANES))
     table = results_table({name: precision(found) for name, found in hits.items()}, "precision")
     table.insert(5, "map", [average_precision(hits[name], followees[tested]).mean() for name in table.model])
     return table.assign(min_followees=needed)

@@ -15,6 +15,8 @@ from knownfor.biaswatch.estimators.propagation import Propagation
 from knownfor.biaswatch.themes import anchors
 from knownfor.dataset import indicator
 from knownfor.errors import MissingDataError
+from knownfor.execution.blas import single_threaded_blas
+from knownfor.numeric.compiling import in_parallel
 
 _FOLDS = 5
 _SHUFFLES = 5
@@ -63,15 +65,18 @@ def _network(debate: Debate) -> tuple[str, np.ndarray, np.ndarray, int]:
 def _hidden_agreement(first: np.ndarray, second: np.ndarray, labels: np.ndarray, rng: np.random.Generator) -> float:
     distinct = indicator(np.minimum(first, second), np.maximum(first, second), (len(labels), len(labels)))
     first, second = sparse.triu(distinct, 1).coords
-    fold, agreements = rng.integers(_FOLDS, size=len(first)), []
-    for hidden in (fold == number for number in range(_FOLDS)):
+    fold = rng.integers(_FOLDS, size=len(first))
+
+    def agreement(hidden: np.ndarray) -> float:
         ties = indicator(first[~hidden], second[~hidden], distinct.shape)
         scores = Propagation(iterations=0).score_graph((ties + ties.T).tocsr(), labels)
         sides = np.sign(scores - _divide(scores[np.concatenate([first[~hidden], second[~hidden]])]))
         pairs = np.column_stack([sides[first[hidden]], sides[second[hidden]]])
         pairs = pairs[~np.isnan(pairs).any(axis=1)]
-        agreements.append(np.corrcoef(pairs.T)[0, 1] if len(pairs) > 1 and pairs.std(axis=0).all() else 0)
-    return float(np.mean(agreements))
+        return np.corrcoef(pairs.T)[0, 1] if len(pairs) > 1 and pairs.std(axis=0).all() else 0
+
+    with single_threaded_blas():
+        return float(np.mean(in_parallel(agreement, [fold == number for number in range(_FOLDS)])))
 
 
 def _divide(scores: np.ndarray) -> float:
