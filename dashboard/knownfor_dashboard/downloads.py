@@ -20,16 +20,17 @@ def offer(label: str, table: pd.DataFrame, name: str) -> None:
     """A button that offers the table in each format. A file is only built when it is clicked."""
     # A frame that the API took from a saved run says for itself what that run rested on.
     table = marked(table, study.shows_stand_in() and "run" not in table.attrs)
-    _menu(label, lambda: table, table.head(1000), len(table), name)
+    offer_unread(label, lambda: table, table.head(1000), len(table), name)
 
 
 def offer_saved(label: str, run: Run, table: str, like: pd.DataFrame, name: str, depth: int | None = None) -> None:
-    """`offer` for a run's ranks, which may be too many to read before the click. `like` holds a few of them."""
+    """`offer` for a run's ranks, which may be too many to read before the click."""
     stand_in, size = study.shows_stand_in(), study.current().size(run, table, depth)
-    _menu(label, lambda: marked(run.table(table, depth=depth), stand_in), like, size, name)
+    offer_unread(label, lambda: marked(run.table(table, depth=depth), stand_in), like, size, name)
 
 
-def _menu(label: str, table: Callable[[], pd.DataFrame], like: pd.DataFrame, size: int, name: str) -> None:
+def offer_unread(label: str, table: Callable[[], pd.DataFrame], like: pd.DataFrame, size: int, name: str) -> None:
+    """For a table of `size` rows that is read at the click. `like` holds a few of them."""
     workspace = study.current().workspace
 
     def parcel(pseudonyms: bool | None) -> Parcel:

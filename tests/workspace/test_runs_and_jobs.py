@@ -6,6 +6,7 @@ import pytest
 from builders import listings
 from knownfor.fitting import make_request
 from knownfor.workspace.jobs import Job
+from knownfor.workspace.runs import find_run
 
 ENDLESS = {"iterations": 10_000, "negatives": 1000}
 
@@ -41,6 +42,13 @@ def test_a_run_is_reused_until_the_data_changes(sample_copy):
     assert set(sample_copy.runs().data) == {"older"}
     assert sample_copy.recommend(model="popularity").attrs["run"] != first
     assert "the data has changed" in sample_copy.rerun(first).attrs["notes"][-1]
+
+
+def test_a_table_s_head_is_its_first_rows_and_its_size(sample_copy):
+    run = find_run(sample_copy.folder, sample_copy.recommend(model="popularity").attrs["run"])
+    whole, (first, size) = run.table("recommendations"), run.head("recommendations", 7)
+    pd.testing.assert_frame_equal(first, whole.head(7))
+    assert size == len(whole)
 
 
 def test_a_worker_saves_the_run_that_this_process_would_fit(start, sample_copy, sample):

@@ -100,8 +100,8 @@ def _one(study: Study, run: Run, row: pd.Series) -> None:
             name = st.selectbox(
                 "Table", names, key=f"table-{run.id}", format_func=lambda own: own.replace("_", " ").capitalize()
             )
-            table = study.remember((run.id, name, "result"), lambda: study.workspace.result(run.id, name), large=True)
-            downloads.offer(f"All {len(table):,} rows", table, name)
-        widgets.table(
-            table.head(_SHOWN_ROWS), {column: column for column in table.columns}, height=min(38 + 35 * len(table), 360)
-        )
+            first, size = run.head(name, _SHOWN_ROWS)
+            downloads.offer_unread(
+                f"All {size:,} rows", lambda: study.workspace.result(run.id, name), first, size, name
+            )
+        widgets.table(first, {column: column for column in first.columns}, height=min(38 + 35 * size, 360))

@@ -1,8 +1,8 @@
 """Saved runs: each a folder of JSON and Parquet that appears whole, by one rename."""
 
 import secrets
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache
@@ -85,11 +85,24 @@ class Run:
         """All its rows, or only those of one account, or down to a rank. The others are not read."""
         import pandas as pd
 
+        wanted = [row for row in (("account_id", "==", account_id), ("rank", "<=", depth)) if row[2] is not None]
+        with self._reading(name) as path:
+            return pd.read_parquet(path, columns=columns, filters=wanted or None)
+
+    def head(self, name: str, rows: int) -> "tuple[pd.DataFrame, int]":
+        """A table's first rows, and how many it has in all."""
+        from pyarrow import parquet
+
+        with self._reading(name) as path, parquet.ParquetFile(path) as file:
+            first = next(file.iter_batches(rows), file.schema_arrow.empty_table())
+            return first.to_pandas(), file.metadata.num_rows
+
+    @contextmanager
+    def _reading(self, name: str) -> Iterator[Path]:
         if name not in (tables := self.tables) and tables:
             raise InputError(f"Run {self.id} has no table {name}. It has: {', '.join(tables)}.")
-        wanted = [row for row in (("account_id", "==", account_id), ("rank", "<=", depth)) if row[2] is not None]
         try:
-            return pd.read_parquet(self.folder / f"{name}.parquet", columns=columns, filters=wanted or None)
+            yield self.folder / f"{name}.parquet"
         except (OSError, ValueError) as error:
             state = "is damaged. Delete it, and fit" if self.folder.exists() else "has just been deleted. Fit"
             raise WorkspaceError(f"Run {self.id} {state} it again.") from error
