@@ -49,7 +49,7 @@ def server(installed, tmp_path, request):
 
 @pytest.fixture
 def page(server):
-    """A tab that fails the test if it asks for anything outside the server, or shows a traceback."""
+    """A tab. The test fails if any tab beside it, or itself, asks for anything outside or shows a traceback."""
     from playwright.sync_api import expect, sync_playwright
 
     expect.set_options(timeout=180_000)
@@ -57,11 +57,13 @@ def page(server):
     with sync_playwright() as playwright:
         flags = ["--disable-background-networking", "--disable-component-update"]
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
-        page = browser.new_page(base_url=f"http://127.0.0.1:{server.port}", viewport={"width": 1400, "height": 1000})
-        page.set_default_timeout(180_000)
-        page.on("request", lambda request: requested.append(urlparse(request.url)))
-        page.route(lambda url: urlparse(url).hostname != "127.0.0.1", lambda route: route.abort())
-        yield page
-        assert page.get_by_test_id("stException").all_inner_texts() == []
+        window = browser.new_context(
+            base_url=f"http://127.0.0.1:{server.port}", viewport={"width": 1400, "height": 1000}
+        )
+        window.set_default_timeout(180_000)
+        window.on("request", lambda request: requested.append(urlparse(request.url)))
+        window.route(lambda url: urlparse(url).hostname != "127.0.0.1", lambda route: route.abort())
+        yield window.new_page()
+        assert [fault for tab in window.pages for fault in tab.get_by_test_id("stException").all_inner_texts()] == []
         browser.close()
     assert {url.hostname for url in requested if url.scheme.startswith("http")} == {"127.0.0.1"}
