@@ -40,6 +40,13 @@ FEATURES = {
         [{"view": "One author"}],
         {"pro": "{pro}", "anti": "{anti}"},
     ),
+    "polarisation": Feature(
+        "biaswatch --pro {pro} --anti {anti} --show polarisation",
+        lambda study, choices: study.dispute(choices["pro"], choices["anti"]).polarisation,
+        "biaswatch",
+        [],
+        {"pro": "{pro}", "anti": "{anti}", "view": "Trust"},
+    ),
     "known-for": Feature("known-for", lambda study, _: study.known_for(), "profiles", [{"account": "{member}"}]),
     "geo-topic": Feature(
         "geo-topic",
@@ -98,7 +105,7 @@ def time_page(feature: Feature, folder: Path, choices: Choices) -> dict[str, flo
         if faults := [*app.exception, *app.error]:
             raise RuntimeError(faults[0].value)
         maps += [chart.proto.ByteSize() for chart in app.get("deck_gl_json_chart")]
-    return {"page": seconds[0], "change": max(seconds[1:]), "map": max(maps) / 1e6}
+    return {"page": seconds[0], "change": max(seconds[1:], default=0), "map": max(maps) / 1e6}
 
 
 if __name__ == "__main__":
