@@ -74,6 +74,11 @@ def test_a_post_with_two_coloured_themes_counts_half_for_each_and_an_undated_one
     ]
 
 
+def test_posts_without_words_are_no_examples(dispute):
+    examples = dispute.examples(pd.DataFrame({"text": ["", "", "", " ", "once", "twice", "twice"]}))
+    assert examples.to_numpy().tolist() == [["twice", 2], ["once", 1]]
+
+
 def test_weeks_start_on_monday():
     times = np.array(["2024-01-07T23:59", "2024-01-08", "NaT"], "datetime64[us]")
     assert list(period_starts(times, "week").astype("datetime64[D]").astype(str)) == ["2024-01-01", "2024-01-08", "NaT"]

@@ -100,6 +100,7 @@ class Dispute:
 
     def examples(self, posts: pd.DataFrame, count: int = 50) -> pd.DataFrame:
         """Distinct texts among `posts`, the most repeated first, each with its number of `copies`."""
+        posts = posts[posts.text.str.strip() != ""]  # Pictures without words are no copies of one another.
         counted = posts.assign(copies=posts.groupby("text").text.transform("size")).drop_duplicates("text")
         return counted.sample(frac=1, random_state=0).nlargest(count, "copies")
 
