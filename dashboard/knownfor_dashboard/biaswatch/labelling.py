@@ -51,5 +51,5 @@ def show(study: Study, dispute: Dispute) -> None:
             kwargs={"relabel": last},
         )
         st.caption(f"{counted(len(done), 'author')} labelled")
-    for text in dispute.examples(dispute.posts(account_id), _POSTS_SHOWN).text:
-        st.container(border=True).text(text or "(no text)")
+    for text in list(dispute.examples(dispute.posts(account_id), _POSTS_SHOWN).text) or ["(no text)"]:
+        st.container(border=True).text(text)
