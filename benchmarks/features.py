@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from knownfor import Workspace
+from knownfor.errors import KnownforError
 
 Choices = dict[str, str]
 """What a user might pick in one workspace: `topic`, `member`, `curator`, `pro` and `anti`."""
@@ -114,4 +115,7 @@ if __name__ == "__main__":
         print(json.dumps(choose(Path(folder), subject)))
     else:
         timer = {"api": time_call, "page": time_page}[job]
-        print(json.dumps(timer(FEATURES[subject], Path(folder), json.loads(*choices))))
+        try:
+            print(json.dumps(timer(FEATURES[subject], Path(folder), json.loads(*choices))))
+        except KnownforError as refusal:
+            sys.exit(f"Error: {refusal}")

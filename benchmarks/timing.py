@@ -46,7 +46,7 @@ def whole_process(*command: object) -> tuple[float, float, str]:
         if status:
             printed = output.read().strip()
             last_line = printed.rpartition("\n")[2]
-            if last_line.startswith(("Error: ", "knownfor.errors.")):
+            if last_line.startswith("Error: "):
                 raise RefusalError(last_line)
             raise RuntimeError(f"{command} failed: {printed[-2000:]}")
         return seconds, usage.ru_maxrss / 2**20, output.read()
