@@ -5,6 +5,7 @@ import os
 import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -76,8 +77,9 @@ def choose(folder: Path, seeds: str) -> Choices:
         choices["topic"] = ["", *listings.topic_sizes.index[:2]][-1]
     if seeds:
         choices["pro"], choices["anti"] = seeds.split(",")
-    elif data.has_posts and study.readiness().set_index("analysis").ready["BiasWatch"]:
-        choices |= study.hashtags(pairs=True)[["pro", "anti"]].iloc[0].to_dict()
+    else:
+        with suppress(KnownforError):  # There are no posts, or too few hashtags.
+            choices |= study.hashtags(pairs=True)[["pro", "anti"]].iloc[0].to_dict()
     return choices
 
 

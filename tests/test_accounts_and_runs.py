@@ -59,7 +59,7 @@ def test_the_overview_says_what_each_analysis_still_needs(workspace):
     def ready():
         return list(workspace.readiness().query("ready").analysis)
 
-    workspace.import_data(posts(("a", "no tags")))
+    workspace.import_data(posts(("a", "no tags: &#34;C#m&#x27; is #1 at http://a.example/#top")))
     assert ready() == []
     assert "stand in" in workspace.readiness().needs[0]
     workspace.import_data(posts(("a", "line\n#one")), listings(("a", "b")))

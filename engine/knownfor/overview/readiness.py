@@ -16,6 +16,8 @@ from knownfor.workspace import database
 _LISTS = "listings: a file with curator_id and member_id"
 _PLACES = "curators with a location, as profile text or coordinates"
 _TOPICS = "list names or topics"
+# The tokeniser's rule as nearly as SQL can say it: not a number, an HTML entity or the end of a word or link.
+_HASHTAG = r"(^|[^\w&/])[#＃]\p{Cf}*\pN*[\pL_]"
 
 
 @dataclass(frozen=True)
@@ -29,11 +31,9 @@ class Holdings:
 
     @classmethod
     def of(cls, folder: Path, data: Dataset) -> "Holdings":
-        query = (
-            "SELECT count(DISTINCT author), count(*), count(created_at), count(*) FILTER (text ~ '(?s).*[#＃]\\S.*')"
-        )
+        query = "SELECT count(DISTINCT author), count(*), count(created_at), count(*) FILTER (regexp_matches(text, ?))"
         with database.reading(folder) as db:
-            [counts] = db.execute(f"{query} FROM posts").fetchall()
+            [counts] = db.execute(f"{query} FROM posts", [_HASHTAG]).fetchall()
         return cls(data, *counts)
 
     @cached_property
