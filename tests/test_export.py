@@ -9,6 +9,7 @@ import pytest
 
 from builders import listings, places, posts
 from knownfor.errors import InputError
+from knownfor.export.parcel import Parcel
 from knownfor.export.tables import WRITERS
 
 LONG = "1169246717864136705"
@@ -133,3 +134,12 @@ def test_a_mistaken_export_is_explained_and_writes_nothing(town, tmp_path, what,
 def test_the_command_says_when_excel_would_round_ids(town, command, tmp_path):
     status, _, remarks = command("export", "experts", "-w", town.folder, "--out", tmp_path / "a.csv")
     assert (status, "write .xlsx" in remarks) == (0, True)
+
+
+def test_a_csv_file_is_the_same_in_parts_and_leaves_its_table_alone(monkeypatch, tmp_path):
+    frame = pd.DataFrame({"text": ["=1+1", None, "a,b"], "score": [1.0, None, 0.5]})
+    before, whole = frame.copy(), WRITERS[".csv"](frame)
+    monkeypatch.setattr("knownfor.export.tables._ROWS_A_PART", 1)
+    Parcel(frame).write(tmp_path / "out.csv")
+    assert (tmp_path / "out.csv").read_bytes() == whole == b'text,score\n"\'=1+1",1\n,\n"a,b",0.5\n'
+    pd.testing.assert_frame_equal(frame, before)

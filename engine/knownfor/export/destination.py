@@ -1,6 +1,6 @@
 """Where a result is written: checked before the work, and never left half done."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from knownfor.errors import InputError, naming_disk_faults
@@ -18,6 +18,6 @@ def check_destination(path: Path, endings: Sequence[str]) -> None:
         raise InputError(f"Cannot write {path.name}: there is no folder {path.parent}. Create it first.")
 
 
-def write_file(path: Path, content: bytes) -> None:
-    with naming_disk_faults(f"write {path}"), replacing(path) as scratch:
-        scratch.write_bytes(content)
+def write_file(path: Path, content: bytes | Iterable[bytes]) -> None:
+    with naming_disk_faults(f"write {path}"), replacing(path) as scratch, scratch.open("wb") as file:
+        file.writelines([content] if isinstance(content, bytes) else content)

@@ -10,7 +10,7 @@ from knownfor.export.destination import write_file
 from knownfor.export.geojson import geojson
 from knownfor.export.gexf import gexf
 from knownfor.export.pseudonyms import CELL_DEGREES, Pseudonyms
-from knownfor.export.tables import WRITERS
+from knownfor.export.tables import WRITERS, csv_parts
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,8 @@ class Parcel:
 
     def write(self, path: Path) -> None:
         """In the format that the path's ending names."""
-        write_file(path, self.content(path.suffix.lower()))
+        ending = path.suffix.lower()
+        write_file(path, csv_parts(self.table) if ending == ".csv" else self.content(ending))
 
 
 def need_coarse_grid(degrees: float) -> None:

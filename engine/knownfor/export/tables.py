@@ -1,7 +1,7 @@
 """Tables as CSV, Parquet or xlsx, in which nobody's text can become a spreadsheet formula."""
 
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ from pandas.api.types import is_bool_dtype, is_datetime64_any_dtype, is_integer_
 from knownfor.errors import InputError
 
 XLSX_ROWS = 1_048_575
+_ROWS_A_PART = 250_000
 _EXCEL_DIGITS = 15
 _FORMULA = r"^\s*[=+\-@]|^[\t\r]"
 # Scripts join on ids and handles, so those that cannot call a function stay as they are.
@@ -33,16 +34,22 @@ def _disarmed(values: pd.Series, are_names: bool = False) -> pd.Series:
     return text.mask(risky, "'" + text) if risky.any() else text
 
 
-def _csv(frame: pd.DataFrame) -> bytes:
-    safe = frame.copy(deep=False)
-    for name in frame.select_dtypes(["str", "string", "category", "object"]):
-        safe[name] = _disarmed(frame[name], str(name).endswith(("_id", "handle")))
+def csv_parts(frame: pd.DataFrame) -> Iterator[bytes]:
+    """In parts, since a large table's text takes more room than the table."""
     header = _disarmed(frame.columns.to_series())
-    safe.columns = header
-    content = io.BytesIO()
-    options = arrow_csv.WriteOptions(quoting_header="needed" if header.str.contains('[,"\r\n]').any() else "none")
-    arrow_csv.write_csv(pa.Table.from_pandas(safe, preserve_index=False), content, options)
-    return content.getvalue()
+    quoting = "needed" if header.str.contains('[,"\r\n]').any() else "none"
+    for start in range(0, max(len(frame), 1), _ROWS_A_PART):
+        safe, content = frame.iloc[start : start + _ROWS_A_PART], io.BytesIO()
+        for name in safe.select_dtypes(["str", "string", "category", "object"]):
+            safe[name] = _disarmed(safe[name], str(name).endswith(("_id", "handle")))
+        safe.columns = header
+        options = arrow_csv.WriteOptions(include_header=not start, quoting_header=quoting)
+        arrow_csv.write_csv(pa.Table.from_pandas(safe, preserve_index=False), content, options)
+        yield content.getvalue()
+
+
+def _csv(frame: pd.DataFrame) -> bytes:
+    return b"".join(csv_parts(frame))
 
 
 def _parquet(frame: pd.DataFrame) -> bytes:
