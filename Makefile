@@ -12,6 +12,7 @@ test: .venv/.has-test
 lint: .venv/.has-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports
 	$(BIN)/mypy
 
 # Drives a wheel that is installed outside the checkout, so it also tests the packaging.

@@ -18,7 +18,7 @@ from sparse_dot_topn import sp_matmul_topn
 from timing import medians, print_machine
 
 from knownfor import Workspace
-from knownfor.biaswatch.corpus import Corpus
+from knownfor.features.corpus import Corpus
 from knownfor.numeric.neighbours import nearest_neighbours
 from knownfor.synthetic.sample import sample_files
 

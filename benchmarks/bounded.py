@@ -9,13 +9,13 @@ import numpy as np
 from scipy import sparse
 
 from knownfor import Workspace
-from knownfor.biaswatch.corpus import Corpus
+from knownfor.core.progress import silent
+from knownfor.features.account_words import AccountWords
+from knownfor.features.corpus import Corpus
 from knownfor.numeric.bounded_neighbours import bounded_search
 from knownfor.numeric.ranking import Bilinear, top_k, top_k_dense
 from knownfor.numeric.sparse_rows import unit_rows
-from knownfor.progress import silent
-from knownfor.recommend.blend.features import SEARCHED_BY_TASTE, TASTES
-from knownfor.text.account_words import AccountWords
+from knownfor.tasks.recommend.blend.features import SEARCHED_BY_TASTE, TASTES
 from knownfor.text.tfidf import tfidf
 
 CHECKED_ROWS, NEAREST = 500, 10

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from knownfor import Workspace
-from knownfor.errors import KnownforError
+from knownfor.core.errors import KnownforError
 
 Choices = dict[str, str]
 """What a user might pick in one workspace: `topic`, `member`, `curator`, `pro` and `anti`."""
@@ -84,7 +84,7 @@ def choose(folder: Path, seeds: str) -> Choices:
 
 
 def time_call(feature: Feature, folder: Path, choices: Choices) -> dict[str, float]:
-    import knownfor.fitting  # noqa: F401
+    import knownfor.running.fitting  # noqa: F401
 
     started = time.perf_counter()
     feature.call(Workspace(folder), choices)
@@ -95,7 +95,7 @@ def time_page(feature: Feature, folder: Path, choices: Choices) -> dict[str, flo
     """The server's time for its first view of the workspace and for the slowest change, and the largest map."""
     from streamlit.testing.v1 import AppTest
 
-    import knownfor.fitting  # noqa: F401
+    import knownfor.running.fitting  # noqa: F401
     import knownfor_dashboard
 
     os.environ["KNOWNFOR_WORKSPACE"], seconds, maps = str(folder), [], [0]

@@ -4,7 +4,7 @@ import numpy as np
 from numba import njit
 from scipy import sparse
 
-from knownfor.geo_topic.gibbs import Entries
+from knownfor.tasks.geo_topic.gibbs import Entries
 
 EPSILON = ETA = 0.1
 # Inside a kernel only the legacy generator can be called without an argument for its state.

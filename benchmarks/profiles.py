@@ -17,14 +17,15 @@ from scipy import sparse
 from threadpoolctl import threadpool_limits
 from timing import medians, print_machine, report
 
-from knownfor.dataset import indicator
-from knownfor.geo_topic import gibbs
-from knownfor.geo_topic.bhuf.sampler import OneLayer, TwoLayers
-from knownfor.geo_topic.tensor import Tensor, Tokens
-from knownfor.known_for.bcpf.inference import Observed, Posterior
+from knownfor.core.progress import silent
 from knownfor.numeric.compiling import thread_count
+from knownfor.numeric.matrices import indicator
 from knownfor.numeric.poisson import latent_topics
-from knownfor.progress import silent
+from knownfor.tasks.geo_topic import gibbs
+from knownfor.tasks.geo_topic.bhuf import Bhuf
+from knownfor.tasks.geo_topic.bhuf.sampler import OneLayer, TwoLayers
+from knownfor.tasks.geo_topic.tensor import Tensor, Tokens
+from knownfor.tasks.known_for.bcpf.inference import Observed, Posterior
 
 
 def skewed(size: int, count: int, rng: np.random.Generator, power: float = 1) -> np.ndarray:
@@ -109,7 +110,7 @@ def fit_alone(name: str) -> None:
     else:
         entries, features = geo_topic_data()
         sampler = TwoLayers(entries, 304, 600, 200, 0.1, 0.1, 50, features, np.random.default_rng(0))
-        gibbs.run(sampler, gibbs.Sampled(iterations=200, samples=100), silent)
+        gibbs.run(sampler, Bhuf(iterations=200, samples=100), silent)
     print(f"{name}: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20:.2f} GB at the peak")
 
 

@@ -20,7 +20,7 @@ import pandas as pd
 
 from knownfor import Workspace
 from knownfor.evaluation import metrics
-from knownfor.registry import TASKS
+from knownfor.running.registry import TASKS
 
 
 def ranking_figures(ranked: pd.DataFrame, truth: pd.DataFrame, k: int) -> dict[str, float]:

@@ -17,18 +17,18 @@ from threadpoolctl import threadpool_limits
 from timing import medians, print_machine, report
 
 from knownfor import Workspace
-from knownfor.dataset import Dataset
+from knownfor.core.progress import silent
+from knownfor.data.dataset import Dataset
 from knownfor.evaluation.metrics import ndcg
 from knownfor.evaluation.splits import split_listings
 from knownfor.numeric.sparse_rows import values_at
-from knownfor.progress import silent
-from knownfor.recommend.bpr import Bpr
-from knownfor.recommend.ials import Ials
-from knownfor.recommend.scorers import FactorScorer
-from knownfor.recommend.taper import Taper
-from knownfor.recommend.taper.tensor import Tensor
-from knownfor.registry import RECOMMENDERS
 from knownfor.synthetic.world import generate
+from knownfor.tasks.recommend.bpr import Bpr
+from knownfor.tasks.recommend.ials import Ials
+from knownfor.tasks.recommend.presets import PRESETS
+from knownfor.tasks.recommend.scorers import FactorScorer
+from knownfor.tasks.recommend.taper import Taper
+from knownfor.tasks.recommend.taper.tensor import Tensor
 
 
 def world(accounts: int, listings: int) -> Dataset:
@@ -45,7 +45,7 @@ def as_matrix(data: Dataset) -> sparse.csr_matrix:
 def pairwise(data: Dataset) -> None:
     """Whole fits with the default settings, and the same number of triples for the peer."""
     listed, curators = as_matrix(data), data.listings.curators
-    ours = {name: Bpr.checked(RECOMMENDERS[name].model.model_dump()) for name in ("mf", "gtef-s")}
+    ours = {name: Bpr.checked(PRESETS[name].model.model_dump()) for name in ("mf", "gtef-s")}
     epochs = ours["mf"].iterations * ours["mf"].negatives  # One of implicit's epochs draws one triple a pair.
     peer = BayesianPersonalizedRanking(factors=ours["mf"].factors, iterations=epochs, random_state=0)
     fitted = {name: model.fit(data, 0, silent) for name, model in ours.items()}  # Also compiles.
@@ -86,7 +86,7 @@ def least_squares(data: Dataset) -> None:
 
 def tensor_iteration(data: Dataset, iterations: int = 20) -> None:
     """A full TAPER iteration, with all its context, beside one of plain CP on the same cells."""
-    model = Taper.checked(RECOMMENDERS["taper"].model.model_dump())
+    model = Taper.checked(PRESETS["taper"].model.model_dump())
     tensor = Tensor.of(data, most_topics=15)
     problem, cells = model.problem(tensor, np.random.default_rng(0)), tensor.cells
     peer = pyttb.sptensor(cells, np.ones((len(cells), 1)), tensor.shape)

@@ -82,7 +82,7 @@ def locality(folder: Path) -> None:
     from dataclasses import replace
 
     from knownfor import Workspace
-    from knownfor.locality import measures
+    from knownfor.insights.locality import measures
 
     whole_process("knownfor", "sample", folder / "files", "--accounts", 10**6, "--listings", 12_200_000, "--posts", 1)
     study = Workspace(folder / "workspace")

@@ -14,9 +14,9 @@ from pathlib import Path
 import pandas as pd
 
 from knownfor import Workspace
-from knownfor.ingest.sources import Upload
+from knownfor.ingest.sources.walk import Upload
 from knownfor.synthetic.sample import sample_files
-from knownfor.workspace.schema import MIGRATIONS
+from knownfor.workspace.storage.schema import MIGRATIONS
 
 STORED = Path(__file__).parents[1] / "tests" / "faults" / "stored"
 ROWS = {"accounts": 600, "listings": 1200, "follows": 600, "posts": 500, "stances": 100}

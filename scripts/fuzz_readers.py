@@ -21,14 +21,14 @@ import atheris  # type: ignore[import-untyped, import-not-found, unused-ignore]
 from duckdb import DuckDBPyConnection
 
 with atheris.instrument_imports(include=["knownfor"]):
-    from knownfor.errors import KnownforError
+    from knownfor.core.errors import KnownforError
+    from knownfor.core.progress import silent
     from knownfor.ingest.questions import Answers
     from knownfor.ingest.reading import Reading
-    from knownfor.ingest.sources import Upload
-    from knownfor.ingest.staging import stage
-    from knownfor.progress import silent
-    from knownfor.workspace import database
-    from knownfor.workspace.store import store
+    from knownfor.ingest.sources.walk import Upload
+    from knownfor.ingest.staging.stage import stage
+    from knownfor.workspace.imports.store import store
+    from knownfor.workspace.storage import database
 
 ODD_VALUES = r"""[null, "", " ", "@", "\u0000", "\ud83d", "nan", "9999-99-99", -1, 1e308, true, [], {}, [[]], [{}]]"""
 STORED_ONE_IN = 256

@@ -10,7 +10,7 @@ from typer.main import get_command
 
 from knownfor import Workspace
 from knownfor.cli.app import app
-from knownfor.registry import TASKS
+from knownfor.running.registry import TASKS
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import streamlit as st
 
-from knownfor_dashboard import charts, navigation, study, warm_up, widgets
+from knownfor_dashboard.session import navigation, study, warm_up
+from knownfor_dashboard.ui import charts, widgets
 
 STATIC = Path(__file__).with_name("static")
 
@@ -12,15 +13,15 @@ st.set_page_config(page_title="Knownfor", page_icon=str(STATIC / "icon.png"), la
 st.logo(str(STATIC / ("logo-dark.svg" if st.context.theme.type == "dark" else "logo.svg")), size="large")
 page = st.navigation(
     [
-        st.Page("app_pages/overview.py", title="Overview", default=True),
-        st.Page("app_pages/data.py", title="Data"),
-        st.Page("app_pages/atlas.py", title="Atlas"),
-        st.Page("app_pages/account.py", title="Account"),
-        st.Page("app_pages/recommend.py", title="Recommend"),
-        st.Page("app_pages/biaswatch.py", title="BiasWatch"),
-        st.Page("app_pages/profiles.py", title="Profiles"),
-        st.Page("app_pages/compare.py", title="Compare"),
-        st.Page("app_pages/runs.py", title="Runs"),
+        st.Page("views/overview/page.py", title="Overview", default=True),
+        st.Page("views/data/page.py", title="Data", url_path="data"),
+        st.Page("views/atlas/page.py", title="Atlas", url_path="atlas"),
+        st.Page("views/account/page.py", title="Account", url_path="account"),
+        st.Page("views/recommend/page.py", title="Recommend", url_path="recommend"),
+        st.Page("views/biaswatch/page.py", title="BiasWatch", url_path="biaswatch"),
+        st.Page("views/profiles/page.py", title="Profiles", url_path="profiles"),
+        st.Page("views/compare/page.py", title="Compare", url_path="compare"),
+        st.Page("views/runs/page.py", title="Runs", url_path="runs"),
     ],
     position="top",
 )

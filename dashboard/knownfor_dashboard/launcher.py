@@ -4,9 +4,8 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from knownfor.errors import WorkspaceError
+from knownfor.core.errors import WorkspaceError
 from knownfor.synthetic.sample import warm_up_job
-from knownfor.workspace.jobs import WARM_UP
 
 WORKSPACE_VARIABLE = "KNOWNFOR_WORKSPACE"
 
@@ -17,7 +16,7 @@ def serve(workspace: Path, port: int | None, browser: bool) -> None:
     warm_up = warm_up_job()
     with suppress(OSError, WorkspaceError):  # Without it, each kernel is compiled when it is first needed.
         if not (status := warm_up.status()) or status.state != "finished":
-            warm_up.start([], WARM_UP)
+            warm_up.start()
     os.environ[WORKSPACE_VARIABLE] = os.fspath(workspace)
     # The configuration beside app.py says the same, but only flags outrank a user's STREAMLIT_* variables.
     flags = ["--server.address=127.0.0.1", "--browser.gatherUsageStats=false"]

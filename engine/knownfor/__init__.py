@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from knownfor.errors import KnownforError
+from knownfor.core.errors import KnownforError
 
 if TYPE_CHECKING:
     from knownfor.api import Workspace

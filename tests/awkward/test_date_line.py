@@ -5,8 +5,8 @@ import json
 import numpy as np
 import pytest
 
-from knownfor.overview.readiness import Holdings
-from knownfor.recommend.curator import place
+from knownfor.insights.overview.readiness import Holdings
+from knownfor.tasks.recommend.curator import place
 from report_page import Page
 from visiting import map_layers
 
@@ -55,7 +55,7 @@ def test_maps_are_framed_on_it_and_arcs_take_the_short_way(visit, workspace, pag
 
 
 def test_exported_squares_and_the_report_s_map_keep_to_it(workspace):
-    squares = json.loads(workspace.parcel("cells").content(".geojson"))["features"]
+    squares = json.loads(workspace.prepare_export("cells").content(".geojson"))["features"]
     spans = {tuple(sorted({x for x, _ in square["geometry"]["coordinates"][0]})) for square in squares}
     assert spans == {(179, 180), (-180, -179), (-179, -178)}
     text = Page(workspace.report(results=["atlas"])).text

@@ -12,8 +12,8 @@ from python_calamine import CalamineWorkbook
 
 from commands import table_commands
 from knownfor import Workspace
-from knownfor_dashboard import maps
-from knownfor_dashboard.wording import literal
+from knownfor_dashboard.ui.escaping import literal
+from knownfor_dashboard.ui.maps import deck
 from odd_worlds import MARKUP, marked_up
 from report_page import Page
 from visiting import every_view, map_layers
@@ -74,12 +74,12 @@ def test_literal_text_reads_as_it_was_given():
 
 @pytest.mark.parametrize("text", ["@@=a", "\u2060@@=a", "a"])
 def test_a_click_on_a_map_gives_the_id_as_it_was(text):
-    [record] = maps.records(pd.DataFrame({"latitude": [0], "longitude": [0]}), account=[text])
-    assert maps._as_given(record)["account"] == text
+    [record] = deck.records(pd.DataFrame({"latitude": [0], "longitude": [0]}), account=[text])
+    assert deck._as_given(record)["account"] == text
 
 
 def test_a_tooltip_s_title_holds_none_of_its_fields():
-    [record] = maps.records(pd.DataFrame({"latitude": [0], "longitude": [0]}), title=["{tip}"])
+    [record] = deck.records(pd.DataFrame({"latitude": [0], "longitude": [0]}), title=["{tip}"])
     assert record["title"] == "{\u2060tip}"
 
 
@@ -100,21 +100,25 @@ def test_no_command_s_spreadsheet_holds_a_formula(command, workspace, author, tm
 
 
 def test_exports_give_the_text_back_whole(workspace):
-    given, parcel = marked_up()["accounts"], workspace.parcel("accounts")
-    sheet = parcel.content(".xlsx")
+    given, prepared = marked_up()["accounts"], workspace.prepare_export("accounts")
+    sheet = prepared.content(".xlsx")
     header, *rows = (
         CalamineWorkbook.from_filelike(io.BytesIO(sheet)).get_sheet_by_index(0, load_merged_cells=False).to_python()
     )
     for table in (
         pd.DataFrame(rows, columns=header).replace("", None),
-        pd.read_parquet(io.BytesIO(parcel.content(".parquet"))),
-        pd.DataFrame(feature["properties"] for feature in json.loads(parcel.content(".geojson"))["features"]),
+        pd.read_parquet(io.BytesIO(prepared.content(".parquet"))),
+        pd.DataFrame(feature["properties"] for feature in json.loads(prepared.content(".geojson"))["features"]),
     ):
         assert set(table.account_id) == set(given.account_id)
         assert set(table.handle.dropna()) == set(given.handle.dropna())
     assert not re.search(b"<f>|<hyperlink", zipfile.ZipFile(io.BytesIO(sheet)).read("xl/worksheets/sheet1.xml"))
     for network in ("list-network", "repost-network"):
-        assert set() < set(nx.read_gexf(io.BytesIO(workspace.parcel(network).content(".gexf")))) < set(given.account_id)
+        assert (
+            set()
+            < set(nx.read_gexf(io.BytesIO(workspace.prepare_export(network).content(".gexf"))))
+            < set(given.account_id)
+        )
 
 
 def test_the_report(workspace, author):

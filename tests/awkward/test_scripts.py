@@ -6,7 +6,7 @@ import pytest
 
 from knownfor.cli.output import printable
 from knownfor.text.tokens import tokens_of
-from knownfor_dashboard.wording import literal
+from knownfor_dashboard.ui.escaping import literal
 from visiting import map_layers
 
 

@@ -1,3 +1,4 @@
+from studies import named_in, studied, study
 from visiting import visit
 
-__all__ = ["visit"]
+__all__ = ["named_in", "studied", "study", "visit"]

@@ -3,14 +3,15 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from builders import posts
-from knownfor.stand_in import COLUMN
+from knownfor.core.stand_in import COLUMN
 
 
 def page():
     import pandas as pd
 
-    from knownfor_dashboard import downloads, study, widgets
-    from knownfor_dashboard.corrections import places, topics
+    from knownfor_dashboard.session import study
+    from knownfor_dashboard.ui import downloads, widgets
+    from knownfor_dashboard.views.data.corrections import places, topics
 
     study.choose()
     places.show(study.current())

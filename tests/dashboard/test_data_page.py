@@ -14,7 +14,7 @@ def page(workspace, monkeypatch):
     workspace.import_data(listings(("a", "b")))
     monkeypatch.setenv("KNOWNFOR_WORKSPACE", str(workspace.folder))
     app = AppTest.from_file(str(Path(knownfor_dashboard.__file__).with_name("app.py")), default_timeout=60)
-    return app.switch_page("app_pages/data.py").run()
+    return app.switch_page("views/data/page.py").run()
 
 
 def labelled(widgets, label):

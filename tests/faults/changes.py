@@ -4,9 +4,9 @@ import time
 
 from faults.children import tell
 from knownfor import Workspace
-from knownfor.export.destination import write_file
-from knownfor.files import SCRATCH
-from knownfor.workspace import database
+from knownfor.core.files import SCRATCH
+from knownfor.output.export.destination import write_file
+from knownfor.workspace.storage import database
 
 _TABLES = ("account_keys", "listing_rows", "follow_rows", "post_rows", "account_rows", "imports", "place_corrections")
 

@@ -19,7 +19,13 @@ from knownfor.cli import main
 
 _FORKS = multiprocessing.get_context("forkserver")
 _FORKS.set_forkserver_preload(
-    ["pytest", *(f"knownfor.{name}" for name in ("cli", "api", "comparing", "ingest.staging", "export.parcel"))]
+    [
+        "pytest",
+        *(
+            f"knownfor.{name}"
+            for name in ("cli", "api", "running.runner", "ingest.staging.stage", "output.export.content")
+        ),
+    ]
 )
 _PATIENCE_SECONDS = 180
 

@@ -11,6 +11,6 @@ def visit(monkeypatch, workspace, page, **selections):
     monkeypatch.setenv("KNOWNFOR_WORKSPACE", str(workspace.folder))
     app = AppTest.from_file(str(Path(knownfor_dashboard.__file__).with_name("app.py")), default_timeout=120)
     app.query_params.update(selections)
-    app.switch_page(f"app_pages/{page}.py").run()
+    app.switch_page(f"views/{page}/page.py").run()
     assert not app.exception
     return app

@@ -11,9 +11,9 @@ import pytest
 from faults.changes import scratch_in, state
 from faults.children import command_with_room
 from knownfor import Workspace
-from knownfor.errors import WorkspaceError
-from knownfor.ingest.sources import Upload
-from knownfor.workspace.jobs import Job
+from knownfor.core.errors import WorkspaceError
+from knownfor.ingest.sources.walk import Upload
+from knownfor.running.jobs import Job
 
 ONE_LINE = r"Error: Cannot [^\n]*: (File too large|there is no room)\. Check the disk's space and permissions\.\n"
 
@@ -68,6 +68,6 @@ def test_a_file_that_cannot_be_unpacked_is_not_called_damaged(workspace, monkeyp
 def test_a_job_and_a_query_without_room_say_so(tmp_path, monkeypatch):
     monkeypatch.setattr(Path, "mkdir", no_room)
     with pytest.raises(WorkspaceError, match=r"Cannot start a fit .*No space left"):
-        Job(tmp_path / "jobs" / "a").start([])
+        Job.repeating(tmp_path, "a").start()
     with pytest.raises(WorkspaceError, match="Cannot use the temporary folder: No space left"):
         Workspace(tmp_path).info()

@@ -7,8 +7,8 @@ import pytest
 
 from faults.changes import CHANGES, export_for_ever, scratch_in, state, timed
 from faults.children import command
-from knownfor.export.destination import write_file
-from knownfor.files import scratch_folder
+from knownfor.core.files import scratch_folder
+from knownfor.output.export.destination import write_file
 
 KILLS = int(os.environ.get("KNOWNFOR_TEST_KILLS", "3"))
 

@@ -14,9 +14,10 @@ import xlsxwriter
 from pyarrow import parquet
 
 from faults.children import command_with_memory
-from knownfor.errors import InputError
-from knownfor.ingest import json_records, limits
-from knownfor.registry import TASKS, settings_table
+from knownfor.core.errors import InputError
+from knownfor.ingest import limits
+from knownfor.ingest.readers import json_records
+from knownfor.running.registry import TASKS, settings_table
 
 MEMORY = 700 << 20
 
@@ -99,7 +100,10 @@ def test_nesting_is_followed_through_escapes_wherever_a_piece_ends(monkeypatch):
         assert (nesting.least, nesting.depth, nesting.most) == (1, 1, 4)
 
 
-@pytest.mark.parametrize("task", TASKS.values(), ids=TASKS)
+WITH_TESTS = {own.name: own for task in TASKS.values() for own in (task, task.evaluation.tested(task))}
+
+
+@pytest.mark.parametrize("task", WITH_TESTS.values(), ids=WITH_TESTS)
 def test_every_number_of_every_model_is_bounded(task):
     for model in {type(preset.model): preset.model for preset in task.models.values()}.values():
         for name in (name for name, field in type(model).model_fields.items() if field.annotation in (int, float)):

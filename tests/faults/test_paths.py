@@ -6,8 +6,8 @@ import pytest
 import streamlit as st
 
 from faults.pages import visit
-from knownfor.errors import InputError
-from knownfor.workspace.shelf import create_workspace
+from knownfor.core.errors import InputError
+from knownfor.workspace.named_workspaces import create_workspace
 
 PRIVATE = {
     "server.address": "127.0.0.1",

@@ -10,8 +10,8 @@ import pytest
 from knownfor import Workspace
 from knownfor.evaluation import metrics
 from knownfor.evaluation.splits import split_listings
-from knownfor.geo_topic.tensor import Tensor
-from knownfor.ingest.sources import Upload
+from knownfor.ingest.sources.walk import Upload
+from knownfor.tasks.geo_topic.tensor import Tensor
 
 LETTERS = [*"abc xyzé,;\"'\n\t|#@=\\{[", "研", "ع", "😀"]
 

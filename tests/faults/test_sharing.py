@@ -7,7 +7,7 @@ import pytest
 
 from builders import listings
 from faults.sharers import ROUNDS, command_line, notebook
-from knownfor.errors import WorkspaceError
+from knownfor.core.errors import WorkspaceError
 from knownfor.workspace.runs import find_run
 
 

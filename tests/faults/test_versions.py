@@ -12,10 +12,13 @@ import pytest
 
 from builders import listings
 from knownfor import Workspace
-from knownfor.errors import NewerVersionError, WorkspaceError
-from knownfor.registry import TASKS
-from knownfor.workspace import database, schema
-from knownfor.workspace.runs import COMPARE, RUN_FORMAT, list_runs
+from knownfor.core import run_formats
+from knownfor.core.errors import NewerVersionError, WorkspaceError
+from knownfor.core.files import DATABASE_FILE
+from knownfor.core.request import COMPARE
+from knownfor.running.registry import task_of
+from knownfor.workspace.runs import list_runs
+from knownfor.workspace.storage import database, schema
 
 
 def unpacked(version, folder):
@@ -51,8 +54,8 @@ def test_a_stored_workspace_opens_whole(version, tmp_path, write):
     assert runs.data.tolist() == ["current"] * (len(runs) - 1) + ["older"]
     for run in list_runs(study.folder):
         assert all(isinstance(run.table(name), pd.DataFrame) for name in run.tables)
-        if (request := run.record.request).task != COMPARE:  # It can still be repeated.
-            TASKS[request.task].model_of(request), TASKS[request.task].options.checked(request.options)
+        if (request := run.request).task != COMPARE:  # It can still be repeated.
+            task_of(request).model_of(request), task_of(request).options.checked(request.options)
 
     assert study.import_data(write("more.csv", "Wer,Inhalt\nnew_voice,Noch einmal\n")).loaded == 1
     study.undo()
@@ -73,7 +76,7 @@ def test_a_stored_workspace_has_the_schema_of_a_new_one(stored, workspace):
 @pytest.mark.parametrize("crashed", [False, True])
 def test_a_newer_workspace_is_refused_untouched(stored, crashed):
     run = list_runs(stored.folder)[0].id
-    with duckdb.connect(stored.folder / database.FILE_NAME) as db:
+    with duckdb.connect(stored.folder / DATABASE_FILE) as db:
         db.execute("PRAGMA disable_checkpoint_on_shutdown" if crashed else "SELECT 1")
         db.execute("UPDATE meta SET value = '999' WHERE name = 'schema_version'")
     before = contents(stored)
@@ -95,7 +98,7 @@ def test_a_newer_workspace_is_refused_untouched(stored, crashed):
 
 def test_a_newer_run_is_refused_untouched_and_the_others_open(stored):
     newer, *others = list_runs(stored.folder)
-    (newer.folder / "run.json").write_text(json.dumps({"format": RUN_FORMAT + 1, "laid out": "otherwise"}))
+    (newer.folder / "run.json").write_text(json.dumps({"format": run_formats.CURRENT + 1, "laid out": "otherwise"}))
     assert stored.runs().run.tolist() == [run.id for run in others]
     before = {path: content for path, content in contents(stored).items() if "cache" not in path.parts}
     for use in (stored.result, stored.rerun, stored.delete_run, lambda run: stored.erase("u10000")):
@@ -106,7 +109,7 @@ def test_a_newer_run_is_refused_untouched_and_the_others_open(stored):
 
 @pytest.mark.parametrize("damage", ["text", "cut", "foreign", "checksum", "newer storage"])
 def test_a_file_that_cannot_be_opened_is_named_and_left_alone(stored, damage):
-    path = stored.folder / database.FILE_NAME
+    path = stored.folder / DATABASE_FILE
     if damage == "text":
         path.write_text("Not a database. " * 1000)
     elif damage == "cut":

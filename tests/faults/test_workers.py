@@ -3,18 +3,18 @@
 import psutil
 
 from faults.pages import visit
-from knownfor.fitting import make_request
-from knownfor.workspace.jobs import Job
+from knownfor.running.jobs import Job
+from knownfor.tasks.recommend.task import TASK
 
 ENDLESS = {"iterations": 10_000, "negatives": 1000}
 
 
 def test_a_fit_that_no_page_asks_for_is_shown_retried_and_ends_with_its_folder(fresh, monkeypatch, command):
     workspace = fresh()
-    requests = [make_request("recommend", "mf", ENDLESS, 0)]
-    job = Job.of(workspace.folder, requests, "of data that has changed since")
+    requests = [TASK.request("mf", ENDLESS, 0)]
+    job = Job.fitting(workspace.folder, requests, "of data that has changed since")
     try:
-        job.start(requests)
+        job.start()
         assert "The dashboard is fitting mf (recommend)." in command("runs", "-w", workspace.folder)[2]
         job._worker().kill()
         psutil.wait_procs(filter(None, [job._worker()]), 10)

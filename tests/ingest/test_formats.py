@@ -9,9 +9,10 @@ import pandas as pd
 import pytest
 
 from builders import query
-from knownfor.errors import InputError
-from knownfor.export.tables import WRITERS
-from knownfor.ingest import delimited, text
+from knownfor.core.errors import InputError
+from knownfor.ingest.readers import delimited
+from knownfor.ingest.sources import decoding
+from knownfor.output.export.tables import WRITERS
 
 CLEAN = 'account_id,name,latitude,longitude\n1169246717864136705,"Zoë, “Z”",48.1,11.6\n007,São Paulo café,-23.5,-46.6\n'
 ROWS = [("007", "São Paulo café", -23.5, -46.6), ("1169246717864136705", "Zoë, “Z”", 48.1, 11.6)]
@@ -94,7 +95,7 @@ def test_one_clear_date_settles_the_order_of_the_rest(workspace, write):
 
 @pytest.mark.parametrize("block", [7, 40, 1 << 20])
 def test_line_numbers_count_breaks_inside_quotes_wherever_a_block_ends(workspace, write, monkeypatch, block):
-    monkeypatch.setattr(text, "CHUNK_BYTES", block)
+    monkeypatch.setattr(decoding, "CHUNK_BYTES", block)
     monkeypatch.setattr(delimited, "_HEAD_BYTES", 40)
     rows = "".join(f'a{n},"one\n""two""\nthree"\nb{n},plain\n' for n in range(30))
     [file] = workspace.import_data(write("posts.csv", f"Title\n\nauthor_id,text\n{rows},nobody\n")).files

@@ -6,9 +6,9 @@ import pandas as pd
 import pytest
 
 from builders import listings, query
-from knownfor.errors import InputError
+from knownfor.core.errors import InputError
 from knownfor.synthetic.sample import sample_files
-from knownfor.workspace import store
+from knownfor.workspace.imports import store
 
 
 def test_every_row_is_accounted_for(workspace, write):

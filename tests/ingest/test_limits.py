@@ -7,12 +7,15 @@ import zipfile
 
 import pytest
 
-from knownfor.errors import InputError
-from knownfor.ingest import delimited, json_records, json_table, limits, spool, text
-from knownfor.ingest.json_records import BROKEN, Records
-from knownfor.ingest.sources import Upload
+from knownfor.core.errors import InputError
+from knownfor.ingest import limits
+from knownfor.ingest.readers import delimited, json_records, json_table
+from knownfor.ingest.readers.json_records import BROKEN, Records
+from knownfor.ingest.sources import decoding
+from knownfor.ingest.sources.walk import Upload
+from knownfor.ingest.staging import spool
 from knownfor.synthetic.sample import sample_files
-from knownfor.workspace import repeats
+from knownfor.workspace.imports import repeats
 
 RECORDS = [{"a": 'é "]}', "b": [1, {"c": None}]}, {"a": 12345}, {"a": "😀"}]
 LAID_OUT = {
@@ -49,7 +52,7 @@ def test_a_cut_line_costs_only_itself_and_damage_inside_an_array_stops_the_impor
 
 
 def test_small_chunks_and_spilling_change_nothing(workspace, sample, monkeypatch):
-    monkeypatch.setattr(text, "CHUNK_BYTES", 100_000)
+    monkeypatch.setattr(decoding, "CHUNK_BYTES", 100_000)
     monkeypatch.setattr(delimited, "_HEAD_BYTES", 10_000)
     monkeypatch.setattr(spool, "HELD_BYTES", 500_000)
     workspace.import_data(sample_files())
@@ -57,7 +60,7 @@ def test_small_chunks_and_spilling_change_nothing(workspace, sample, monkeypatch
 
 
 def test_what_only_a_late_row_shows_still_counts(workspace, write, jsonl, stored, monkeypatch):
-    monkeypatch.setattr(text, "CHUNK_BYTES", 30)
+    monkeypatch.setattr(decoding, "CHUNK_BYTES", 30)
     monkeypatch.setattr(delimited, "_HEAD_BYTES", 30)
     monkeypatch.setattr(json_table, "ROWS_AT_ONCE", 1)
     monkeypatch.setattr(repeats, "_HASHES_AT_ONCE", 2)

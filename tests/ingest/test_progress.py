@@ -13,7 +13,7 @@ class Hasty(ThreadPoolExecutor):
 
 
 def test_progress_tells_of_the_rows_being_checked_however_far_the_reader_has_run_ahead(workspace, write, monkeypatch):
-    monkeypatch.setattr("knownfor.ingest.staging.ThreadPoolExecutor", Hasty)
+    monkeypatch.setattr("knownfor.ingest.staging.stage.ThreadPoolExecutor", Hasty)
     for name in "abcd":
         folder = write(f"{name}.csv", f"curator_id,member_id,topic\n{name},z,food\n").parent
     shares = {}

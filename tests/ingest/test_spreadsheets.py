@@ -3,11 +3,11 @@
 import pytest
 
 from knownfor import Workspace
-from knownfor.errors import InputError
-from knownfor.ingest.conversions import COMPLETIONS, conversion
-from knownfor.ingest.layout import layouts
+from knownfor.core.errors import InputError
+from knownfor.data.tables import COLUMNS
+from knownfor.ingest.mapping.conversions import COMPLETIONS, conversion
+from knownfor.ingest.mapping.layout import layouts
 from knownfor.ingest.questions import UnansweredError
-from knownfor.ingest.tables import COLUMNS
 
 REPOST = {
     "twarc-csv": "id,author_id,text,created_at,author.username,referenced_tweets.retweeted.id,retweeted_user_id\n"

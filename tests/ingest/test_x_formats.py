@@ -6,7 +6,7 @@ import zipfile
 
 import pytest
 
-from knownfor.errors import InputError
+from knownfor.core.errors import InputError
 from knownfor.ingest.questions import UnansweredError
 
 WHOLE, CUT = "Bread &amp; butter #bake", "RT @bo: Bread &amp; bu…"

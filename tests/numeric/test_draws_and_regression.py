@@ -3,11 +3,11 @@ import pytest
 from scipy import sparse, special, stats
 from sklearn.linear_model import LogisticRegression, Ridge
 
+from knownfor.core.progress import silent
 from knownfor.numeric.draws import SMALLEST, draw_gammas
 from knownfor.numeric.poisson import GammaFactor, latent_topics
 from knownfor.numeric.regression import logistic, ridge
 from knownfor.numeric.vectors import padded_zeros
-from knownfor.progress import silent
 
 
 @pytest.mark.parametrize("shape", [0.002, 0.02, 0.1, 0.5, 1, 3, 10_000])

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
+from knownfor.core.progress import silent
 from knownfor.numeric.bounded_neighbours import bounded_search
 from knownfor.numeric.compiling import kernel
 from knownfor.numeric.diffusion import diffuse
@@ -25,7 +26,6 @@ from knownfor.numeric.sparse_rows import (
 )
 from knownfor.numeric.vectors import LANES, load, padded_zeros, sigmoid, store
 from knownfor.numeric.walks import Walks
-from knownfor.progress import silent
 
 
 def random_sparse(rng, rows, columns, density):

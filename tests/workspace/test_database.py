@@ -6,8 +6,9 @@ import pytest
 
 from builders import listings, query
 from knownfor import Workspace
-from knownfor.errors import WorkspaceError
-from knownfor.workspace import database, schema
+from knownfor.core.errors import WorkspaceError
+from knownfor.core.files import DATABASE_FILE
+from knownfor.workspace.storage import database, schema
 
 IMPORTER = """
 import sys, pandas, knownfor
@@ -33,7 +34,7 @@ def test_processes_and_threads_share_a_workspace_without_losing_a_write(workspac
 def test_a_file_that_stays_busy_is_named(workspace, monkeypatch):
     workspace.import_data(listings(("a", "b")))
     hold = "import duckdb, sys; db = duckdb.connect(sys.argv[1]); print(flush=True); input()"
-    command = [sys.executable, "-c", hold, workspace.folder / database.FILE_NAME]
+    command = [sys.executable, "-c", hold, workspace.folder / DATABASE_FILE]
     monkeypatch.setattr(database, "PATIENCE_SECONDS", 0.1)
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
         holder.stdout.readline()
@@ -48,10 +49,10 @@ def test_an_older_file_is_migrated_and_a_newer_one_refused_untouched(workspace, 
     with monkeypatch.context() as later:
         later.setattr(schema, "MIGRATIONS", [*schema.MIGRATIONS, "CREATE TABLE added AS FROM listings"])
         assert query(workspace, "SELECT count(*) FROM added") == [(1,)]
-    content = (workspace.folder / database.FILE_NAME).read_bytes()
+    content = (workspace.folder / DATABASE_FILE).read_bytes()
     with pytest.raises(WorkspaceError, match="Upgrade Knownfor"):
         workspace.import_data(listings(("c", "d")))
-    assert (workspace.folder / database.FILE_NAME).read_bytes() == content
+    assert (workspace.folder / DATABASE_FILE).read_bytes() == content
 
 
 def test_a_failed_migration_changes_nothing(workspace, monkeypatch):

@@ -6,7 +6,7 @@ import pytest
 
 from builders import query
 from knownfor import Workspace
-from knownfor.errors import InputError
+from knownfor.core.errors import InputError
 from knownfor.workspace.stances import save_label
 
 FILES = {

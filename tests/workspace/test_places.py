@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from builders import listings
-from knownfor.errors import InputError
+from knownfor.core.errors import InputError
 from knownfor.geo import geocoder
 
 

@@ -5,8 +5,8 @@ from typer.testing import CliRunner
 
 from builders import listings, places, posts
 from knownfor.cli.corrections import register
-from knownfor.errors import InputError, MissingDataError
-from knownfor.stand_in import COLUMN, NOTE
+from knownfor.core.errors import InputError, MissingDataError
+from knownfor.core.stand_in import COLUMN, NOTE
 
 
 def named(*names, curator="c"):

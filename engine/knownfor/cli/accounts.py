@@ -31,7 +31,7 @@ def account(
     """Show what the data says of one account."""
     import pandas as pd
 
-    from knownfor.stand_in import marked
+    from knownfor.core.stand_in import marked
 
     with opened(workspace) as study:
         dossier = study.account(name)
@@ -57,8 +57,8 @@ def workspaces(workspace: Folder = None, out: Out = None) -> None:
     """List the workspaces that were created in the dashboard, with the folder to give to -w."""
     import pandas as pd
 
-    from knownfor.export.parcel import Parcel
-    from knownfor.workspace.shelf import named_workspaces
+    from knownfor.output.export.content import Export
+    from knownfor.workspace.named_workspaces import named_workspaces
 
     rows = [(name, str(folder)) for name, folder in named_workspaces().items()]
-    hand_over(Parcel(pd.DataFrame(rows, columns=["name", "folder"])), out)
+    hand_over(Export(pd.DataFrame(rows, columns=["name", "folder"])), out)

@@ -8,10 +8,10 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from knownfor.cli import accounts, biaswatch, compare, corrections, data, handover, locality, profiles, recommend, runs
+from knownfor.cli import accounts, biaswatch, compare, corrections, data, exports, locality, profiles, recommend, runs
 from knownfor.cli.options import Folder
 from knownfor.cli.output import remark
-from knownfor.errors import OUT_OF_MEMORY, KnownforError
+from knownfor.core.errors import OUT_OF_MEMORY, KnownforError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -89,5 +89,5 @@ app.command()(runs.models)
 app.command()(runs.runs)
 app.command()(runs.rerun)
 app.command()(runs.delete)
-handover.register(app)
+exports.register(app)
 app.command()(data.sample)

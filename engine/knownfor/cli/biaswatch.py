@@ -9,7 +9,7 @@ from typer import Option
 from knownfor.cli.cluster import Cluster, opened_with
 from knownfor.cli.options import Changes, Folder, Model, Out, Seed, opened, settings
 from knownfor.cli.output import deliver
-from knownfor.errors import InputError
+from knownfor.core.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -1,24 +1,21 @@
 """The commands that compare a task's models on held-out data."""
 
 from collections.abc import Callable
-from typing import Annotated, Literal
+from functools import cached_property
+from typing import Annotated, Any, Literal
 
 import typer
 from typer import Option
+from typer.core import TyperGroup
+from typer.main import get_group
 
 from knownfor.cli import biaswatch
 from knownfor.cli.cluster import Cluster, opened_with
 from knownfor.cli.options import Changes, Folder, Out, Seed, settings
 from knownfor.cli.output import deliver
 
-_TASKS = {
-    "recommend": "Measure recommenders on held-out listings.",
-    "known-for": "Measure known-for models on accounts that lose all their listings.",
-    "geo-topic": "Measure geo-topic models on held-out pairs of a tag and a place.",
-}
 
-
-def _command(task: str) -> Callable[..., None]:
+def _command(task: str, has_topic: bool) -> Callable[..., None]:
     def compare(
         workspace: Folder = None,
         models: Annotated[
@@ -31,9 +28,7 @@ def _command(task: str) -> Callable[..., None]:
         ] = None,
         tune: Annotated[int, Option(metavar="N", help="Try N settings for each model on validation data first.")] = 0,
         train_share: Annotated[float | None, Option(help="The share to learn from. Default: the paper's.")] = None,
-        topic: Annotated[
-            str | None, Option(metavar="T", help="Test on this topic.", hidden=task != "recommend")
-        ] = None,
+        topic: Annotated[str | None, Option(metavar="T", help="Test on this topic.", hidden=not has_topic)] = None,
         splits: Annotated[int, Option(metavar="N", help="Repeat on N random splits, and judge them together.")] = 1,
         seed: Seed = 0,
         changes: Changes = None,
@@ -65,7 +60,27 @@ def _command(task: str) -> Callable[..., None]:
     return compare
 
 
-app = typer.Typer(help="Measure every model of a task on your data.", rich_markup_mode=None)
-for _task, _meaning in _TASKS.items():
-    app.command(_task, help=_meaning)(_command(_task))
+class _TaskCommands(TyperGroup):
+    """Adds a command for each task only when they are wanted, since loading the tasks would slow `knownfor --help`."""
+
+    def list_commands(self, ctx: Any) -> list[str]:
+        return list(self._all_commands)
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        return self._all_commands.get(cmd_name)
+
+    @cached_property
+    def _all_commands(self) -> dict[str, Any]:
+        from knownfor.evaluation.holdout import HoldoutProtocol
+        from knownfor.running.registry import TASKS
+
+        tasks = typer.Typer(rich_markup_mode=None)
+        for task in TASKS.values():
+            if isinstance(task.evaluation, HoldoutProtocol):
+                has_topic = "topic" in task.evaluation.options.model_fields
+                tasks.command(task.name, help=task.evaluation.description)(_command(task.name, has_topic))
+        return {**get_group(tasks).commands, **self.commands}
+
+
+app = typer.Typer(cls=_TaskCommands, help="Measure every model of a task on your data.", rich_markup_mode=None)
 app.command("biaswatch")(biaswatch.compare)

@@ -7,8 +7,8 @@ from typer import Argument, Option
 
 from knownfor.cli.options import Folder, Out, opened
 from knownfor.cli.output import deliver, remark
-from knownfor.errors import InputError
-from knownfor.stand_in import NOTE
+from knownfor.core.errors import InputError
+from knownfor.core.stand_in import NOTE
 
 Undo = Annotated[bool, Option("--undo", help="Take the correction back.")]
 

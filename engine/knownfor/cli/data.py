@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from knownfor.cli.options import Folder, Out, opened
 from knownfor.cli.output import deliver, print_rows, printable, remark
-from knownfor.errors import InputError, naming_disk_faults
+from knownfor.core.errors import InputError, naming_disk_faults
 
 if TYPE_CHECKING:
     from knownfor.ingest.preview import Preview
@@ -99,7 +99,7 @@ def preview(
 
 
 def _show(file: "Preview") -> None:
-    from knownfor.ingest.matching import usual_layouts
+    from knownfor.ingest.mapping.matching import usual_layouts
 
     asked = file.question
     typer.echo(printable(f"{asked.text} {asked.remedy}" if asked else f"{file.source}: {file.table} ({file.format})"))

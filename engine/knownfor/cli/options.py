@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 from knownfor.cli.output import WORKSPACE, progress_bar
-from knownfor.errors import InputError
-from knownfor.export.destination import TABLE_ENDINGS, check_destination
+from knownfor.core.errors import InputError
+from knownfor.output.export.destination import TABLE_ENDINGS, checked_destination
 
 if TYPE_CHECKING:
     from knownfor.api import Workspace
@@ -19,9 +19,7 @@ def destination(endings: Sequence[str], meaning: str) -> Any:
     """An option for a file, which is checked before the work so that a long fit does not end in a typing mistake."""
 
     def checked(path: Path | None) -> Path | None:
-        if path:
-            check_destination(path, endings)
-        return path
+        return path and checked_destination(path, endings)
 
     return Option(metavar="FILE", callback=checked, help=meaning)
 

@@ -13,12 +13,12 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from knownfor.progress import Progress
+from knownfor.core.progress import Progress
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from knownfor.export.parcel import Parcel
+    from knownfor.output.export.content import Export
 
 SHOWN_ROWS = 20
 _JOINERS = "\u200c\u200d"
@@ -51,21 +51,23 @@ def deliver(
     """Give a command's result, under pseudonyms if its workspace uses them."""
     from knownfor.api import Workspace
 
-    hand_over(Workspace(WORKSPACE.get()).parcel(frame), out, columns, most)
+    hand_over(Workspace(WORKSPACE.get()).prepare_export(frame), out, columns, most)
 
 
-def hand_over(parcel: "Parcel", out: Path | None, columns: Sequence[str] | None = None, most: int = SHOWN_ROWS) -> None:
-    """Write the whole parcel to `out` or, without one, print the first rows of its main columns."""
-    from knownfor.export.tables import has_long_ids
+def hand_over(
+    prepared: "Export", out: Path | None, columns: Sequence[str] | None = None, most: int = SHOWN_ROWS
+) -> None:
+    """Write the whole prepared to `out` or, without one, print the first rows of its main columns."""
+    from knownfor.output.export.tables import has_long_ids
 
-    frame = parcel.table
+    frame = prepared.table
     if out:
-        parcel.write(out)
+        prepared.write(out)
     for note in frame.attrs.get("notes", []):
         remark(note)
     saved = f" Saved as run {frame.attrs['run']}." if "run" in frame.attrs else ""
     if out:
-        remark(f"Wrote {len(frame):,} {'rows' if parcel.nodes is None else 'edges'} to {out}.{saved}")
+        remark(f"Wrote {len(frame):,} {'rows' if prepared.nodes is None else 'edges'} to {out}.{saved}")
         if out.suffix.lower() == ".csv" and has_long_ids(frame):
             remark("Excel would round these long ids on opening a CSV file. For Excel, write .xlsx.")
         return

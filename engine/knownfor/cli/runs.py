@@ -15,7 +15,7 @@ def models(
     out: Out = None,
 ) -> None:
     """List the models, or one model's settings."""
-    from knownfor.registry import model_table, settings_table
+    from knownfor.running.registry import model_table, settings_table
 
     table = settings_table(name) if name else model_table()
     deliver(table, out, most=len(table))
@@ -23,14 +23,13 @@ def models(
 
 def runs(workspace: Folder = None, out: Out = None) -> None:
     """List the saved fits and comparisons, and any that the dashboard has not finished."""
-    from knownfor.workspace.jobs import unfinished
 
     with opened(workspace) as study:
         table = study.runs()
     deliver(table, out, list(table.columns.drop(["created_at", "settings", "fingerprint", "versions"])))
-    for entry in unfinished(study.folder):
-        state = "is fitting" if entry.status.state == "running" else "failed to fit"
-        remark(f"The dashboard {state} {entry.subject}. Its Runs page can cancel or retry that.")
+    for job, status in study.unfinished_jobs():
+        state = "is fitting" if status.state == "running" else "failed to fit"
+        remark(f"The dashboard {state} {job.order}. Its Runs page can cancel or retry that.")
 
 
 def rerun(run: str, workspace: Folder = None, cluster: Cluster = None, out: Out = None) -> None:

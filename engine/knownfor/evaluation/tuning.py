@@ -1,40 +1,41 @@
-"""Tuning with the same budget for every model."""
+"""Tuning by random search, with the same budget for every model."""
 
 from abc import abstractmethod
 from collections.abc import Callable
 from itertools import product
-from typing import Any, TypeVar
+from typing import Generic
 
-import numpy as np
 from pydantic import Field
 
-from knownfor.dataset import Dataset
-from knownfor.model import Settings
-from knownfor.progress import Progress
+from knownfor.core.progress import Progress
+from knownfor.core.settings import Settings, TaskOptions
+from knownfor.core.task import AnyModel
+from knownfor.data.dataset import Dataset
+from knownfor.evaluation.splits import Stream, random_stream
 
-Model = TypeVar("Model", bound=Settings)
-Merit = Callable[[Any, Progress], float]
-"""Fits a model, and marks it on validation data. More is better."""
+ValidationScore = Callable[[AnyModel, Progress], float]
+"""Fits a model, and scores it on validation data. Higher is better."""
 
 
-class Tunable(Settings):
-    """The options of a test that can tune its model first."""
+class HoldoutOptions(TaskOptions, Generic[AnyModel]):
+    """The options of a test on held-out data, which can tune its model first."""
 
     tune: int = Field(0, ge=0, le=200)
-    """Trials on validation data, which is no part of the test."""
+    """The number of settings to try on validation data, which is no part of the test."""
 
     @abstractmethod
-    def merit(self, data: Dataset, model: Any, seed: int) -> Merit:
-        """For the trials of `model`."""
+    def validation_score(self, data: Dataset, model: AnyModel, seed: int) -> ValidationScore[AnyModel]:
+        """Splits the data once, for all the trials of `model`."""
 
 
-def trials_of(model: Model, budget: int, seed: int) -> list[Model]:
-    """The model as given, then distinct random points of its search space. None if that leaves no choice."""
+def trials_of(model: AnyModel, budget: int, seed: int) -> list[AnyModel]:
+    """The model as given, then distinct random points of its search space. It is empty if that leaves no choice."""
     if budget < 2:
         return []
-    space, rng = model.search_space, np.random.default_rng([seed, 2])
+    space = model.search_space
     points = [model.changed(dict(zip(space, values, strict=True))) for values in product(*space.values())]
-    trials = [model, *(points[at] for at in rng.permutation(len(points)) if points[at] != model)][:budget]
+    order = random_stream(seed, Stream.TUNING).permutation(len(points))
+    trials = [model, *(points[at] for at in order if points[at] != model)][:budget]
     return trials if len(trials) > 1 else []
 
 

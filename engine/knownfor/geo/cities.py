@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from knownfor.errors import InputError, suggest
+from knownfor.core.errors import InputError, suggest
 from knownfor.geo.distance import miles_to_chord, unit_vectors
 from knownfor.geo.geocoder import Place, coordinates_name, geocode
 

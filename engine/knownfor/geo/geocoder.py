@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from knownfor.collector import collector_paused
+from knownfor.core.gc_pause import gc_paused
 from knownfor.geo import spelling
 from knownfor.geo.gazetteer import Entry, Kind, Level, Meaning, gazetteer
 from knownfor.geo.phrases import UNKNOWN, Clause, Phrase, clauses
@@ -58,7 +58,7 @@ def geocode(text: str, best_guess: bool = False) -> Place | None:
 
 def geocode_all(texts: Iterable[str]) -> list[Place | None]:
     # The collector would walk the growing gazetteer again and again, and doubles the time.
-    with collector_paused():
+    with gc_paused():
         return [geocode(text) for text in texts]
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from knownfor.errors import InputError
+from knownfor.core.errors import InputError
 
 _STRIDE = 1 << 20
 

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 
+from knownfor.data.tables import COLUMNS
 from knownfor.ingest.batch import Batch
 from knownfor.ingest.questions import Question
 from knownfor.ingest.reading import Reading
-from knownfor.ingest.sources import Source
-from knownfor.ingest.tables import COLUMNS
+from knownfor.ingest.sources.walk import Source
 
 _ROWS = 5
 _INTERNAL = {"numbered", "record", "platform"}

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import Any, Literal, TypedDict, cast
 
-from knownfor.errors import InputError, suggest
+from knownfor.core.errors import InputError, suggest
 
 Subject = Literal["accounts", "lists", "owner", "columns"]
 

@@ -10,18 +10,18 @@ from itertools import chain
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Any
 
-from knownfor.errors import InputError
+from knownfor.core.errors import InputError
 from knownfor.ingest.batch import Batch, Origin
-from knownfor.ingest.binary import READERS
-from knownfor.ingest.columnar import read_frame
-from knownfor.ingest.delimited import read_delimited
-from knownfor.ingest.documents import JSON_OPENING, read_json
 from knownfor.ingest.formats import x_archive
+from knownfor.ingest.mapping.spreadsheets import Mappings, read_sheet
 from knownfor.ingest.questions import Answer, Answers, Question, UnansweredError, UnrecognisedError
-from knownfor.ingest.sheet import Sheet
-from knownfor.ingest.sources import File, Source, Upload, Walk, naming_damage
-from knownfor.ingest.spreadsheets import Mappings, read_sheet
-from knownfor.ingest.text import utf8_chunks
+from knownfor.ingest.readers.binary import READERS
+from knownfor.ingest.readers.columnar import read_frame
+from knownfor.ingest.readers.delimited import read_delimited
+from knownfor.ingest.readers.documents import JSON_OPENING, read_json
+from knownfor.ingest.readers.sheet import Sheet
+from knownfor.ingest.sources.decoding import utf8_chunks
+from knownfor.ingest.sources.walk import File, Source, Upload, Walk, naming_damage
 
 if TYPE_CHECKING:
     import pandas as pd

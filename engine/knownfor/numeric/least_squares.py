@@ -5,10 +5,10 @@ from functools import partial
 import numpy as np
 from scipy import sparse
 
+from knownfor.core.progress import Progress
 from knownfor.numeric.compiling import in_slices, kernel
 from knownfor.numeric.sparse_rows import Rows, as_rows
 from knownfor.numeric.vectors import LANES, add_scaled, dot, padded_zeros, prefetch
-from knownfor.progress import Progress
 
 _STEPS = 2
 

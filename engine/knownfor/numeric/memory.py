@@ -5,7 +5,7 @@ from pathlib import Path
 
 import psutil
 
-from knownfor.errors import TooLargeError
+from knownfor.core.errors import TooLargeError
 
 _CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 

@@ -10,6 +10,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import digamma, gammaln
 
+from knownfor.core.progress import Progress
 from knownfor.numeric.compiling import in_slices, kernel
 from knownfor.numeric.draws import SMALLEST
 from knownfor.numeric.functions import exp_digamma
@@ -26,7 +27,6 @@ from knownfor.numeric.vectors import (
     prefetch,
     store,
 )
-from knownfor.progress import Progress
 
 _AHEAD = 6
 _FIRST_SHAPE = 0.5

@@ -6,10 +6,10 @@ from functools import partial
 import numpy as np
 from scipy.special import expit, logit
 
-from knownfor.array_cache import Arrays
+from knownfor.core.progress import Progress, silent
 from knownfor.numeric.compiling import in_parallel, kernel
+from knownfor.numeric.matrices import Arrays
 from knownfor.numeric.vectors import LANES, broadcast, greatest, lanes_above, load, store, total, where
-from knownfor.progress import Progress, silent
 
 _HIDDEN = 64
 _ROWS_A_STEP = 2000

@@ -5,9 +5,9 @@ from functools import cache
 from pathlib import Path
 
 from knownfor.api import Workspace
-from knownfor.files import code_digest
-from knownfor.workspace.jobs import Job
-from knownfor.workspace.shelf import data_folder
+from knownfor.running.jobs import Job
+from knownfor.workspace.imports.importing import import_once
+from knownfor.workspace.named_workspaces import data_folder
 
 
 def sample_files() -> Path:
@@ -16,10 +16,13 @@ def sample_files() -> Path:
     return packaged if packaged.is_dir() else Path(__file__).parents[3] / "sample_data"
 
 
+def _tables() -> list[Path]:
+    return sorted(sample_files().glob("*.csv"))
+
+
 @cache
 def _edition() -> str:
-    files = sorted(sample_files().glob("*.csv"))
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:8]
+    return hashlib.sha256(b"".join(file.read_bytes() for file in _tables())).hexdigest()[:8]
 
 
 def _folder() -> Path:
@@ -28,12 +31,10 @@ def _folder() -> Path:
 
 def warm_up_job() -> Job:
     """Fits the sample once for each version of the code, which compiles the kernels for any data."""
-    return Job(_folder().resolve() / "jobs" / f"warm-up-{code_digest()}")
+    return Job.warming_up(_folder(), _tables())
 
 
 def sample_workspace() -> Workspace:
     """The sample, imported on first use."""
-    workspace = Workspace(_folder())
-    if not workspace.imports():
-        workspace.import_data(*sorted(sample_files().glob("*.csv")))
-    return workspace
+    import_once(_folder(), _tables())
+    return Workspace(_folder())

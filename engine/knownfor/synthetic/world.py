@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from knownfor.errors import InputError
-from knownfor.files import replacing
+from knownfor.core.errors import InputError
+from knownfor.core.files import replacing
 from knownfor.synthetic.debate import make_posts
 from knownfor.synthetic.people import accounts_table, make_follows, make_listings, make_people
 

@@ -7,8 +7,8 @@ import pandas as pd
 import pyarrow.compute as pc
 from scipy import sparse
 
-from knownfor.array_cache import Arrays, packed, unpacked
 from knownfor.numeric.compiling import in_parallel
+from knownfor.numeric.matrices import Arrays, packed, unpacked
 from knownfor.numeric.sparse_rows import unit_rows
 from knownfor.text.tokens import Tokens
 

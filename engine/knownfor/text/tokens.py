@@ -13,9 +13,9 @@ import pyarrow.compute as pc
 import regex
 from scipy import sparse
 
-from knownfor.array_cache import Arrays
-from knownfor.dataset import arrow_text
 from knownfor.numeric.compiling import in_parallel
+from knownfor.numeric.matrices import Arrays
+from knownfor.text.strings import arrow_text
 
 # Scripts written without spaces give one token a character, so that pairs of tokens stand in for their words.
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー"

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 
 from duckdb import DuckDBPyConnection
 
-from knownfor.errors import InputError, MissingDataError, suggest
-from knownfor.workspace import aliases, database
+from knownfor.core.errors import InputError, MissingDataError, suggest
+from knownfor.workspace.imports import aliases
+from knownfor.workspace.storage import database
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -10,12 +10,18 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from knownfor.array_cache import ArrayCache
-from knownfor.dataset import Accounts, Dataset, Listings, Part, Posts, indicator
+from knownfor.core.settings import Part
+from knownfor.data.accounts import Accounts
+from knownfor.data.cache import ArrayCache
+from knownfor.data.dataset import Dataset
+from knownfor.data.listings import Listings
+from knownfor.data.posts import Posts
+from knownfor.numeric.matrices import indicator
 from knownfor.text.topics import corrected, topics_of, unify
-from knownfor.workspace import corrections, database, summary
+from knownfor.workspace import corrections, summary
 from knownfor.workspace.places import place_accounts
 from knownfor.workspace.stand_in import derive_listings
+from knownfor.workspace.storage import database
 
 _QUERIES = {
     "listings": {

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 from duckdb import DuckDBPyConnection
 
-from knownfor.workspace import database
 from knownfor.workspace.corrections import PLACE_CORRECTIONS
-from knownfor.workspace.derived import derive
+from knownfor.workspace.storage import database
+from knownfor.workspace.storage.derived import derive
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from knownfor.errors import EmptyWorkspaceError, WorkspaceError, naming_disk_faults
-from knownfor.files import write_text
-from knownfor.workspace import database
+from knownfor.core.errors import EmptyWorkspaceError, WorkspaceError, naming_disk_faults
+from knownfor.core.files import write_text
+from knownfor.workspace.storage import database
 
 _FOLDER = "privacy"
 _KEY, _SWITCH, _ERASURE = f"{_FOLDER}/key", f"{_FOLDER}/pseudonyms-on", f"{_FOLDER}/last-erasure"

@@ -4,8 +4,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from knownfor.errors import InputError, suggest
-from knownfor.workspace import aliases, database
+from knownfor.core.errors import InputError, suggest
+from knownfor.workspace.imports import aliases
+from knownfor.workspace.storage import database
 
 _KNOWN = f"""
     SELECT account_id, coalesce(topic, '') AS topic, stance, labelled FROM (

@@ -4,7 +4,7 @@ import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from knownfor.text.tokens import tokens_of
-from knownfor.workspace.derived import derive
+from knownfor.workspace.storage.derived import derive
 
 # Not the @ of an e-mail or web address. The name may go on as a domain: @ann.bsky.social, @ann@example.org.
 _MENTION = r"(?:^|[^\w/@])[@＠](\w+(?:[.@-]\w+)*)"

@@ -3,13 +3,15 @@
 import hashlib
 from dataclasses import dataclass
 from datetime import datetime
+from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
-from knownfor.ingest.receipt import Receipt
+from knownfor.data.receipt import Receipt
 from knownfor.workspace.corrections import decisions
-from knownfor.workspace.derived import imports_digest
 from knownfor.workspace.places import place_accounts
+from knownfor.workspace.storage import database
+from knownfor.workspace.storage.derived import imports_digest
 
 _COUNTS = {
     "accounts": "SELECT count(*) FROM account_ids",
@@ -38,6 +40,11 @@ def counts(db: DuckDBPyConnection) -> dict[str, int]:
 def fingerprint(db: DuckDBPyConnection) -> str:
     """Names the state of the data: the same imports, corrections and stand-in switch give the same value anywhere."""
     return hashlib.sha256((imports_digest(db) + decisions(db)).encode()).hexdigest()[:16]
+
+
+def read_fingerprint(folder: Path) -> str:
+    with database.reading(folder) as db:
+        return fingerprint(db)
 
 
 def past_imports(db: DuckDBPyConnection) -> list[PastImport]:

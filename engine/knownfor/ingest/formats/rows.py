@@ -7,10 +7,10 @@ from typing import Any
 
 import pyarrow as pa
 
+from knownfor.data.tables import REQUIRED
 from knownfor.ingest.batch import Batch, Origin, cell_text, text_array, trimmed
 from knownfor.ingest.identifiers import account_named
 from knownfor.ingest.questions import Answer, Question, Subject, UnansweredError
-from knownfor.ingest.tables import REQUIRED
 from knownfor.ingest.ties import Tie, tie_of
 
 Record = dict[str, Any]

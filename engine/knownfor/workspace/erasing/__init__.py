@@ -4,17 +4,18 @@ The database goes last, and by one rename. So after a crash the account is still
 """
 
 import shutil
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from knownfor.errors import InputError, MissingDataError, WorkspaceError
-from knownfor.files import SCRATCH
-from knownfor.progress import Progress
-from knownfor.wording import counted
-from knownfor.workspace import database, privacy
+from knownfor.core.errors import InputError, MissingDataError, WorkspaceError
+from knownfor.core.files import SCRATCH
+from knownfor.core.progress import Progress
+from knownfor.core.wording import counted
+from knownfor.workspace import privacy
 from knownfor.workspace.erasing import results, rows
 from knownfor.workspace.erasing.subject import identify
-from knownfor.workspace.jobs import jobs_of
+from knownfor.workspace.storage import database
 
 
 @dataclass(frozen=True)
@@ -34,28 +35,29 @@ class Erasure:
         return f"{name}, with {', '.join(parts)}" if parts else name
 
 
-def erase(folder: Path, name: str, preview: bool, progress: Progress) -> Erasure:
+def erase(
+    folder: Path, name: str, preview: bool, progress: Progress, stop_fits: Callable[[], None], reasons: results.Reasons
+) -> Erasure:
     if not database.stamp(folder):
         raise MissingDataError(f"The workspace at {folder} is empty, so there is nobody to erase.")
     progress(0, "Finding the account")
     with database.reading(folder) as db:
         subject = identify(db, folder, name)
         counts = rows.count(db, subject)
-    counts["saved run"] = sum(results.scrub(run, subject, write=False) for run in results.folders(folder))
+    counts["saved run"] = sum(results.scrub(run, subject, reasons, write=False) for run in results.folders(folder))
     if not subject.is_stored and not any(counts.values()):
         raise InputError(f"No account has the id or handle {name}. `knownfor search` finds accounts.")
     if preview:
         return Erasure(subject.account_id, subject.handle, counts)
 
     try:
-        for job in jobs_of(folder):
-            job.cancel()
+        stop_fits()
         with database.scratch(bounded=True) as db, database.rewriting(db, folder):
             privacy.mark_erasure(folder)
             subject = identify(db, folder, subject.account_id)
             progress(0.3, "Erasing it from the saved runs")
             for run in results.folders(folder):
-                results.scrub(run, subject, write=True)
+                results.scrub(run, subject, reasons, write=True)
             for leftover in _disposable(folder):
                 shutil.rmtree(leftover) if leftover.is_dir() else leftover.unlink()
             progress(0.6, "Rewriting the data without it")

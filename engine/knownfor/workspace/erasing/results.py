@@ -1,17 +1,19 @@
 """Erasing an account from a saved run. It reads the files themselves, so it also reaches a run that nothing lists."""
 
 import json
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from knownfor.files import replacing, write_text
-from knownfor.packed_table import write_parquet
+from knownfor.core.files import replacing, write_text
+from knownfor.core.packed_table import write_parquet
 from knownfor.workspace.erasing.mentions import ERASED
 from knownfor.workspace.erasing.subject import Subject
 from knownfor.workspace.runs import check_format
 
+Reasons = Callable[[pd.DataFrame], pd.Series]
 NOTE = "An account was erased from this run after it was fitted, so ranks may have gaps."
 _EDITED = "-edited"
 _LABELS = ("similar_to", "writes_like")
@@ -27,15 +29,17 @@ def folders(workspace: Path) -> list[Path]:
     return runs
 
 
-def scrub(run: Path, subject: Subject, write: bool) -> bool:
+def scrub(run: Path, subject: Subject, reasons: Reasons, write: bool) -> bool:
     """Whether the run holds the account."""
-    tables = {path: table for path in run.glob("*.parquet") if (table := _without(path, subject)) is not None}
+    tables = {path: table for path in run.glob("*.parquet") if (table := _without(path, subject, reasons)) is not None}
     record_path = run / "run.json"
     try:
         record = json.loads(record_path.read_bytes())
     except (FileNotFoundError, ValueError):
         record = {}
-    cleaned = record | {name: _json(record[name], subject) for name in ("request", "notes") if name in record}
+    cleaned = record | {
+        name: _json(record[name], subject) for name in ("request", "notes", "headline") if name in record
+    }
     if not tables and cleaned == record:
         return False
     if write:
@@ -52,9 +56,8 @@ def scrub(run: Path, subject: Subject, write: bool) -> bool:
     return True
 
 
-def _without(path: Path, subject: Subject) -> pd.DataFrame | None:
+def _without(path: Path, subject: Subject, reasons: Reasons) -> pd.DataFrame | None:
     """None if the table does not hold the account."""
-    from knownfor.recommend.reasons import reasons
 
     table = pd.read_parquet(path)
     own = table.filter(regex="_id$").isin(subject.ids).any(axis=1)

@@ -6,12 +6,12 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection
 
-from knownfor.workspace import aliases
-from knownfor.workspace.database import sql_literal
-from knownfor.workspace.derived import ERASURE
 from knownfor.workspace.erasing.mentions import Mentions
 from knownfor.workspace.erasing.subject import Subject
-from knownfor.workspace.repeats import SAMENESS, hide_repeats
+from knownfor.workspace.imports import aliases
+from knownfor.workspace.imports.repeats import SAMENESS, hide_repeats
+from knownfor.workspace.storage.database import sql_literal
+from knownfor.workspace.storage.derived import ERASURE
 
 _ACCOUNT, _LIST = "IN (FROM erased_accounts)", "IN (FROM erased_lists)"
 _OWN_POST = f"author {_ACCOUNT}"

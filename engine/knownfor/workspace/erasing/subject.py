@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from duckdb import DuckDBPyConnection
 
-from knownfor.errors import InputError
+from knownfor.core.errors import InputError
 from knownfor.workspace.erasing.mentions import Mentions
 from knownfor.workspace.places import place_accounts
 

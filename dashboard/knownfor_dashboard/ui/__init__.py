@@ -1,0 +1,1 @@
+"""Widgets, charts and maps that several pages share."""

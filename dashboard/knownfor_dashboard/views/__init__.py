@@ -1,0 +1,1 @@
+"""One folder for each page: `page.py` and its tabs."""

@@ -1,0 +1,150 @@
+"""One author: the evidence behind their score, how they moved, and who is like-minded."""
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from knownfor.core.wording import counted
+from knownfor.tasks.biaswatch.dispute import Dispute
+from knownfor.tasks.biaswatch.like_minded import CONTENT_WEIGHTS
+from knownfor_dashboard.session import navigation
+from knownfor_dashboard.ui import charts, downloads, palette, widgets
+from knownfor_dashboard.views.biaswatch.common import SCORE, open_author
+
+_PARTS = {"seeds": "Seeds they used", "text": "What they wrote", "reposts": "Repost ties", "camp_sizes": "Camps' sizes"}
+_MOST_POSTS = 500
+
+
+def show(dispute: Dispute) -> None:
+    author = _choose(dispute)
+    anchor = "" if not author.anchor else f" An anchor of the {'pro' if author.anchor > 0 else 'anti'} side."
+    standing = (
+        "has no score: nothing ties them to either side"
+        if pd.isna(author.score)
+        else f"scores {author.score:+.2f}, {author.side}"
+    )
+    basis = f"From {counted(author.posts, 'post')}; reposted by {counted(author.reposted_by, 'author')}.{anchor}"
+    widgets.heading(
+        f"{author.label} {standing}", f"{basis} A score is an inference from these posts, and can be wrong."
+    )
+
+    navigation.link_account(author.account_id)
+    left, right = st.columns([2, 3]) if pd.notna(author.get("from_text")) else (None, st.container())
+    if left:
+        with left:
+            st.markdown("**What the score is made of**")
+            _parts(author)
+            st.caption("The parts add up to the log-odds z, and the score is z / (|z| + 3).")
+    with right:
+        st.markdown("**How their posts leaned over time**")
+        _movement(dispute, author.account_id)
+
+    left, right = st.columns(2)
+    with left:
+        st.markdown("**Their hashtags**, and who else uses them")
+        counts = {"posts": "Posts", "pro_authors": "Pro authors", "anti_authors": "Anti authors"}
+        columns = {"hashtag": "Hashtag"} | {column: widgets.number(label) for column, label in counts.items()}
+        widgets.table(dispute.hashtags_of(author.account_id), columns | {"theme_of": "Theme of"}, height=280)
+    with right:
+        st.markdown("**Their neighbours**")
+        columns = {"label": "Author", "tie": "Tie", "similarity": widgets.number("Text likeness", 2), "score": SCORE}
+        widgets.table(
+            dispute.neighbours(author.account_id), columns, f"neighbours-{author.account_id}", open_author, height=280
+        )
+
+    st.markdown("**Their posts**, the most telling first")
+    posts = dispute.posts(author.account_id).sort_values("lean", key=abs, ascending=False).head(_MOST_POSTS)
+    columns = {
+        "created_at": st.column_config.DatetimeColumn("UTC", format="YYYY-MM-DD", width=90),
+        "lean": widgets.number("Lean", 1, "1 is a typical pro post, and -1 a typical anti one", width=50),
+        "repost_of": st.column_config.TextColumn("Repost of", width=120),
+        "text": st.column_config.TextColumn("Post", width=900),
+    }
+    widgets.table(posts, columns, **widgets.tall_rows(len(posts)))
+    downloads.offer("These posts", posts.drop(columns="label"), "posts")
+    _like_minded(dispute, author.account_id)
+
+
+def _choose(dispute: Dispute) -> pd.Series:
+    """The author in the URL, which clicks elsewhere on the page also set; at first, the most prolific."""
+    rows, name = list(dispute.people.nlargest(widgets.MOST_OPTIONS, "posts").index), st.query_params.get("author")
+    with widgets.explaining_errors():
+        rows.insert(0, dispute.author(name) if name else rows[0])
+    labels, key = (
+        dispute.data.accounts.unique_labels(dispute.corpus.authors[list(dict.fromkeys(rows))]),
+        f"author-{name}",
+    )
+    st.selectbox(
+        "Author",
+        labels,
+        accept_new_options=True,
+        width=320,
+        key=key,
+        help="Choose one, or type any handle or id.",
+        on_change=lambda: widgets.remember_in_url("author", st.session_state[key]),
+    )
+    return dispute.people.iloc[rows[0]]
+
+
+def _parts(author: pd.Series) -> None:
+    values = [author[f"from_{part}"] for part in _PARTS]
+    colours = [palette.side_colour(1 if value > 0 else -1) for value in values]
+    figure = go.Figure(
+        go.Bar(
+            y=list(_PARTS.values()),
+            x=values,
+            orientation="h",
+            marker_color=colours,
+            texttemplate="%{x:+.1f}",
+            hoverinfo="skip",
+        )
+    )
+    reach = 1.15 * max(*map(abs, values), 1)
+    figure.update_xaxes(
+        title="← anti   log-odds   pro →", range=[-reach, reach], zeroline=True, zerolinecolor=palette.ink()
+    )
+    figure.update_yaxes(autorange="reversed")
+    charts.show(figure, "author-parts", "The evidence that adds up to the score", 240)
+
+
+def _movement(dispute: Dispute, account_id: str) -> None:
+    movement = dispute.movement(account_id)
+    if movement.empty:
+        st.info("None of their posts has both a date and a lean.")
+        return
+    marker = {
+        "color": [palette.side_colour(1 if lean > 0 else -1) for lean in movement.lean],
+        "size": 6 + 12 * (movement.posts / movement.posts.max()) ** 0.5,
+        "opacity": 1,
+    }
+    figure = go.Figure(
+        go.Scatter(
+            x=movement.period,
+            y=movement.lean,
+            customdata=movement.posts,
+            mode="lines+markers",
+            marker=marker,
+            line={"color": palette.muted(), "width": 1},
+            hovertemplate="%{x|%d %b %Y}: %{y:+.1f}, from %{customdata} posts<extra></extra>",
+        )
+    )
+    reach = 1.2 * max(movement.lean.abs().max(), 1)
+    figure.update_yaxes(title="← anti   pro →", range=[-reach, reach], zeroline=True, zerolinecolor=palette.ink())
+    charts.show(figure, "movement", "The lean of the author's posts in each period", 240)
+
+
+def _like_minded(dispute: Dispute, account_id: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        widgets.heading("Like-minded accounts to follow", "Ranked by likeness of content and, if weighted, of opinion.")
+        approach = widgets.switch(
+            "Approach", list(CONTENT_WEIGHTS), "approach", format_func=str.capitalize, label_visibility="collapsed"
+        )
+    table = dispute.like_minded(account_id, approach=approach)
+    columns = {
+        "label": "Author",
+        "score": SCORE,
+        "content": widgets.number("Content likeness", 2),
+        "opinion": widgets.number("Opinion likeness", 2),
+    } | ({"followed": "Followed already"} if dispute.data.follows.nnz else {})
+    widgets.table(table, columns, f"like-minded-{account_id}", open_author, height=280)
+    downloads.offer("These accounts", table.drop(columns="label"), "like-minded")

@@ -1,0 +1,35 @@
+"""What the BiasWatch views share."""
+
+import pandas as pd
+import streamlit as st
+
+from knownfor.tasks.biaswatch.dispute import Dispute
+from knownfor_dashboard.ui import widgets
+
+THEME_SIDES = {1: "pro", -1: "anti", 0: "shared"}
+SCORE = widgets.number("Score", 2, width=55)
+AUTHOR_TAB = "One author"
+
+
+def side_name(dispute: Dispute, side: int) -> str:
+    seeds = dispute.options.pro if side > 0 else dispute.options.anti
+    return f"{THEME_SIDES[side].capitalize()}: #{seeds[0]}" + (f" and {len(seeds) - 1} more" if len(seeds) > 1 else "")
+
+
+def open_author(author: pd.Series) -> None:
+    widgets.remember_in_url("author", author.account_id)
+    st.session_state["view"] = AUTHOR_TAB
+
+
+def posts_table(posts: pd.DataFrame, key: str, text_width: int, lines: int = 4) -> None:
+    """Example posts, each leading to its author."""
+    columns = {
+        "created_at": st.column_config.DatetimeColumn("UTC", format="YYYY-MM-DD", width=90),
+        "label": st.column_config.TextColumn("First posted by", width=130),
+        "score": SCORE,
+        "copies": widgets.number("Copies", meaning="Posts with this very text, reposts included", width=55),
+        "text": st.column_config.TextColumn("Post", width=text_width),
+    }
+    if posts.created_at.isna().all():
+        del columns["created_at"]
+    widgets.table(posts, columns, key, open_author, **widgets.tall_rows(len(posts), lines))

@@ -1,0 +1,101 @@
+"""The controls that answer a file's question, and the column mapper."""
+
+from typing import Any, cast
+
+import pandas as pd
+import streamlit as st
+
+from knownfor.ingest.mapping.matching import usual_layouts
+from knownfor.ingest.preview import Preview
+from knownfor.ingest.questions import Answer
+
+_ACCOUNT = "Its id, @handle or address"
+_CHOICES = {
+    "accounts": {
+        "On a list": "members_of",
+        "Followers of an account": "followers_of",
+        "Followed by an account": "followed_by",
+        "Just accounts": "as_is",
+    },
+    "lists": {"One account is on them all": "lists_with", "Just lists": "as_is"},
+}
+_ROLE_LABELS = {
+    "author": "Author's handle",
+    "curator": "Curator's handle",
+    "member": "Member's handle",
+    "follower": "Follower's handle",
+    "followee": "Followee's handle",
+    "repost_of_author": "Reposted author's handle",
+    "repost_of_author_id": "Reposted author's id",
+    "repost_of_post_id": "Reposted post's id",
+    "row_id": "Row's own id",
+    "created_at": "Time",
+}
+_MOST_COLUMNS = 40
+
+
+def ask(subject: str, key: str, several: bool) -> Answer:
+    """Empty until the answer is complete."""
+    if subject == "owner":
+        owner = st.text_input("Whose is it?", key=f"owner-{key}", placeholder=_ACCOUNT, width=360).strip()
+        return {"owner": owner} if owner else {}
+    choice = st.segmented_control(f"These {subject} are", list(_CHOICES[subject]), key=f"tie-{key}")
+    if not choice:
+        return {}
+    tie = _CHOICES[subject][choice]
+    if tie == "as_is":
+        return {"as_is": True}
+    fields = {tie: ("Which account?", _ACCOUNT)}
+    if tie == "members_of":
+        fields = {
+            tie: ("Which list?", "Its id, address or name"),
+            "owner": ("Its owner", "Optional; another file may say"),
+            "list_name": ("Its name", "Optional; another file may say"),
+        }
+    answer = {
+        name: column.text_input(label, key=f"{name}-{key}", placeholder=hint).strip()
+        for column, (name, (label, hint)) in zip(st.columns(3), fields.items(), strict=False)
+    }
+    if several:
+        st.caption("Write {digits} for the number in each file's name, or {stem} for the whole name.")
+    return cast(Answer, answer) if answer[tie] else {}
+
+
+def map_columns(file: Preview, key: str) -> Answer:
+    """Empty until the analyst changes something."""
+    header, layouts = [name for name in dict.fromkeys(file.header) if name], usual_layouts()
+    cells = pd.DataFrame(
+        [dict(zip(file.header, row, strict=False)) for row in file.cells], columns=header[:_MOST_COLUMNS]
+    )
+    st.dataframe(cells, hide_index=True, height="content")
+    tables = sorted(layouts, key=lambda table: table == "stances")
+    table = st.segmented_control("Each row is one of", tables, default=file.table, required=True, key=f"table-{key}")
+    layout = layouts[table or file.table]
+    needed = [role for group in layout.needs for role in group]
+    matched = file.columns if table == file.table else {}
+    columns: dict[str, Any] = {}
+    with st.container(horizontal=True):
+        for role in dict.fromkeys([*needed, *layout.roles]):
+            label = _ROLE_LABELS.get(role, role.replace("_", " ").capitalize())
+            columns[role] = st.selectbox(
+                f"**{label}**" if role in needed else label,
+                header,
+                index=header.index(matched[role]) if role in matched else None,
+                placeholder="None",
+                key=f"{table}-{role}-{key}",
+                width=190,
+            )
+    needs = "; ".join(
+        " or ".join(_ROLE_LABELS.get(role, role.replace("_", " ")).lower() for role in group) for group in layout.needs
+    )
+    st.caption(f"Needed: {needs}. Your mapping is remembered for files with these columns.")
+    answer: Answer = {}
+    authorless = columns.get("text") and not (columns["author"] or columns["author_id"])
+    if authorless and (
+        owner := st.text_input("Or who wrote them all?", key=f"by-{key}", placeholder=_ACCOUNT, width=360)
+    ):
+        answer["owner"] = owner
+    chosen = {role: column for role, column in columns.items() if column}
+    if chosen and chosen != file.columns:
+        answer["columns"] = {role: column or "" for role, column in columns.items()}
+    return answer

@@ -1,0 +1,68 @@
+"""A card for each chosen file: how it will be read, or what it needs to be told."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from pathlib import PurePath
+
+import pandas as pd
+import streamlit as st
+
+from knownfor.ingest.preview import Preview
+from knownfor.ingest.questions import Answer
+from knownfor_dashboard.ui.escaping import literal
+from knownfor_dashboard.views.data.importing.answers import ask, map_columns
+
+_ASKED_SINGLY = 8
+
+
+def show(files: list[Preview], answered: Callable[[dict[str, Answer]], list[Preview]]) -> dict[str, Answer]:
+    """Gives the answers by file. `answered` previews the files again with them."""
+    answers: dict[str, Answer] = {}
+    results = []
+    for group in _groups(files):
+        file = group[0]
+        name = file.source + (f" (and {len(group) - 1:,} more like it)" if group[1:] else "")
+        title = f"{name} {file.question.doubt}" if file.question else f"{name}: {file.table} ({file.format})"
+        icon = ":material/help:" if file.question else ":material/check:"
+        with st.expander(literal(title), expanded=bool(file.question) or len(files) == 1, icon=icon):
+            answer = _controls(file, several=len(group) > 1)
+            results.append((file, st.container()))
+        answers |= {each.source: answer for each in group if answer}
+    now = {file.source: file for file in (answered(answers) if answers else files)}
+    for file, place in results:
+        if result := now.get(file.source):
+            with place:
+                _result(result, file.source in answers)
+    return answers
+
+
+def _groups(files: list[Preview]) -> list[list[Preview]]:
+    """Files that can share a card: those with one header, an archive's, and great numbers of one kind."""
+    groups: defaultdict[object, list[Preview]] = defaultdict(list)
+    files = sorted({file.source: file for file in files}.values(), key=lambda file: (not file.question, file.source))
+    few = sum(file.question is not None for file in files) <= _ASKED_SINGLY
+    for file in files:
+        subject = file.question and file.question.subject
+        if file.header or not subject:
+            groups[file.header, file.format, file.table].append(file)
+        elif subject == "owner":
+            groups[PurePath(file.source).parent, PurePath(file.source).suffix].append(file)
+        else:
+            groups[file.source if few else "", subject].append(file)
+    return list(groups.values())
+
+
+def _controls(file: Preview, several: bool) -> Answer:
+    key = file.source + repr(file.header)
+    if not file.question:
+        return map_columns(file, key) if file.header and st.toggle("Map its columns", key=f"map-{key}") else {}
+    answer = map_columns(file, key) if file.header else ask(file.question.subject, key, several)
+    return {"skip": True} if st.checkbox("Leave it out", key=f"skip-{key}") else answer
+
+
+def _result(file: Preview, answered: bool) -> None:
+    if file.rows:
+        st.caption(f"The first {file.table}, as they will be read")
+        st.dataframe(pd.DataFrame(file.rows), hide_index=True, height="content", placeholder="–")
+    elif file.question and answered:
+        st.warning(literal(file.question.text))

@@ -1,0 +1,39 @@
+"""What the tabs for handing over share."""
+
+import streamlit as st
+
+from knownfor_dashboard.session.study import Study
+from knownfor_dashboard.ui import widgets
+
+_GRIDS = (0.25, 0.5, 1.0, 2.0, 5.0)
+
+
+def pseudonym_switch(study: Study) -> bool:
+    """The workspace's lasting switch. Its state is part of the key, as a command or another tab may change it."""
+    on = study.workspace.pseudonyms()
+
+    def flip() -> None:
+        with widgets.explaining_errors():
+            study.workspace.pseudonyms(not on)
+
+    st.toggle(
+        "Use pseudonyms",
+        on,
+        key=f"pseudonyms-{study.name}-{on}",
+        on_change=flip,
+        help="For every download, report and command of this workspace, until you switch it off.",
+    )
+    return on
+
+
+def atlas_choices(study: Study) -> tuple[str | None, float]:
+    """A topic and a grid. Pseudonyms allow no cell below 1°."""
+    topic = widgets.choose_topic(study.dataset("listings").listings, study.url_name("topic"))
+    grids = [grid for grid in _GRIDS if grid >= 1 or not study.workspace.pseudonyms()]
+    grid = widgets.choice("Cell size", grids, "cells", index=grids.index(1), format_func="{:g}°".format, width=110)
+    return topic, grid
+
+
+def has_atlas(study: Study, topic: str | None = None) -> bool:
+    data = study.dataset("listings")
+    return bool(data.accounts.located[data.listings.on_topic(topic).curators].any())

@@ -1,0 +1,109 @@
+"""What accounts are known for, and where."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from knownfor.api._frames import frame_of, ranking_request
+from knownfor.core.errors import MissingDataError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from knownfor.api.workspace import Workspace
+    from knownfor.core.request import Request
+    from knownfor.tasks.geo_topic.inspection import Inspection
+
+
+def known_for(
+    self: Workspace,
+    k: int = 5,
+    account: str | None = None,
+    tag: str | None = None,
+    unlisted: bool = False,
+    model: str | None = None,
+    seed: int = 0,
+    settings: Mapping[str, Any] | None = None,
+) -> pd.DataFrame:
+    """Predicts what each account is known for, also if nobody has listed it.
+
+    Args:
+        k: How many tags for each account.
+        account: Only this account.
+        tag: Only the accounts that have this tag among their first ten (or `k`, if that is more), likeliest first.
+        unlisted: Only the accounts that are on no list.
+        model: Which model to use. `knownfor models` lists them, and the default is the best one.
+        seed: The same seed gives the same result.
+        settings: The model's settings that are to be changed, such as `{"factors": 64}`.
+
+    Returns:
+        `account_id`, `rank`, `tag` and `score` for every account with any evidence. `given` says whether curators
+        have given the account that tag already, and `evidence` says what is known of the account.
+    """
+    from knownfor.tasks.known_for.search import holders
+    from knownfor.tasks.known_for.task import TASK
+
+    request = ranking_request(TASK, k, model, settings, seed)
+    if tag is None:
+        table = _ranked(self, request, account, k)
+    else:
+        table = holders(_ranked(self, request, account, request.options["k"]), tag)
+    return table[table.curators == 0].reset_index(drop=True) if unlisted else table
+
+
+def geo_topic(
+    self: Workspace,
+    k: int = 10,
+    account: str | None = None,
+    model: str | None = None,
+    seed: int = 0,
+    settings: Mapping[str, Any] | None = None,
+) -> pd.DataFrame:
+    """Predicts where each member is known for what, beyond what the listings show.
+
+    Args:
+        k: How many pairs of a tag and a place for each member.
+        account: Only this member.
+        model: Which model to use. `knownfor models` lists them, and the default is the best one.
+        seed: The same seed gives the same result.
+        settings: The model's settings that are to be changed, such as `{"factors": 64}`.
+
+    Returns:
+        `account_id`, `rank`, `tag`, `latitude`, `longitude` and `score`. The point is the centre of a map cell from
+        which no curator has given the member that tag yet.
+    """
+    from knownfor.tasks.geo_topic.task import TASK
+
+    return _ranked(self, ranking_request(TASK, k, model, settings, seed), account, k)
+
+
+def inspect_geo_topic(
+    self: Workspace, model: str | None = None, seed: int = 0, settings: Mapping[str, Any] | None = None
+) -> Inspection:
+    """Opens a geo-topic model, to ask it about any account, tag or place.
+
+    Args:
+        model: Which model to use. `knownfor models` lists them, and the default is the best one.
+        seed: The same seed gives the same result.
+        settings: The model's settings that are to be changed, such as `{"factors": 64}`.
+
+    Returns:
+        An object with `tags(account)`, `map(account, tag)` and `known_in(cell)`, which each give a frame of what was
+        `observed` beside what is `predicted`.
+    """
+    from knownfor.tasks.geo_topic.inspection import Inspection
+    from knownfor.tasks.geo_topic.task import TASK
+
+    chosen = TASK.model_of(TASK.request(model, settings, seed))
+    return Inspection.of(self.dataset(*TASK.parts), chosen, seed, self.progress)
+
+
+def _ranked(study: Workspace, request: Request, account: str | None, depth: int) -> pd.DataFrame:
+    if account is None:
+        return frame_of(study.fit(request), depth=depth)
+    account_id = study.dataset().accounts.find_id(account)
+    table = frame_of(study.fit(request), account_id=account_id, depth=depth)
+    if table.empty:
+        raise MissingDataError(f"The model {request.model} has no evidence on {account}. Import more about it.")
+    return table

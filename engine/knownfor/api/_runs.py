@@ -1,0 +1,177 @@
+"""Requests, and the runs that answer them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from knownfor.api._frames import frame_of
+from knownfor.core import stand_in
+from knownfor.workspace import runs as stored
+from knownfor.workspace.storage import database
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from knownfor.api.workspace import Workspace
+    from knownfor.core.request import Request
+    from knownfor.core.run import Run
+    from knownfor.core.task import AnyTask
+    from knownfor.running.fitting import Outcome
+    from knownfor.running.runner import Runner
+
+_RUN_COLUMNS = "run task model options seed seconds data created_at settings fingerprint versions"
+
+
+def tasks(self: Workspace) -> Mapping[str, AnyTask]:
+    """Gives every task by its name, with its `title`, its `models` and how they are compared."""
+    from knownfor.running.registry import TASKS
+
+    return TASKS
+
+
+def request(
+    self: Workspace,
+    task: str,
+    model: str | None = None,
+    settings: Mapping[str, Any] | None = None,
+    seed: int = 0,
+    **options: Any,
+) -> Request:
+    """Checks a question to a task and fills in every default, without fitting anything.
+
+    Args:
+        task: The task's name.
+        model: The model's name. The default is the task's best one.
+        settings: The model's settings that are to be changed.
+        seed: The same seed gives the same result.
+        options: What is asked, such as `k`, `topic`, or `pro` and `anti`.
+    """
+    from knownfor.running.registry import find_task
+
+    return find_task(task).request(model, settings, seed, **options)
+
+
+def fit(self: Workspace, request: Request, afresh: bool = False) -> Run:
+    """Gives the run that answers a request on the present data, and makes it its task's current run.
+
+    Args:
+        request: From `request` or `comparison`.
+        afresh: Fit it even if a saved run answers it.
+    """
+    return runner_of(self).fit(request, afresh)
+
+
+def fit_all(self: Workspace, requests: Sequence[Request], afresh: bool = False) -> list[Outcome]:
+    """Fits several requests side by side.
+
+    Returns:
+        For each request its run, or the error that says why the data cannot answer it.
+    """
+    return runner_of(self).fit_all(requests, afresh)
+
+
+def saved_run(self: Workspace, request: Request) -> Run | None:
+    """Gives the saved run that answers a request on the present data, or None. It fits nothing."""
+    fingerprint = self.fingerprint()
+    return next((run for run in self.saved_runs() if run.answers(request, fingerprint)), None)
+
+
+def saved_runs(self: Workspace) -> list[Run]:
+    """Gives every saved run, newest first. `runs` gives them as a table."""
+    return stored.list_runs(self.folder)
+
+
+def current_runs(self: Workspace) -> list[Run]:
+    """Gives the fit, and then the comparison, that stand for each task in a report or an export.
+
+    Each is the one that you asked for last, among those on the present data that answer for everyone.
+    """
+    from knownfor.running.current import current_runs
+
+    return current_runs(self.saved_runs(), self.fingerprint())
+
+
+def choose_run(self: Workspace, run: Run) -> None:
+    """Makes a saved run its task's current one, as asking for it through `fit` would."""
+    stored.mark_chosen(run)
+
+
+def run(self: Workspace, run_id: str) -> Run:
+    """Gives the saved run with this id, with its `request`, its `notes` and its `tables`."""
+    return stored.find_run(self.folder, run_id)
+
+
+def runs(self: Workspace) -> pd.DataFrame:
+    """Lists every saved fit and comparison, newest first.
+
+    Returns:
+        The `run`'s id, what was asked, and the versions that answered. `data` is "current", or "older" if the
+        workspace has changed since.
+    """
+    import pandas as pd
+
+    from knownfor.running.registry import describe_options, describe_settings
+
+    fingerprint = self.fingerprint()
+    saved = self.saved_runs()
+    rows = [
+        {
+            "run": run.id,
+            "task": run.request.task,
+            "model": run.request.model,
+            "options": describe_options(run.request),
+            "seed": run.request.seed,
+            "seconds": round(run.record.seconds, 1),
+            "data": "current" if run.record.fingerprint == fingerprint else "older",
+            "created_at": run.record.created_at.replace(tzinfo=None, microsecond=0),
+            "settings": describe_settings(run.request),
+            "fingerprint": run.record.fingerprint,
+            "versions": ", ".join(f"{name} {version}" for name, version in run.record.versions.items()),
+        }
+        for run in saved
+    ]
+    table = pd.DataFrame(rows, columns=_RUN_COLUMNS.split())
+    if any(run.record.stand_in for run in saved):
+        table[stand_in.COLUMN] = [stand_in.SOURCE if run.record.stand_in else None for run in saved]
+    return table
+
+
+def result(self: Workspace, run_id: str, table: str | None = None) -> pd.DataFrame:
+    """Gives a table of a saved run, also if the data has changed since.
+
+    Args:
+        run_id: From `runs`, or from a result's `attrs["run"]`.
+        table: The table's name. By default it is the run's main one.
+    """
+    saved = self.run(run_id)
+    frame = frame_of(saved, table)
+    if saved.record.fingerprint != self.fingerprint():
+        frame.attrs["notes"].append("This run is out of date: the data has changed since it was fitted.")
+    return frame
+
+
+def rerun(self: Workspace, run_id: str) -> pd.DataFrame:
+    """Fits a saved run or comparison again, from nothing but the data and its request.
+
+    Returns:
+        The new run's main table. `attrs["identical"]` says whether the result is the same, and the last of
+        `attrs["notes"]` says what has changed if it is not.
+    """
+    again, reproduction = runner_of(self).rerun(run_id)
+    frame = frame_of(again)
+    frame.attrs["identical"] = reproduction.identical
+    frame.attrs["notes"].append(str(reproduction))
+    return frame
+
+
+def delete_run(self: Workspace, run_id: str) -> None:
+    """Removes a saved run for good. The data is untouched."""
+    database.check_version(self.folder)
+    stored.delete_run(self.run(run_id))
+
+
+def runner_of(study: Workspace) -> Runner:
+    from knownfor.running.runner import Runner
+
+    return Runner(study.folder, study.progress, study.cluster)

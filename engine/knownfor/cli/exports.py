@@ -1,0 +1,98 @@
+"""The commands that hand results over, and those that protect the people in them."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+from typer import Argument, Option
+
+from knownfor.cli.options import Folder, Topic, destination, opened
+from knownfor.cli.output import hand_over, printable, remark
+from knownfor.core.errors import InputError
+from knownfor.output.export.destination import EXPORT_ENDINGS, REPORT_ENDINGS
+
+Disguise = Annotated[
+    bool | None,
+    Option("--pseudonyms/--no-pseudonyms", help="This once. Default: as `knownfor pseudonyms` says."),
+]
+
+
+def register(app: typer.Typer) -> None:
+    for command in (export, report, pseudonyms, erase):
+        app.command()(command)
+
+
+def export(
+    what: Annotated[
+        str, Argument(help="accounts, stances, experts, cells, list-network, repost-network, or a run's id.")
+    ],
+    workspace: Folder = None,
+    table: Annotated[str | None, Option(metavar="NAME", help="Which of a run's tables. Default: its main one.")] = None,
+    topic: Topic = None,
+    grid: Annotated[float | None, Option(metavar="DEGREES", help="The side of a cell. Default: 1.")] = None,
+    scores: Annotated[
+        list[str] | None, Option(metavar="RUN", help="Score a network's nodes by this run. Default: the newest ones.")
+    ] = None,
+    disguise: Disguise = None,
+    out: Annotated[
+        Path | None, destination(EXPORT_ENDINGS, "Write it as .csv, .parquet, .xlsx, .geojson or .gexf.")
+    ] = None,
+) -> None:
+    """Write accounts, maps, networks, or a table of a saved run."""
+    with opened(workspace) as study:
+        prepared = study.prepare_export(what, table=table, topic=topic, grid=grid, scores=scores, pseudonyms=disguise)
+    hand_over(prepared, out, list(prepared.table.columns[:6]))
+
+
+def report(
+    results: Annotated[
+        list[str] | None,
+        Argument(metavar="[RESULT...]", help="`atlas` and runs' ids. Default: the Atlas and each task's newest run."),
+    ] = None,
+    workspace: Folder = None,
+    topic: Annotated[str | None, Option(metavar="T", help="The Atlas's topic.")] = None,
+    grid: Annotated[float, Option(metavar="DEGREES", help="The side of the Atlas's cells.")] = 1.0,
+    title: Annotated[str | None, Option(metavar="TEXT")] = None,
+    disguise: Disguise = None,
+    out: Annotated[Path, destination(REPORT_ENDINGS, "The file to write.")] = Path("knownfor-report.html"),
+) -> None:
+    """Write one offline HTML file with figures, maps, tables and methods."""
+    with opened(workspace) as study:
+        disguised = study.pseudonyms() if disguise is None else disguise
+        study.report(out, results or None, topic=topic, grid=grid, title=title, pseudonyms=disguised)
+    remark(f"Wrote the report to {out}. It {'uses pseudonyms' if disguised else 'names accounts'}.")
+
+
+def pseudonyms(
+    switch: Annotated[Literal["on", "off"] | None, Argument(help="Leave it out to see which it is.")] = None,
+    workspace: Folder = None,
+    who: Annotated[str | None, Option(metavar="PSEUDONYM", help="Print the id behind a pseudonym.")] = None,
+) -> None:
+    """Use pseudonyms in every table, download and report of this workspace."""
+    with opened(workspace) as study:
+        on = study.pseudonyms(None if switch is None else switch == "on")
+        answer = ("on" if on else "off") if who is None else study.identify(who)
+    typer.echo(printable(answer))
+    if switch == "on":
+        remark(f"The key stays in {study.folder}. Share the files that you export, never that folder.")
+
+
+def erase(
+    account: Annotated[str, Argument(help="An id or a handle.")],
+    workspace: Folder = None,
+    yes: Annotated[bool, Option("--yes", "-y", help="Do not ask first.")] = False,
+) -> None:
+    """Remove one account from the data and from every saved run, for good."""
+    if not yes:
+        with opened(workspace) as study:
+            planned = study.erase(account, preview=True)
+        if not sys.stdin.isatty():
+            raise InputError(f"This would erase {planned}. It cannot be undone, so add --yes to go ahead.")
+        remark(f"This erases {planned}. It cannot be undone.")
+        if not typer.confirm("Erase?", err=True):
+            raise InputError("Nothing was erased.")
+    with opened(workspace) as study:
+        erased = study.erase(account)
+    typer.echo(printable(f"Erased {erased}."))
+    remark("Your source files, backups and earlier exports still hold the account.")

@@ -1,0 +1,68 @@
+"""Saving files: never half of one, with no scratch left for ever, and marked with the code that made them."""
+
+import hashlib
+import os
+import platform
+import re
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from pathlib import Path
+
+import psutil
+
+DATABASE_FILE = "knownfor.duckdb"
+"""The file that makes a folder a workspace."""
+SCRATCH = ".knownfor-"
+"""How the name of every scratch file and folder starts. It goes on with the machine and the process that own it."""
+_HERE = SCRATCH + hashlib.sha256(platform.node().encode()).hexdigest()[:6]
+_OWNER = re.compile(rf"{re.escape(_HERE)}-(\d{{1,9}})-[0-9a-f]{{8}}")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A scratch path that takes the place of `path` if the block succeeds."""
+    with scratch_path(path.parent) as scratch:
+        yield scratch
+        scratch.replace(path)
+
+
+@contextmanager
+def scratch_folder(parent: Path) -> Iterator[Path]:
+    """A private folder that goes when the block ends."""
+    with scratch_path(parent) as folder:
+        folder.mkdir(0o700)
+        yield folder
+
+
+@contextmanager
+def scratch_path(parent: Path) -> Iterator[Path]:
+    """A new name in `parent`, free again when the block ends. What killed processes left there is cleared first."""
+    with suppress(OSError), os.scandir(parent) as entries:
+        for entry in entries:
+            if (owner := _OWNER.fullmatch(entry.name)) and not psutil.pid_exists(int(owner[1])):
+                _remove(Path(entry))
+    path = parent / f"{_HERE}-{os.getpid()}-{secrets.token_hex(4)}"
+    try:
+        yield path
+    finally:
+        _remove(path)
+
+
+def _remove(path: Path) -> None:
+    with suppress(OSError):
+        shutil.rmtree(path) if path.is_dir() else path.unlink()
+
+
+def write_text(path: Path, text: str) -> None:
+    with replacing(path) as scratch:
+        scratch.write_text(text, encoding="utf-8")
+
+
+@cache
+def code_digest() -> str:
+    """Changes with any edit of the engine, so that nothing derived by other code is taken for this code's."""
+    sources = sorted(Path(__file__).parents[1].rglob("*.py"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:12]

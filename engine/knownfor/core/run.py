@@ -1,0 +1,149 @@
+"""A run: a saved result, as a folder with its record in JSON and its tables in Parquet."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from pydantic import BaseModel, model_validator
+
+from knownfor.core import run_formats, stand_in
+from knownfor.core.errors import InputError, WorkspaceError
+from knownfor.core.files import code_digest
+from knownfor.core.request import Request
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_RECORDED_LIBRARIES = ("numpy", "scipy", "numba", "scikit-learn")
+
+
+class Record(BaseModel):
+    """The contents of `run.json`. The last three fields are those of the `Result`."""
+
+    format: int = run_formats.CURRENT
+    request: Request
+    fingerprint: str
+    """Of the data that it was fitted on."""
+    created_at: datetime
+    seconds: float
+    versions: dict[str, str]
+    notes: list[str]
+    headline: str
+    stand_in: bool
+
+    @model_validator(mode="before")
+    @classmethod
+    def _migrated(cls, stored: Any) -> Any:
+        return run_formats.migrate_record(stored)
+
+
+@dataclass(frozen=True)
+class Reproduction:
+    """Whether fitting a run again gave the same result. `str` says so in a sentence."""
+
+    earlier_run: str
+    identical: bool
+    causes: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        if self.identical:
+            return f"The result is identical to run {self.earlier_run}."
+        return f"The result differs from run {self.earlier_run}: {'; '.join(self.causes)}."
+
+
+@dataclass(frozen=True)
+class Run:
+    folder: Path
+    record: Record
+
+    @property
+    def id(self) -> str:
+        return self.folder.name
+
+    @property
+    def request(self) -> Request:
+        return self.request
+
+    @property
+    def notes(self) -> list[str]:
+        """Everything that a reader must know, as sentences. The finding comes first."""
+        notes = [self.record.headline] if self.record.headline else []
+        notes += self.record.notes
+        if self.record.stand_in:
+            notes.append(stand_in.NOTE)
+        return notes
+
+    @property
+    def tables(self) -> list[str]:
+        return sorted(path.stem for path in self.folder.glob("*.parquet"))
+
+    def table(
+        self, name: str, account_id: str | None = None, depth: int | None = None, columns: list[str] | None = None
+    ) -> "pd.DataFrame":
+        """All its rows, or only those of one account, or down to the rank `depth`. The others are not read."""
+        import pandas as pd
+
+        filters: list[tuple[str, str, str | int]] = []
+        if account_id is not None:
+            filters.append(("account_id", "==", account_id))
+        if depth is not None:
+            filters.append(("rank", "<=", depth))
+        with self._reading(name) as path:
+            table = pd.read_parquet(path, columns=columns, filters=filters or None)
+        return run_formats.migrate_table(table, self.record.format)
+
+    def head(self, name: str, rows: int) -> "tuple[pd.DataFrame, int]":
+        """A table's first rows, and how many it has in all."""
+        from pyarrow import parquet
+
+        with self._reading(name) as path, parquet.ParquetFile(path) as file:
+            first = next(file.iter_batches(rows), file.schema_arrow.empty_table())
+            return run_formats.migrate_table(first.to_pandas(), self.record.format), file.metadata.num_rows
+
+    def answers(self, request: Request, fingerprint: str) -> bool:
+        """Whether fitting `request` on that data, with this code, would reproduce this run."""
+        same_code = self.record.versions["knownfor"] == current_versions()["knownfor"]
+        return same_code and self.record.fingerprint == fingerprint and self.request == request
+
+    def compared_with(self, earlier: "Run") -> Reproduction:
+        same_tables = (same_table(self.table(name), earlier.table(name)) for name in self.tables)
+        if self.tables == earlier.tables and all(same_tables):
+            return Reproduction(earlier.id, identical=True)
+        causes = []
+        if self.record.fingerprint != earlier.record.fingerprint:
+            causes.append("the data has changed")
+        for name, now in self.record.versions.items():
+            then = earlier.record.versions.get(name)
+            if then != now:
+                causes.append(f"{name} was {then} and is {now}")
+        if not causes and "stances" in self.request.options:
+            causes.append("the known stances have changed")
+        return Reproduction(earlier.id, False, tuple(causes or ["another processor may round differently"]))
+
+    @contextmanager
+    def _reading(self, name: str) -> Iterator[Path]:
+        tables = self.tables
+        if tables and name not in tables:
+            raise InputError(f"Run {self.id} has no table {name}. It has: {', '.join(tables)}.")
+        try:
+            yield self.folder / f"{name}.parquet"
+        except (OSError, ValueError) as error:
+            if self.folder.exists():
+                raise WorkspaceError(f"Run {self.id} is damaged. Delete it, and fit it again.") from error
+            raise WorkspaceError(f"Run {self.id} has just been deleted. Fit it again.") from error
+
+
+def same_table(left: "pd.DataFrame", right: "pd.DataFrame") -> bool:
+    """Whether they are equal, apart from a comparison's fit times."""
+    return left.drop(columns="seconds", errors="ignore").equals(right.drop(columns="seconds", errors="ignore"))
+
+
+@cache
+def current_versions() -> dict[str, str]:
+    libraries = {name: version(name) for name in _RECORDED_LIBRARIES}
+    return {"knownfor": f"{version('knownfor')}+{code_digest()}"} | libraries

@@ -1,0 +1,98 @@
+"""A dataset's accounts, numbered in the order of their ids."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from knownfor.core.errors import InputError, suggest
+from knownfor.geo.cities import metro_names, metros
+from knownfor.geo.distance import unit_vectors
+from knownfor.text.strings import arrow_text
+
+_NOT_LOOKED_UP = -2
+
+
+@dataclass(frozen=True)
+class Accounts:
+    """The one place where ids and positions meet."""
+
+    ids: pd.Index
+    handles: pd.Index
+    latitude: np.ndarray
+    longitude: np.ndarray
+    names: pd.Index
+    descriptions: pd.Index
+    """Like `names`: missing where unknown, and everywhere unless the part "profiles" was asked for."""
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @cached_property
+    def located(self) -> np.ndarray:
+        return ~np.isnan(self.latitude)
+
+    @cached_property
+    def points(self) -> np.ndarray:
+        """Unit vectors, of NaN for the unlocated."""
+        return unit_vectors(self.latitude, self.longitude)
+
+    @cached_property
+    def _metros(self) -> np.ndarray:
+        return np.full(len(self), _NOT_LOOKED_UP, np.int32)
+
+    def cities(self, positions: np.ndarray) -> pd.Index:
+        """Their metropolitan areas. Each account's is looked up once."""
+        new = positions[self._metros[positions] == _NOT_LOOKED_UP]
+        self._metros[new] = metros(self.points[new])
+        return metro_names(self._metros[positions])
+
+    @cached_property
+    def labels(self) -> pd.Index:
+        """How screens name each account: @handle, or the id if there is none."""
+        marked = "@" + self.handles.str.removeprefix("@")
+        return marked.where(marked.notna(), self.ids)
+
+    @cached_property
+    def _shares_label(self) -> np.ndarray:
+        return self.labels.str.lower().duplicated(keep=False)
+
+    def unique_labels(self, positions: np.ndarray) -> list[str]:
+        """Names that `find` takes back to these accounts: the id, where a handle is shared."""
+        return self.labels.take(positions).where(~self._shares_label[positions], self.ids.take(positions)).tolist()
+
+    def positions(self, ids: pd.Series | pd.Index | list[str]) -> np.ndarray:
+        """-1 for an unknown id. The few are hashed and the many scanned, which needs no index of all the ids."""
+        wanted = pc.dictionary_encode(arrow_text(ids))
+        known = pc.index_in(arrow_text(self.ids), wanted.dictionary).fill_null(-1).to_numpy()
+        position = np.full(len(wanted.dictionary) + 1, -1)
+        position[known[known >= 0]] = np.flatnonzero(known >= 0)
+        return position[wanted.indices.fill_null(-1).to_numpy()]
+
+    def find(self, name: str) -> int:
+        """The account with this id or, failing that, this handle in any letter case."""
+        name = name.strip()
+        bare = name.removeprefix("@").lower()
+        matches = np.flatnonzero(self.ids == name)
+        for names in (self.handles, self.ids):
+            if not len(matches):
+                matches = np.flatnonzero(names.str.removeprefix("@").str.lower() == bare)
+        if len(matches) == 1:
+            return int(matches[0])
+        if len(matches):
+            raise InputError(
+                f"Several accounts are called {name}. Give one of their ids: {', '.join(self.ids[matches[:5]])}."
+            )
+        alike = self.labels[self.labels.str.lower().str.contains(bare[:3], regex=False)][:5000]
+        remedy = suggest(name, alike) or " Check the spelling against your accounts file."
+        raise InputError(f"No account has the id or handle {name}.{remedy}")
+
+    def find_id(self, name: str) -> str:
+        return str(self.ids[self.find(str(name))])
+
+    def describe(
+        self, positions: np.ndarray, id_column: str = "account_id", handle_column: str = "handle"
+    ) -> pd.DataFrame:
+        return pd.DataFrame({id_column: self.ids.take(positions), handle_column: self.handles.take(positions)})

@@ -1,0 +1,48 @@
+"""Arrays that are slow to derive from the data, kept between processes. Losing them loses nothing."""
+
+import hashlib
+import shutil
+import zipfile
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from scipy import sparse
+
+from knownfor.core.files import code_digest, replacing
+from knownfor.numeric.matrices import Arrays, packed, unpacked
+
+_KEPT_FOLDERS = 8
+
+
+@dataclass(frozen=True)
+class ArrayCache:
+    """Without a `root`, nothing is kept."""
+
+    root: Path | None = None
+    subject: str = ""
+
+    def about(self, *subject: object) -> "ArrayCache":
+        return ArrayCache(
+            self.root, hashlib.sha256(repr((code_digest(), self.subject, subject)).encode()).hexdigest()[:16]
+        )
+
+    def arrays(self, name: str, compute: Callable[[], Arrays]) -> Arrays:
+        if self.root is None:
+            return compute()
+        path = self.root / self.subject / f"{name}.npz"
+        with suppress(OSError, ValueError, EOFError, zipfile.BadZipFile), np.load(path) as stored:
+            return dict(stored)
+        arrays = compute()
+        with suppress(OSError):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with replacing(path) as scratch, scratch.open("wb") as file:
+                np.savez(file, allow_pickle=False, **arrays)
+            for stale in sorted(self.root.iterdir(), key=lambda folder: folder.stat().st_mtime)[:-_KEPT_FOLDERS]:
+                shutil.rmtree(stale)
+        return arrays
+
+    def matrix(self, name: str, compute: Callable[[], sparse.csr_array]) -> sparse.csr_array:
+        return unpacked(self.arrays(name, lambda: packed(compute())))

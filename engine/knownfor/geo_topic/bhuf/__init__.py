@@ -1,5 +1,0 @@
-"""Bayesian hierarchical user factorisation (dissertation 6.3)."""
-
-from knownfor.geo_topic.bhuf.model import Bhuf
-
-__all__ = ["Bhuf"]

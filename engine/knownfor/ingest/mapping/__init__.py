@@ -1,0 +1,1 @@
+"""Deciding which column of a sheet holds which column of a table."""

@@ -1,0 +1,132 @@
+"""CSV and its relatives: any common separator, a title above the header, line breaks inside quotes."""
+
+import csv
+import io
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv as arrow_csv
+
+from knownfor.core.errors import InputError
+from knownfor.ingest import limits
+from knownfor.ingest.batch import Origin
+from knownfor.ingest.mapping.matching import header_score
+from knownfor.ingest.readers.sheet import HEAD_ROWS, Sheet, cells_of, cells_of_rows
+
+_SEPARATORS = ",;\t|"
+_HEAD_BYTES = 1 << 20
+_LEAST_BLOCK_BYTES = 1 << 20
+_QUOTE, _BREAK = b'"\n'
+
+
+def read_delimited(origin: Origin, chunks: Iterator[bytes]) -> Sheet:
+    csv.field_size_limit(max(csv.field_size_limit(), limits.ROW_BYTES))
+    start = b""
+    while len(start) < _HEAD_BYTES and (chunk := next(chunks, b"")):
+        start += chunk
+    lines = start[:_HEAD_BYTES].split(b"\n", HEAD_ROWS)[:HEAD_ROWS]
+    readings = {
+        separator: [_loose_cells(line.decode(errors="replace"), separator) for line in lines]
+        for separator in _SEPARATORS
+    }
+    separator = max(readings, key=lambda separator: header_score(readings[separator]))
+
+    def read(first: int, width: int, wanted: Sequence[int]) -> Iterator[pa.Table]:
+        body = start[sum(map(len, lines[:first])) + first :]
+        return _Parser(origin.source, separator, width, wanted, first + 1).tables(chain([body], chunks))
+
+    return Sheet(origin, readings[separator], read)
+
+
+def _loose_cells(line: str, separator: str) -> list[str]:
+    return next(csv.reader([line.rstrip("\n")], delimiter=separator, skipinitialspace=True), [])
+
+
+@dataclass
+class _Parser:
+    source: str
+    separator: str
+    width: int
+    wanted: Sequence[int]
+    line: int
+
+    def tables(self, chunks: Iterator[bytes]) -> Iterator[pa.Table]:
+        rest = b""
+        for chunk in chunks:
+            block = rest + chunk
+            if end := block.rfind(b"\n") + 1:
+                cells, end = self._regular(block, end) or self._irregular(block[:end], last=False)
+                yield cells
+            rest = block[end:]
+            if len(rest) > limits.ROW_BYTES:
+                raise InputError(
+                    f"{self.source}, line {self.line}: this row is over {limits.ROW_BYTES >> 20} MB long. "
+                    "Look for a quote that is never closed, or for missing line breaks."
+                )
+        if rest:
+            yield self._irregular(rest + b"\n", last=True)[0]
+
+    def _regular(self, block: bytes, end: int) -> tuple[pa.Table, int] | None:
+        """The whole rows of a block, read at full speed, and their size: if its quoting is strictly by the book."""
+        starts = None
+        quoted = block.find(b'"', 0, end) >= 0
+        if quoted:
+            letters = np.frombuffer(block, np.uint8, end)
+            quotes, breaks = np.flatnonzero(letters == _QUOTE), np.flatnonzero(letters == _BREAK)
+            ends = np.flatnonzero(np.searchsorted(quotes, breaks) % 2 == 0)
+            beside = np.concatenate([letters[quotes[::2] - 1], letters[quotes[1::2] + 1]])
+            if not len(ends) or not np.isin(beside, [_QUOTE, _BREAK, ord(self.separator)]).all():
+                return None
+            end, starts = int(breaks[ends[-1]]) + 1, np.concatenate([[0], ends + 1])
+        names = [str(at) for at in range(self.width)]
+        try:
+            table = arrow_csv.read_csv(
+                pa.py_buffer(block).slice(0, end),
+                arrow_csv.ReadOptions(column_names=names, block_size=max(end // 2 + 1, _LEAST_BLOCK_BYTES)),
+                arrow_csv.ParseOptions(delimiter=self.separator, newlines_in_values=quoted, ignore_empty_lines=False),
+                arrow_csv.ConvertOptions(
+                    column_types=dict.fromkeys(names, pa.string()), include_columns=[names[at] for at in self.wanted]
+                ),
+            )
+        except pa.ArrowInvalid:
+            return None
+        lines = self.line + (np.arange(len(table) + 1) if starts is None else starts)
+        self.line = int(lines[-1])
+        return cells_of(dict(zip(self.wanted, table.columns, strict=True)), lines[:-1]), end
+
+    def _irregular(self, block: bytes, last: bool) -> tuple[pa.Table, int]:
+        """The same for any block. A row that runs on beyond it is left for the next."""
+        lines = io.StringIO(block.decode()).readlines()
+        rows, start = [], 0
+        while start < len(lines) and (row := self._row(lines, start, last)):
+            rows.append((self.line + start, row[0]))
+            start += row[1]
+        self.line += start
+        return cells_of_rows(self.width, self.wanted, rows), len(block) - len("".join(lines[start:]).encode())
+
+    def _row(self, lines: list[str], start: int, last: bool) -> tuple[list[str], int] | None:
+        """The cells of the row that starts here, and how many lines it takes."""
+        line = lines[start]
+        if '"' not in line:
+            return line[:-1].split(self.separator), 1
+        for escape in (None, "\\"):  # Some tools write a quote inside quotes as \".
+            following = map(lines.__getitem__, range(start, len(lines)))
+            reader = csv.reader(
+                following, delimiter=self.separator, escapechar=escape, strict=True, skipinitialspace=True
+            )
+            try:
+                return next(reader), reader.line_num
+            except csv.Error as error:
+                if not last and "end of data" in str(error):
+                    return None
+        if self.separator == "\t" and line.count("\t") == self.width - 1:  # Many TSV files use no quoting at all.
+            return line[:-1].split("\t"), 1
+        if line.count('"') % 2 == 0:
+            return _loose_cells(line, self.separator), 1  # Such as: "Quoted" and more.
+        raise InputError(
+            f"{self.source}, line {self.line + start}: a quote opens here and is not closed properly, so the rows "
+            'after it cannot be told apart. Close it, or double it ("") inside a quoted value.'
+        )

@@ -1,0 +1,1 @@
+"""From paths, archives and uploads to streams of bytes or text."""

@@ -1,0 +1,1 @@
+"""Checking and typing the rows in a scratch database, before the workspace is touched."""

@@ -1,0 +1,100 @@
+"""What the data itself says of one account, without any model."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from knownfor.data.dataset import Dataset
+from knownfor.geo.cities import coordinates_name
+from knownfor.tasks.known_for.search import given_topics
+
+
+def _links(data: Dataset) -> Iterator[tuple[str, tuple[sparse.csr_array, sparse.csr_array]]]:
+    """From accounts to what they may share, and back."""
+    yield "curators", (data.listings.audiences, data.listings.pairs)
+    yield "followers", (data.followers, data.follows)
+    yield "followed accounts", (data.follows, data.followers)
+
+
+@dataclass(frozen=True)
+class AccountSummary:
+    data: Dataset
+    position: int
+
+    @property
+    def id(self) -> str:
+        return str(self.data.accounts.ids[self.position])
+
+    @cached_property
+    def facts(self) -> dict[str, Any]:
+        """Who it is, where, and how much the workspace holds on it. What is unknown is None."""
+        data, at, accounts = self.data, self.position, self.data.accounts
+        point = accounts.latitude[at], accounts.longitude[at]
+        city = accounts.cities(np.array([at])).fillna(coordinates_name(*point))[0] if accounts.located[at] else None
+        texts = {"handle": accounts.handles[at], "name": accounts.names[at], "description": accounts.descriptions[at]}
+        return {
+            "account_id": self.id,
+            **{name: None if pd.isna(text) else text for name, text in texts.items()},
+            "city": city,
+            "curators": int(data.listings.curator_counts[at]),
+            "members": data.listings.pairs[[at]].nnz,
+            "followers": data.followers[[at]].nnz,
+            "following": data.follows[[at]].nnz,
+            "posts": int((data.posts.author == at).sum()),
+            "reposted": int((data.posts.repost_of == at).sum()),
+        }
+
+    @cached_property
+    def topics(self) -> pd.DataFrame:
+        """Every topic that curators give it, and how many do."""
+        return given_topics(self.data, self.position)
+
+    @cached_property
+    def listed_by(self) -> pd.DataFrame:
+        """Its curators, and what their lists are called."""
+        own = self.data.listings.select(self.data.listings.member == self.position)
+        return self._with_lists(*own.wordings_by(own.curator))
+
+    @cached_property
+    def members(self) -> pd.DataFrame:
+        """Whom it lists, and on which lists."""
+        own = self.data.listings.select(self.data.listings.curator == self.position)
+        return self._with_lists(*own.wordings_by(own.member))
+
+    def posts(self, most: int = 200) -> pd.DataFrame:
+        """Newest first."""
+        posts = self.data.posts
+        own = np.flatnonzero(posts.author == self.position)[::-1][:most]
+        return pd.DataFrame({"created_at": posts.created_at[own], "text": posts.text.array.take(own)})
+
+    def similar(self, count: int = 10) -> pd.DataFrame:
+        """By the cosine of their curators or, if that finds nobody, of their followers, or of whom they follow."""
+        data, at = self.data, self.position
+        for basis, (into, out_of) in _links(data):  # noqa: B007
+            sizes, shared = np.diff(into.indptr).astype(float), out_of[into[[at]].indices].sum(axis=0)
+            shared[at] = 0
+            if shared.any():
+                break
+        others = np.flatnonzero(shared)
+        likeness = shared[others] / np.sqrt(sizes[others] * sizes[at])
+        best = np.argsort(-likeness, kind="stable")[:count]
+        table = data.accounts.describe(others[best])
+        return table.assign(likeness=likeness[best], shared=shared[others[best]].astype(int), basis=basis)
+
+    def standing(self, experts: pd.DataFrame) -> dict[str, float]:
+        """Given a locality table: its entropy and spread, and the share of the others whose values are lower."""
+        own, others = experts[experts.account_id == self.id], experts[experts.account_id != self.id]
+        figures = {}
+        for name in ("entropy", "spread_miles"):
+            figures[name] = value = own[name].mean()
+            figures[f"{name}_above"] = np.nan if np.isnan(value) else (others[name].dropna() < value).mean()
+        return figures
+
+    def _with_lists(self, positions: np.ndarray, lists: list[str]) -> pd.DataFrame:
+        accounts = self.data.accounts
+        return accounts.describe(positions).assign(city=accounts.cities(positions), lists=pd.array(lists, dtype="str"))

@@ -1,5 +1,0 @@
-"""Bayesian Contextual Poisson Factorisation (dissertation 4.3)."""
-
-from knownfor.known_for.bcpf.model import Bcpf
-
-__all__ = ["Bcpf"]

@@ -1,0 +1,28 @@
+"""Building and storing sparse matrices. Nothing here is compiled, so importing it is quick."""
+
+import numpy as np
+from scipy import sparse
+
+Arrays = dict[str, np.ndarray]
+
+
+def indicator(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_array:
+    """A matrix with a 1 at each given cell, however often it is given."""
+    # SciPy keeps the indices' type, and one wide operand widens every product that it takes part in.
+    cells = tuple(np.asarray(own, sparse.get_index_dtype(maxval=max(shape))) for own in (rows, columns))
+    matrix = sparse.csr_array((np.ones(len(rows), np.float32), cells), shape=shape)
+    matrix.data[:] = 1
+    return matrix
+
+
+def row_numbers(matrix: sparse.csr_array) -> np.ndarray:
+    """The row of each stored entry."""
+    return np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
+
+
+def packed(matrix: sparse.csr_array) -> Arrays:
+    return {"data": matrix.data, "indices": matrix.indices, "indptr": matrix.indptr, "shape": np.array(matrix.shape)}
+
+
+def unpacked(arrays: Arrays) -> sparse.csr_array:
+    return sparse.csr_array((arrays["data"], arrays["indices"], arrays["indptr"]), shape=tuple(arrays["shape"]))

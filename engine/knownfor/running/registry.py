@@ -1,0 +1,80 @@
+"""Every task that Knownfor offers. A new one is added here."""
+
+from typing import Any
+
+import pandas as pd
+from pydantic.fields import FieldInfo
+
+from knownfor.core.errors import InputError, suggest
+from knownfor.core.request import Request
+from knownfor.core.task import COMPARISON_TABLE, AnyTask
+from knownfor.tasks.biaswatch import task as biaswatch
+from knownfor.tasks.geo_topic import task as geo_topic
+from knownfor.tasks.known_for import task as known_for
+from knownfor.tasks.recommend import task as recommend
+
+_DECLARED: list[AnyTask] = [recommend.TASK, biaswatch.TASK, known_for.TASK, geo_topic.TASK]
+TASKS = {task.name: task for task in _DECLARED}
+_BOUND_WORDS = {"ge": "from", "gt": "above", "le": "up to", "lt": "below"}
+
+
+def find_task(name: str) -> AnyTask:
+    spelt = name.strip().lower().replace("_", "-")
+    if spelt not in TASKS:
+        raise InputError(f"There is no task {name}. Choose one of: {', '.join(TASKS)}.")
+    return TASKS[spelt]
+
+
+def task_of(request: Request) -> AnyTask:
+    """The task that answers a fit or a test."""
+    task = TASKS[request.about]
+    return task.evaluation.tested(task) if request.kind == "test" else task
+
+
+def main_table(request: Request) -> str:
+    return COMPARISON_TABLE if request.kind == "comparison" else task_of(request).main_table
+
+
+def describe_options(request: Request) -> str:
+    """What was asked, as in "k=20 topic=food"."""
+    options = request.options if request.kind == "comparison" else task_of(request).options_of(request).in_effect()
+    return _assignments({name: value for name, value in options.items() if value})
+
+
+def describe_settings(request: Request) -> str:
+    if request.kind != "comparison":
+        return _assignments(request.settings)
+    fits = request.fits.items()
+    return "; ".join(f"{entry.model}: {describe_settings(fit)} {describe_options(fit)}" for entry, fit in fits)
+
+
+def model_table() -> pd.DataFrame:
+    rows = [
+        (task.name, name, preset.summary, "yes" if name == task.default_model else "")
+        for task in TASKS.values()
+        for name, preset in task.models.items()
+    ]
+    return pd.DataFrame(rows, columns=["task", "model", "summary", "default"])
+
+
+def settings_table(name: str) -> pd.DataFrame:
+    """The settings of the models with this name, with the values that they start from."""
+    models = {task.name: task.models[name].model for task in TASKS.values() if name in task.models}
+    if not models:
+        remedy = suggest(name, model_table().model) or " `knownfor models` lists them."
+        raise InputError(f"There is no model {name}.{remedy}")
+    rows = [
+        (task, setting, str(getattr(model, setting)), _range(field), field.description)
+        for task, model in models.items()
+        for setting, field in type(model).model_fields.items()
+    ]
+    return pd.DataFrame(rows, columns=["task", "setting", "value", "range", "meaning"])
+
+
+def _assignments(values: dict[str, Any]) -> str:
+    return " ".join(f"{name}={'+'.join(value) if isinstance(value, list) else value}" for name, value in values.items())
+
+
+def _range(field: FieldInfo) -> str:
+    bounds = ((word, getattr(bound, kind, None)) for kind, word in _BOUND_WORDS.items() for bound in field.metadata)
+    return " ".join(f"{word} {value:,.10g}" for word, value in bounds if value is not None)

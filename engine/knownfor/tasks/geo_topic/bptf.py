@@ -1,0 +1,76 @@
+"""Bayesian Poisson tensor factorisation (Schein, Paisley, Blei and Wallach, 2015), by variational inference."""
+
+from typing import ClassVar
+
+import numpy as np
+from pydantic import Field
+
+from knownfor.core.progress import Progress
+from knownfor.numeric.matrices import Arrays, indicator
+from knownfor.numeric.memory import need_memory
+from knownfor.numeric.poisson import Counts, jittered, settling
+from knownfor.numeric.sparse_rows import as_rows, sparse_times
+from knownfor.numeric.vectors import padded
+from knownfor.tasks.geo_topic.components import Components
+from knownfor.tasks.geo_topic.model import GeoTopicInput, GeoTopicModel
+from knownfor.tasks.geo_topic.tensor import Tensor
+
+
+class Variational(GeoTopicModel):
+    factors: int = Field(200, ge=1, le=1000)
+    """The number of components."""
+    iterations: int = Field(150, ge=1, le=100_000)
+    """Sweeps of variational inference."""
+    prior: float = Field(0.1, ge=0.05, le=100)
+    """The shape of every Gamma prior."""
+
+    search_space: ClassVar = {"factors": (25, 50, 100, 200), "prior": (0.05, 0.1, 0.3)}
+
+    citation: ClassVar = "Schein, Paisley, Blei and Wallach, 2015"
+
+
+class Bptf(Variational):
+    def fit(self, data: GeoTopicInput, seed: int, progress: Progress) -> Components:
+        tensor = data.tensor
+
+        def infer() -> Arrays:
+            rows = 3 * (len(tensor.pairs[0]) + len(tensor.members) + len(tensor.tags))
+            need_memory(4 * (self.factors + 16) * rows, "Lower factors, or widen the grid.")
+            posterior, trace = Posterior(tensor, self.factors, self.prior, np.random.default_rng(seed)), []
+            for sweep, shape in enumerate(settling(self.prior, self.iterations), start=1):
+                progress(sweep / self.iterations, "Factorising the counts")
+                trace.append((sweep, posterior.sweep(shape)))
+            names = ("by_member", "by_tag", "by_cell")
+            means = {name: padded(factor.means)[None] for name, factor in zip(names, posterior.factors, strict=True)}
+            return means | {"trace": np.array(trace)}
+
+        return Components.unpacked(tensor, data.context.cache.about(self, seed).arrays("means", infer), [])
+
+
+class Posterior:
+    """Sees a matrix of members by the pairs that occur, a pair's factor being its tag's times its cell's."""
+
+    def __init__(self, tensor: Tensor, size: int, prior: float, rng: np.random.Generator) -> None:
+        self._tag, self._cell, counts = tensor.pairs
+        self._counts, sizes = Counts(counts[tensor.members]), (len(tensor.members), len(tensor.tags), len(tensor.cells))
+        self.factors = tuple(jittered(rows, size, (prior, prior), rng) for rows in sizes)
+        every = np.arange(len(self._tag))
+        self._of_tag = as_rows(indicator(self._tag, every, (sizes[1], len(every))))
+        self._of_cell = as_rows(indicator(self._cell, every, (sizes[2], len(every))))
+
+    def sweep(self, shape: float) -> float:
+        """Takes `shape` for the priors'. Returns a bound on the expected log likelihood before the sweep."""
+        members, tags, cells = self.factors
+        by_tag, by_cell = tags.geometric[self._tag], cells.geometric[self._cell]
+        by_pair = by_tag * by_cell
+        self._counts.weigh(members.geometric, by_pair, members.sums)
+        likelihood = self._counts.log_weight() - float((members.totals * tags.totals * cells.totals).sum())
+        self._counts.gather(members.geometric, by_pair)
+        sparse_times(self._of_tag, np.multiply(by_pair, by_cell, out=by_cell), tags.sums)
+        sparse_times(self._of_cell, np.multiply(by_pair, by_tag, out=by_tag), cells.sums)
+        for factor in self.factors:  # Each prior's mean follows its factor's, as in the paper.
+            factor.prior = shape, shape * len(factor.shape) * factor.size / factor.totals.sum()
+        members.update(tags.totals * cells.totals)
+        tags.update(members.totals * cells.totals)
+        cells.update(members.totals * tags.totals)
+        return likelihood

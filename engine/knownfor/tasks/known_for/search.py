@@ -1,0 +1,61 @@
+"""Questions about a table of profiles, and about the tags that curators gave."""
+
+import numpy as np
+import pandas as pd
+
+from knownfor.core.errors import InputError, suggest
+from knownfor.data.dataset import Dataset
+from knownfor.geo.cities import city_names, group_names
+from knownfor.geo.distance import coordinates, unit_vectors
+from knownfor.geo.grid import Grid
+from knownfor.tasks.known_for.tags import curators_by_topic
+
+
+def holders(profiles: pd.DataFrame, tag: str) -> pd.DataFrame:
+    """The rows of the tag with this name in any letter case, the likeliest accounts first."""
+    tags, wanted = pd.Index(profiles.tag.unique()), tag.strip().casefold()
+    matches = tags[tags.str.casefold().isin([wanted, wanted.removeprefix("#")])]
+    if not len(matches):
+        remedy = suggest(tag, tags) or f" The commonest are: {', '.join(profiles.tag.value_counts().index[:5])}."
+        raise InputError(f"No account is predicted to have the tag {tag}.{remedy}")
+    return profiles[profiles.tag == matches[0]].sort_values("score", ascending=False, kind="stable", ignore_index=True)
+
+
+def given_topics(data: Dataset, account: int) -> pd.DataFrame:
+    """Every topic that curators give the account, and how many give it, most first."""
+    own = curators_by_topic(data.listings.select(data.listings.member == account))[[account]]
+    table = pd.DataFrame({"tag": data.listings.topics.take(own.indices), "curators": own.data.astype(int)})
+    return table.sort_values("curators", ascending=False, kind="stable", ignore_index=True)
+
+
+def tag_accounts(data: Dataset, profiles: pd.DataFrame, tag: str, min_curators: int, depth: int) -> pd.DataFrame:
+    """The accounts that have the tag, then those with it among their first `depth` predictions, with their places."""
+    counts = data.listings.on_topic(tag).curator_counts
+    given = np.flatnonzero(counts >= min_curators)
+    guessed = profiles[(profiles.tag == tag) & (profiles["rank"] <= depth) & ~profiles.given]
+    account = np.append(given, data.accounts.positions(guessed.account_id))
+    return data.accounts.describe(account).assign(
+        given=np.arange(len(account)) < len(given),
+        tag_curators=counts[account],
+        latitude=data.accounts.latitude[account],
+        longitude=data.accounts.longitude[account],
+    )
+
+
+def by_place(accounts: pd.DataFrame) -> pd.DataFrame:
+    """What `tag_accounts` gives, counted by city or, far from any, by one-degree cell. The fullest come first."""
+    located = accounts.dropna(subset="latitude")
+    latitude, longitude = located.latitude.to_numpy(), located.longitude.to_numpy()
+    city = pd.factorize(city_names(latitude, longitude))[0]
+    group = np.unique(np.where(city >= 0, city, Grid(1).cells(latitude, longitude)), return_inverse=True)[1]
+    centres = coordinates(pd.DataFrame(unit_vectors(latitude, longitude)).groupby(group).sum().to_numpy())
+    sizes, given = np.bincount(group), np.bincount(group, located.given).astype(int)
+    columns = {"latitude": centres[0], "longitude": centres[1], "given": given, "predicted": sizes - given}
+    table = pd.DataFrame({"name": group_names(group, latitude, longitude).to_numpy(), **columns})
+    return table.iloc[np.argsort(-sizes, kind="stable")]
+
+
+def tags_by_use(profiles: pd.DataFrame, depth: int) -> list[str]:
+    """Every predicted tag, starting with those that lead most often among accounts on no list."""
+    leads = (profiles["rank"] <= depth) * np.where(profiles.curators == 0, 1, 1e-6)
+    return list(leads.groupby(profiles.tag).sum().sort_values(ascending=False, kind="stable").index)

@@ -1,0 +1,89 @@
+"""Wsabie (Weston, Bengio and Usunier, 2011): words and tags in one space, learnt with the WARP ranking loss."""
+
+from typing import ClassVar
+
+import numpy as np
+from pydantic import Field
+
+from knownfor.core.progress import Progress
+from knownfor.numeric.compiling import inlined, kernel
+from knownfor.numeric.draws import below, fresh_key, scramble
+from knownfor.numeric.sparse_rows import Rows, as_rows, find, sparse_times
+from knownfor.numeric.vectors import Index, add_scaled, dot, padded, padded_zeros
+from knownfor.tasks.known_for.profiler import Evidence, KnownForModel, Profiler, ranking_by
+
+_MOST_DRAWS = 200
+
+
+class Wsabie(KnownForModel):
+    factors: int = Field(100, ge=1, le=1000)
+    """The size of the shared space."""
+    iterations: int = Field(30, ge=1, le=10_000)
+    """Passes over the tagged accounts."""
+    step: float = Field(0.02, gt=0, le=1)
+    """The learning rate, which falls to 0 over the passes."""
+    longest: float = Field(1.5, gt=0, le=100)
+    """No word's or tag's vector may be longer than this."""
+
+    search_space: ClassVar = {"step": (0.005, 0.02, 0.05), "longest": (1.0, 1.5, 3.0)}
+    citation: ClassVar = "Weston, Bengio and Usunier, 2011"
+
+    def fit(self, data: Evidence, seed: int, progress: Progress) -> Profiler:
+        examples, vectors, rng = data.examples(), data.words.vectors, np.random.default_rng(seed)
+        words, tags = (
+            padded(rng.normal(0, 0.1 / self.factors**0.5, (rows, self.factors)))
+            for rows in (vectors.shape[1], len(data.tags))
+        )
+        rows, given = as_rows(vectors), as_rows(data.tags.given)
+        for done in range(self.iterations):
+            progress(done / self.iterations, "Placing words and tags")
+            step, work = np.float32(self.step * (1 - done / self.iterations)), padded_zeros(2, self.factors)
+            warp_pass(rng.permutation(examples), rows, given, words, tags, step, self.longest, fresh_key(rng), work)
+        return Profiler(
+            data.kinds["words"],
+            ranking_by(lambda accounts: {"words": sparse_times(as_rows(vectors[accounts]), words) @ tags.T}),
+        )
+
+
+@inlined
+def _move(vectors: np.ndarray, row: Index, step: np.float32, work: np.ndarray, heading: int, longest: float) -> None:
+    add_scaled(vectors, row, step, work, heading)
+    length = np.sqrt(dot(vectors, row, vectors, row))
+    if length > longest:
+        add_scaled(vectors, row, np.float32(0), work, heading, longest / length)
+
+
+@kernel
+def warp_pass(
+    accounts: np.ndarray,
+    vectors: Rows,
+    given: Rows,
+    words: np.ndarray,
+    tags: np.ndarray,
+    step: np.float32,
+    longest: float,
+    key: int,
+    work: np.ndarray,
+) -> None:
+    """For each of an account's tags, draws others until one is within the margin. Few draws mean a bad rank."""
+    place, pull = 0, 1
+    harmonic = np.cumsum(1 / np.arange(1, len(tags) + 1))
+    for account in accounts:
+        work[:] = 0
+        for at in range(vectors.starts[account], vectors.starts[account + 1]):
+            add_scaled(work, place, vectors.values[at], words, vectors.columns[at])
+        for at in range(given.starts[account], given.starts[account + 1]):
+            right = given.columns[at]
+            bar = dot(work, place, tags, right) - 1
+            for draws in range(1, min(len(tags), _MOST_DRAWS)):
+                key += 1
+                wrong = np.int32(below(scramble(key), len(tags)))
+                if dot(work, place, tags, wrong) > bar and find(given, account, wrong) < 0:
+                    size = np.float32(step * harmonic[(len(tags) - 1) // draws - 1])
+                    add_scaled(work, pull, size, tags, right)
+                    add_scaled(work, pull, -size, tags, wrong)
+                    _move(tags, right, size, work, place, longest)
+                    _move(tags, wrong, -size, work, place, longest)
+                    break
+        for at in range(vectors.starts[account], vectors.starts[account + 1]):
+            _move(words, vectors.columns[at], vectors.values[at], work, pull, longest)

@@ -1,0 +1,1 @@
+"""Adding an import to the workspace, and taking one away."""

@@ -1,0 +1,157 @@
+"""Adds a staged import to the workspace, all of it or none."""
+
+from collections import Counter
+from pathlib import Path
+
+from duckdb import DuckDBPyConnection
+
+from knownfor.data.receipt import LINES_KEPT, Receipt, Skipped
+from knownfor.data.tables import STORED
+from knownfor.ingest.staging.stage import Staged
+from knownfor.workspace.imports import aliases, lists, mappings
+from knownfor.workspace.imports.repeats import SAMENESS, hide_repeats
+from knownfor.workspace.storage import database
+
+_CONTEXT = {"accounts": "profiles", "lists": "details of lists", "posts": "originals of reposts"}
+_SAME_LIST = "l.curator = g.curator AND " + " AND ".join(
+    f"l.{name} IS NOT DISTINCT FROM g.{name}" for name in ("list_id", "known_as")
+)
+
+
+def store(db: DuckDBPyConnection, folder: Path, staged: Staged) -> Receipt:
+    """Fills in the receipt's loaded counts. An import that brings nothing new leaves no rows."""
+    receipt = staged.receipt
+    with database.writing(db, folder):
+        if not db.execute("FROM imports WHERE digest = ?", [staged.digest]).fetchall():
+            [(number,)] = db.execute("SELECT coalesce(max(import_id), 0) + 1 FROM imports").fetchall()
+            if _add(db, staged, number):
+                receipt.number = number
+                receipt.notes += [*_context_remarks(staged), *lists.remarks(db, number)]
+                db.execute(
+                    "INSERT INTO imports VALUES (?, now()::TIMESTAMP, ?, ?)",
+                    [number, staged.digest, receipt.model_dump_json()],
+                )
+            else:
+                db.rollback()
+                db.begin()
+        mappings.remember(db, staged.mappings, receipt.number)
+    return receipt
+
+
+def _add(db: DuckDBPyConnection, staged: Staged, number: int) -> bool:
+    """Stores every row and hides the repeats. True if anything was new."""
+    # The planner cannot see how many rows are staged, and would build its hash tables of them and not of the keys.
+    db.execute("SET disabled_optimizers = 'join_order,build_side_probe_side'; SET preserve_insertion_order = false")
+    _add_account_keys(db, staged.tables)
+    if "lists" in staged.tables:
+        _add_list_keys(db)
+    touched = [_ROWS[table][0] for table in staged.tables]
+    for table, rows in map(_ROWS.__getitem__, staged.tables):
+        db.execute(f"INSERT INTO {table} BY NAME SELECT *, {number} AS import_id FROM ({rows})")
+    db.execute("RESET disabled_optimizers")
+    rejoined = aliases.refresh(db)
+    hide_repeats(db, SAMENESS if rejoined or "deletions" in staged.tables else touched)
+
+    shown = " UNION ALL ".join(
+        f"SELECT part, count(*) FROM {table} WHERE import_id = {number} AND NOT hidden GROUP BY part"
+        for table in touched
+    )
+    new = db.execute(shown).fetchall()
+    for part, count in new:
+        staged.parts[part].receipt.loaded = count
+    for part, reason, count, lines in _set_aside(db, touched, number):
+        if not staged.parts[part].context:
+            staged.parts[part].receipt.skips.append(Skipped(reason=reason, rows=count, lines=lines))
+    return bool(new)
+
+
+def _context_remarks(staged: Staged) -> list[str]:
+    new: Counter[str] = Counter()
+    for part in staged.parts:
+        # A new listing brings its list as a matter of course.
+        if part.context and (part.receipt.table != "lists" or not staged.receipt.loaded):
+            new[_CONTEXT[part.receipt.table]] += part.receipt.loaded
+    counts = [f"{name} ({count:,})" for name, count in new.items() if count]
+    return [f"Also new: {', '.join(counts)}."] if counts else []
+
+
+def _numbered(table: str, **roles: str) -> str:
+    """A staged table with the internal number in place of each account's id: `role=id column`."""
+    numbers = ", ".join(f"{role}_key.account AS {role}" for role in roles)
+    joins = " ".join(
+        f"LEFT JOIN account_keys {role}_key ON {role}_key.account_id = s.{column}" for role, column in roles.items()
+    )
+    return f"SELECT s.* EXCLUDE ({', '.join(roles.values())}), {numbers} FROM staged_{table} s {joins}"
+
+
+_ROWS = {
+    "accounts": ("account_rows", _numbered("accounts", account="account_id")),
+    "lists": (
+        "list_rows",
+        """SELECT list, owner, list_name AS name, description, purpose, declared_size, platform, part, min(line) AS line
+           FROM given_lists GROUP BY ALL""",
+    ),
+    "listings": (
+        "listing_rows",
+        f"SELECT list, g.* EXCLUDE (run) FROM ({_numbered('listings', member='member_id')}) g "
+        "JOIN given_lists USING (run)",
+    ),
+    "follows": ("follow_rows", _numbered("follows", follower="follower_id", followee="followee_id")),
+    "posts": ("post_rows", _numbered("posts", author="author_id", repost_of_author="repost_of_author_id")),
+    "stances": ("stance_rows", _numbered("stances", account="account_id")),
+    "deletions": ("deletion_rows", "FROM staged_deletions"),
+}
+
+
+def _add_account_keys(db: DuckDBPyConnection, tables: list[str]) -> None:
+    mentioned = " UNION ALL ".join(
+        f"SELECT {name} AS account_id FROM staged_{table}"
+        for table in tables
+        for name, kind in STORED[table].items()
+        if kind == "account"
+    )
+    if mentioned:
+        db.execute(f"""
+            INSERT INTO account_keys
+            SELECT (SELECT coalesce(max(account), -1) FROM account_keys) + row_number() OVER (ORDER BY account_id),
+                   account_id
+            FROM (SELECT DISTINCT account_id FROM ({mentioned}) WHERE account_id IS NOT NULL)
+            ANTI JOIN account_keys USING (account_id)""")
+
+
+def _add_list_keys(db: DuckDBPyConnection) -> None:
+    """Leaves the staged lists, each with its number, in `given_lists`."""
+    db.execute(f"""
+        CREATE TEMP TABLE keyed_lists AS
+        SELECT *, CASE WHEN list_id IS NULL THEN list_name END AS known_as
+        FROM ({_numbered("lists", curator="curator_id", owner="owner_id")});
+
+        INSERT INTO list_keys
+        SELECT (SELECT coalesce(max(list), -1) FROM list_keys) + row_number() OVER (), *
+        FROM (SELECT DISTINCT curator, list_id, known_as FROM keyed_lists) g ANTI JOIN list_keys l ON {_SAME_LIST};
+
+        CREATE TEMP TABLE given_lists AS
+        SELECT list, g.* EXCLUDE (curator, list_id, known_as) FROM keyed_lists g JOIN list_keys l ON {_SAME_LIST}""")
+
+
+def _set_aside(db: DuckDBPyConnection, touched: list[str], number: int) -> list[tuple[int, str, int, list[int]]]:
+    """This import's hidden rows that are no mere duplicates: their part, the reason, their count and lines."""
+    found = []
+    for table in touched:
+        hidden = f"(FROM resolved_{table} WHERE import_id = {number} AND hidden)"
+        if not SAMENESS[table].deletable or not db.execute(f"FROM {hidden} LIMIT 1").fetchall():
+            continue
+        lines = f"min(g.line, {LINES_KEPT})" if table == "post_rows" else "[]"
+        found += db.execute(f"""SELECT part, 'its author deleted it', count(*), {lines}
+                                FROM {hidden} g SEMI JOIN deletion_rows USING (record) GROUP BY part""").fetchall()
+        if table == "post_rows":
+            content = ["text", "created_at", "repost_of_author", "latitude", "longitude"]
+            differs = " OR ".join(f"(g.{name} IS NOT NULL AND g.{name} IS DISTINCT FROM e.{name})" for name in content)
+            reason = "an earlier post has this post_id but another text, time, place or original, and it was kept"
+            found += db.execute(f"""
+                SELECT g.part, '{reason}', count(*), {lines}
+                FROM {hidden} g JOIN resolved_post_rows e USING (post_id, author)
+                WHERE NOT e.hidden AND NOT g.numbered AND NOT e.numbered
+                  AND g.platform IS NULL AND e.platform IS NULL AND ({differs})
+                GROUP BY g.part""").fetchall()
+    return found

@@ -1,0 +1,1 @@
+"""The DuckDB file: opening it, its schema and migrations, and tables derived from it."""

@@ -1,0 +1,51 @@
+"""Tables that are slow to work out from the imported rows, kept as Parquet under cache/. Losing them loses nothing."""
+
+import hashlib
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+import duckdb
+from duckdb import DuckDBPyConnection
+
+from knownfor.core.files import code_digest, replacing
+from knownfor.workspace.storage.database import sql_literal
+
+ERASURE = "erasure"
+"""The name of the preference that each erasure adds."""
+
+
+def imports_digest(db: DuckDBPyConnection) -> str:
+    """The same files imported in the same order give the same text anywhere, until an account is erased."""
+    imports = db.execute("SELECT digest FROM imports ORDER BY import_id").fetchall()
+    erasures = db.execute(f"SELECT value FROM preferences WHERE name = '{ERASURE}' ORDER BY value").fetchall()
+    return "".join(digest for (digest,) in imports + erasures)
+
+
+def derive(db: DuckDBPyConnection, name: str, query: Callable[[], str]) -> None:
+    """Makes the temporary table `name` from the query, unless this code has saved it for these imports.
+
+    The query must give accounts by their ids: their numbers depend on what was imported and undone before.
+    """
+    [(file,)] = db.execute("SELECT path FROM duckdb_databases() WHERE database_name = current_database()").fetchall()
+    create = f"CREATE OR REPLACE TEMP TABLE {name} AS "
+    if not file:
+        db.execute(create + query())
+        return
+    edition = hashlib.sha256((code_digest() + imports_digest(db)).encode()).hexdigest()[:16]
+    path = Path(file).parent / "cache" / "tables" / f"{name}-{edition}.parquet"
+    if path.exists():
+        with suppress(duckdb.Error):
+            db.execute(f"{create} FROM read_parquet({sql_literal(_unglobbed(path))}, hive_partitioning = false)")
+            return
+    db.execute(create + query())
+    with suppress(OSError, duckdb.IOException):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        for stale in path.parent.glob(f"{name}-*.parquet"):
+            stale.unlink()
+        with replacing(path) as scratch:
+            db.execute(f"COPY {name} TO {sql_literal(str(scratch))} (FORMAT parquet)")
+
+
+def _unglobbed(path: Path) -> str:
+    return "".join(f"[{letter}]" if letter in "*?[" else letter for letter in str(path))

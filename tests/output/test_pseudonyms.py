@@ -1,0 +1,97 @@
+import io
+
+import networkx as nx
+import pandas as pd
+import pytest
+from knownfor.api.exports import EXPORTS
+
+from builders import listings
+from knownfor import Workspace
+from knownfor.core.errors import InputError
+from knownfor.workspace.runs import list_runs
+
+ID_LESS = {"handle", "expert_handle", "similar_to", "writes_like", "miles_apart"}
+
+
+def test_no_table_names_anyone_or_loses_a_figure(study, named_in):
+    for run in list_runs(study.folder):
+        for name in run.tables:
+            plain, hidden = study.result(run.id, name), study.export(run.id, table=name, pseudonyms=True)
+            assert not named_in(hidden.to_csv() + repr(hidden.attrs))
+            assert set(plain) - set(hidden) <= ID_LESS
+            assert len(hidden) == len(plain)
+    for what in EXPORTS:
+        assert not named_in(study.prepare_export(what, pseudonyms=True).content(".csv").decode())
+
+
+def test_tables_and_networks_still_join(study):
+    study.pseudonyms(True)
+    plain, hidden = study.locality(), study.export(study.locality()).set_index("account_id")
+    graph = nx.read_gexf(io.BytesIO(study.prepare_export("list-network").content(".gexf")))
+    assert nx.get_node_attributes(graph, "entropy") == pytest.approx(hidden.entropy.to_dict())
+    assert all(label == node for node, label in graph.nodes(data="label"))
+    assert plain.set_index("account_id").entropy[study.identify(hidden.index[7])] == hidden.entropy.iloc[7]
+    assert study.export(hidden.reset_index()).equals(hidden.reset_index())
+
+
+def test_each_workspace_has_its_own_lasting_key(tmp_path):
+    first, second = Workspace(tmp_path / "first"), Workspace(tmp_path / "second")
+    for own in (first, second):
+        own.import_data(listings(("a", "b")))
+    before = set(first.export("accounts", pseudonyms=True).account_id)
+    assert before.isdisjoint(second.export("accounts", pseudonyms=True).account_id)
+    first.import_data(listings(("0", "b")))
+    assert before < set(Workspace(first.folder).export("accounts", pseudonyms=True).account_id)
+
+
+def test_unknown_columns_text_times_and_exact_points_stay_behind(study, tmp_path):
+    accounts = study.accounts().assign(added_later=1, score="@ann", post_id="9", created_at=pd.Timestamp(2020, 1, 1))
+    accounts.attrs = {"notes": ["Like @ann and u1007, near 30.3°N 97.7°W."], "secret": "ann"}
+    study.export(accounts, tmp_path / "accounts.parquet", pseudonyms=True)
+    back = pd.read_parquet(tmp_path / "accounts.parquet")
+    assert list(back) == ["account_id", "latitude", "longitude", "placed_by", "place", "precision"]
+    assert set((back[["latitude", "longitude"]].dropna() % 1).stack()) == {0.5}
+    assert list(back.attrs) == ["notes"]
+    assert back.attrs["notes"][0] == "Like [withheld] and [withheld], near a point."
+
+
+def test_a_topic_that_names_an_account_is_replaced(workspace):
+    topics = ["food", "Ann_B", "fans of ann_b", "Ann Brown", "https://example.org/x", "@carl", "2024"]
+    profile = pd.DataFrame({"account_id": ["2024"], "handle": ["ann_b"], "name": ["Ann Brown"]})
+    workspace.import_data(listings(*(("a", "2024", topic) for topic in topics)), profile)
+    shown = workspace.export(workspace.topics(), pseudonyms=True)
+    assert set(shown.topic[~shown.topic.str.startswith("w-")]) == {"food", "2024"}
+    assert shown.topic.nunique() == len(topics)
+    assert "wordings" not in shown
+
+
+def test_neither_rows_nor_tied_ranks_follow_the_ids(study):
+    ids = study.accounts().account_id
+    assert study.export("accounts", pseudonyms=True).account_id.is_monotonic_increasing
+    tied = pd.DataFrame({"account_id": ids[0], "rank": range(1, 31), "expert_id": ids[:30], "score": [2] + [1] * 29})
+    hidden = study.export(tied, pseudonyms=True)
+    assert (list(hidden["rank"]), list(hidden.score)) == (list(tied["rank"]), list(tied.score))
+    assert hidden.expert_id[1:].is_monotonic_increasing
+    assert study.export(study.locality(), pseudonyms=True).curators.is_monotonic_decreasing
+
+
+def test_fine_cells_are_refused(study):
+    with pytest.raises(InputError, match="1° or more"):
+        study.export("cells", grid=0.1, pseudonyms=True)
+
+
+def test_the_switch_reaches_every_command_and_a_flag_overrules_it(study, command, named_in, tmp_path):
+    def output(*words):
+        status, out, remarks = command(*words, "-w", study.folder)
+        assert status == 0
+        return out + remarks
+
+    assert named_in(output("locality"))
+    assert not named_in(output("export", "accounts", "--pseudonyms"))
+    assert output("pseudonyms", "on").startswith("on")
+    posts = ("biaswatch", "--pro", "CarFreeCentre", "--anti", "LetUsDrive", "--show", "posts")
+    for words in (["locality"], ["runs"], ["lists"], ["search", "a"], ["account", "u1007"], posts):
+        assert not named_in(output(*words) + output(*words, "--out", tmp_path / "a.csv"))
+        assert not named_in((tmp_path / "a.csv").read_text(encoding="utf-8"))
+    assert "Taste alone" in output("models")
+    assert named_in(output("export", "accounts", "--no-pseudonyms"))

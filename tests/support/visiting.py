@@ -1,0 +1,64 @@
+"""Opening the dashboard's pages without a browser."""
+
+import json
+from pathlib import Path
+
+import pytest
+from streamlit.components.v2.component_manager import BidiComponentManager
+from streamlit.testing.v1 import AppTest
+
+import knownfor_dashboard
+from knownfor.running.jobs import Job
+from knownfor.running.worker import work
+
+APP = Path(knownfor_dashboard.__file__).with_name("app.py")
+PAGES = sorted(script.parent.name for script in APP.parent.glob("views/*/page.py"))
+_QUICK_MODELS = {"recommend.models": ["ials", "popularity"], "components.model": "bptf"}
+_SWITCHED = [
+    ("atlas", {"layer": "Spread", "curators": "1"}),
+    ("atlas", {"view": "Side by side", "compare": "Two cities"}),
+    ("compare", {"task": "Known for", "by": "Main topic", "known-for.models": ["wsabie", "popularity"]}),
+    ("compare", {"task": "Geo-topic", "by": "City", "geo-topic.models": ["bptf", "own"]}),
+]
+
+
+@pytest.fixture
+def visit(monkeypatch):
+    """Fits run in this process: workers have their own tests, and each costs seconds."""
+
+    def start(job):
+        job.folder.mkdir(parents=True, exist_ok=True)
+        work(job)
+
+    def visit(workspace, page, **selections):
+        monkeypatch.setenv("KNOWNFOR_WORKSPACE", str(workspace.folder))
+        app = AppTest.from_file(str(APP), default_timeout=120)
+        app.query_params.update(selections)
+        app.switch_page(f"views/{page}/page.py").run()
+        assert not app.exception, (page, selections)
+        return app
+
+    monkeypatch.setattr(Job, "start", start)
+    # Looking through every installed package for components, which no page uses, is most of a visit's time.
+    monkeypatch.setattr(BidiComponentManager, "discover_and_register_components", lambda *given, **more: None)
+    return visit
+
+
+def every_view(visit, workspace):
+    """Each tab of each page, and the views behind switches, by name. A page that lacks its data has no tabs."""
+    for page in PAGES:
+        yield page, (app := visit(workspace, page, **_QUICK_MODELS))
+        for tab in app.tabs[1:]:
+            yield f"{page}: {tab.label}", visit(workspace, page, view=tab.label, **_QUICK_MODELS)
+    for page, selections in _SWITCHED:
+        yield f"{page}: {', '.join(map(str, selections.values()))}", visit(workspace, page, **selections)
+
+
+def pictures(app):
+    return len(app.get("deck_gl_json_chart")) + len(app.get("plotly_chart")) + len(app.dataframe) + len(app.text)
+
+
+def map_layers(app):
+    """The layers that hold data, of all the page's maps."""
+    decks = (json.loads(chart.proto.json) for chart in app.get("deck_gl_json_chart"))
+    return [layer for deck in decks for layer in deck["layers"] if isinstance(layer["data"], list)]
