@@ -94,6 +94,7 @@ def time_call(feature: Feature, folder: Path, choices: Choices) -> dict[str, flo
 def time_page(feature: Feature, folder: Path, choices: Choices) -> dict[str, float]:
     """The server's time for its first view of the workspace and for the slowest change, and the largest map."""
     from streamlit.testing.v1 import AppTest
+    from streamlit.util import calc_hash
 
     import knownfor.running.fitting  # noqa: F401
     import knownfor_dashboard
@@ -102,8 +103,10 @@ def time_page(feature: Feature, folder: Path, choices: Choices) -> dict[str, flo
     for change in ({}, *feature.changes):
         app = AppTest.from_file(str(Path(knownfor_dashboard.__file__).with_name("app.py")), default_timeout=3600)
         app.query_params.update({name: text.format(**choices) for name, text in (feature.view | change).items()})
+        # Before a first run, `switch_page` knows a page only by its file's name.
+        app._page_hash = calc_hash(feature.page)
         started = time.perf_counter()
-        app.switch_page(f"app_pages/{feature.page}.py").run()
+        app.run()
         seconds.append(time.perf_counter() - started)
         if faults := [*app.exception, *app.error]:
             raise RuntimeError(faults[0].value)

@@ -13,7 +13,7 @@ st.set_page_config(page_title="Knownfor", page_icon=str(STATIC / "icon.png"), la
 st.logo(str(STATIC / ("logo-dark.svg" if st.context.theme.type == "dark" else "logo.svg")), size="large")
 page = st.navigation(
     [
-        st.Page("views/overview/page.py", title="Overview", default=True),
+        st.Page("views/overview/page.py", title="Overview", url_path="overview", default=True),
         st.Page("views/data/page.py", title="Data", url_path="data"),
         st.Page("views/atlas/page.py", title="Atlas", url_path="atlas"),
         st.Page("views/account/page.py", title="Account", url_path="account"),

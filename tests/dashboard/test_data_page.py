@@ -1,20 +1,16 @@
 """Answering, mapping and undoing on the Data page."""
 
-from pathlib import Path
-
 import pytest
-from streamlit.testing.v1 import AppTest
 
-import knownfor_dashboard
 from builders import listings
+from pages import opened
 
 
 @pytest.fixture
 def page(workspace, monkeypatch):
     workspace.import_data(listings(("a", "b")))
     monkeypatch.setenv("KNOWNFOR_WORKSPACE", str(workspace.folder))
-    app = AppTest.from_file(str(Path(knownfor_dashboard.__file__).with_name("app.py")), default_timeout=60)
-    return app.switch_page("views/data/page.py").run()
+    return opened("data")
 
 
 def labelled(widgets, label):

@@ -3,11 +3,11 @@ import io
 import networkx as nx
 import pandas as pd
 import pytest
-from knownfor.api.exports import EXPORTS
 
 from builders import listings
 from knownfor import Workspace
 from knownfor.core.errors import InputError
+from knownfor.output.export.named import EXPORTS
 from knownfor.workspace.runs import list_runs
 
 ID_LESS = {"handle", "expert_handle", "similar_to", "writes_like", "miles_apart"}

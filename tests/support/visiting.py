@@ -1,17 +1,14 @@
 """Opening the dashboard's pages without a browser."""
 
 import json
-from pathlib import Path
 
 import pytest
 from streamlit.components.v2.component_manager import BidiComponentManager
-from streamlit.testing.v1 import AppTest
 
-import knownfor_dashboard
 from knownfor.running.jobs import Job
 from knownfor.running.worker import work
+from pages import APP, opened
 
-APP = Path(knownfor_dashboard.__file__).with_name("app.py")
 PAGES = sorted(script.parent.name for script in APP.parent.glob("views/*/page.py"))
 _QUICK_MODELS = {"recommend.models": ["ials", "popularity"], "components.model": "bptf"}
 _SWITCHED = [
@@ -32,9 +29,7 @@ def visit(monkeypatch):
 
     def visit(workspace, page, **selections):
         monkeypatch.setenv("KNOWNFOR_WORKSPACE", str(workspace.folder))
-        app = AppTest.from_file(str(APP), default_timeout=120)
-        app.query_params.update(selections)
-        app.switch_page(f"views/{page}/page.py").run()
+        app = opened(page, selections)
         assert not app.exception, (page, selections)
         return app
 

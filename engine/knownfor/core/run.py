@@ -19,6 +19,7 @@ from knownfor.core.request import Request
 if TYPE_CHECKING:
     import pandas as pd
 
+COMPARISON_TABLE = "comparison"
 _RECORDED_LIBRARIES = ("numpy", "scipy", "numba", "scikit-learn")
 
 
@@ -67,7 +68,7 @@ class Run:
 
     @property
     def request(self) -> Request:
-        return self.request
+        return self.record.request
 
     @property
     def notes(self) -> list[str]:
@@ -94,8 +95,11 @@ class Run:
         if depth is not None:
             filters.append(("rank", "<=", depth))
         with self._reading(name) as path:
-            table = pd.read_parquet(path, columns=columns, filters=filters or None)
-        return run_formats.migrate_table(table, self.record.format)
+            return pd.read_parquet(path, columns=columns, filters=filters or None)
+
+    def comparison(self) -> "pd.DataFrame":
+        """A comparison's one table, with the columns that the present format has."""
+        return run_formats.migrate_comparison(self.table(COMPARISON_TABLE), self.record.format)
 
     def head(self, name: str, rows: int) -> "tuple[pd.DataFrame, int]":
         """A table's first rows, and how many it has in all."""
@@ -103,7 +107,7 @@ class Run:
 
         with self._reading(name) as path, parquet.ParquetFile(path) as file:
             first = next(file.iter_batches(rows), file.schema_arrow.empty_table())
-            return run_formats.migrate_table(first.to_pandas(), self.record.format), file.metadata.num_rows
+            return first.to_pandas(), file.metadata.num_rows
 
     def answers(self, request: Request, fingerprint: str) -> bool:
         """Whether fitting `request` on that data, with this code, would reproduce this run."""
@@ -111,8 +115,7 @@ class Run:
         return same_code and self.record.fingerprint == fingerprint and self.request == request
 
     def compared_with(self, earlier: "Run") -> Reproduction:
-        same_tables = (same_table(self.table(name), earlier.table(name)) for name in self.tables)
-        if self.tables == earlier.tables and all(same_tables):
+        if self._has_tables_of(earlier):
             return Reproduction(earlier.id, identical=True)
         causes = []
         if self.record.fingerprint != earlier.record.fingerprint:
@@ -124,6 +127,11 @@ class Run:
         if not causes and "stances" in self.request.options:
             causes.append("the known stances have changed")
         return Reproduction(earlier.id, False, tuple(causes or ["another processor may round differently"]))
+
+    def _has_tables_of(self, other: "Run") -> bool:
+        if self.request.kind == "comparison":
+            return same_table(self.comparison(), other.comparison())
+        return self.tables == other.tables and all(self.table(name).equals(other.table(name)) for name in self.tables)
 
     @contextmanager
     def _reading(self, name: str) -> Iterator[Path]:

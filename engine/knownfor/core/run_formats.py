@@ -28,7 +28,7 @@ def migrate_record(stored: Any) -> Any:
     return stored | {"notes": notes, "headline": headline, "stand_in": _FORMAT_1_STAND_IN in stored["notes"]}
 
 
-def migrate_table(table: "pd.DataFrame", stored_format: int) -> "pd.DataFrame":
-    if stored_format == 1 and {"verdict", "gap"} <= set(table):
+def migrate_comparison(table: "pd.DataFrame", stored_format: int) -> "pd.DataFrame":
+    if stored_format == 1:
         table.insert(table.columns.get_loc("verdict") + 1, "is_best", table.verdict.isin(_FORMAT_1_BEST))
     return table

@@ -24,7 +24,6 @@ Ingredient = Literal["listings", "topics", "located curators", "locations", "fol
 """Something that a workspace may have or lack."""
 Runs = Mapping[Entry, Sequence[Run]]
 """For each row of a comparison, one run for each split."""
-COMPARISON_TABLE = "comparison"
 _LARGEST_SEED = 2**63 - 1
 
 

@@ -9,8 +9,8 @@ from knownfor.core.errors import InputError, MissingDataError
 from knownfor.core.progress import Progress
 from knownfor.core.request import TEST_PREFIX, Entry, Request
 from knownfor.core.result import Result
-from knownfor.core.run import Run
-from knownfor.core.task import COMPARISON_TABLE, AnyTask, EvaluationProtocol, Runs
+from knownfor.core.run import COMPARISON_TABLE, Run
+from knownfor.core.task import AnyTask, EvaluationProtocol, Runs
 from knownfor.data.dataset import Dataset
 from knownfor.evaluation.leaderboard import leaderboard
 from knownfor.evaluation.paired import conclusion

@@ -7,8 +7,8 @@ from typing import Any
 
 from knownfor.core.errors import InputError, KnownforError, MissingDataError, TooLargeError
 from knownfor.core.request import Entry, Request
-from knownfor.core.run import Run, same_table
-from knownfor.core.task import COMPARISON_TABLE, AnyTask
+from knownfor.core.run import COMPARISON_TABLE, Run, same_table
+from knownfor.core.task import AnyTask
 from knownfor.evaluation.holdout import HoldoutProtocol
 from knownfor.evaluation.leaderboard import Grouping
 from knownfor.running.fitting import Outcome
@@ -68,7 +68,7 @@ def compare(
     result = replace(result, notes=[*result.notes, *omissions])
     saved = next((run for run in list_runs(workspace) if run.answers(request, fingerprint)), None)
     # Known stances are no part of the fingerprint, so the table itself is checked.
-    if saved and not afresh and same_table(saved.table(COMPARISON_TABLE), result.frame(COMPARISON_TABLE)):
+    if saved and not afresh and same_table(saved.comparison(), result.frame(COMPARISON_TABLE)):
         return saved
     return save_run(workspace, request, fingerprint, sum(record.seconds for record in records), result)
 

@@ -7,7 +7,8 @@ from pydantic.fields import FieldInfo
 
 from knownfor.core.errors import InputError, suggest
 from knownfor.core.request import Request
-from knownfor.core.task import COMPARISON_TABLE, AnyTask
+from knownfor.core.run import COMPARISON_TABLE
+from knownfor.core.task import AnyTask
 from knownfor.tasks.biaswatch import task as biaswatch
 from knownfor.tasks.geo_topic import task as geo_topic
 from knownfor.tasks.known_for import task as known_for

@@ -48,7 +48,7 @@ def roomy(monkeypatch):
 @pytest.mark.usefixtures("roomy")
 def test_a_helper_s_fits_equal_this_process_s_and_its_death_loses_none(sample_copy, sample, monkeypatch):
     requests = [TASK.evaluation.tested(TASK).request("mf", {"iterations": n}, 0) for n in (2, 3, 100)]
-    note, helped, killed = WorkQueue.note, [], threading.Event()
+    note, helped, killed = WorkQueue.update, [], threading.Event()
 
     def noted(queue, call, done, step):
         """Holds this process in its first fit until the helper has ended one, and has died in the next."""
@@ -61,7 +61,7 @@ def test_a_helper_s_fits_equal_this_process_s_and_its_death_loses_none(sample_co
                 helpers()[0].kill()
                 killed.set()
 
-    monkeypatch.setattr(WorkQueue, "note", noted)
+    monkeypatch.setattr(WorkQueue, "update", noted)
     runs = execute(sample_copy.folder, requests, silent, EAGER)
     assert (len(helped), helpers()) == (2, [])
     for run, request in zip(runs, requests, strict=True):

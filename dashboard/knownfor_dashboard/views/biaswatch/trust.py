@@ -5,7 +5,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from knownfor.core.request import Entry, Request
-from knownfor.core.task import COMPARISON_TABLE
+from knownfor.core.run import COMPARISON_TABLE
 from knownfor.evaluation.paired import conclusion
 from knownfor.tasks.biaswatch import known_stances, trials
 from knownfor.tasks.biaswatch.dispute import Dispute

@@ -10,8 +10,8 @@ import streamlit as st
 
 from knownfor.core.errors import InputError
 from knownfor.core.request import Request
-from knownfor.core.run import Run
-from knownfor.core.task import COMPARISON_TABLE, AnyTask
+from knownfor.core.run import COMPARISON_TABLE, Run
+from knownfor.core.task import AnyTask
 from knownfor.core.wording import metric_name
 from knownfor.evaluation.holdout import HoldoutProtocol
 from knownfor.evaluation.leaderboard import Grouping

@@ -80,7 +80,7 @@ def findings(study: Study) -> None:
             navigation.link(page, label, dict(zip(map(study.url_name, names), finding.keys, strict=True)))
 
 
-def readiness(holdings: Holdings) -> None:
+def readiness(study: Study, holdings: Holdings) -> None:
     widgets.heading("What this workspace can answer")
     table = holdings.readiness(study.workspace.tasks().values())
     for column, row in zip(st.columns(len(table), border=True), table.itertuples(), strict=True):

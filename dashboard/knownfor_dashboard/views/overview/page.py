@@ -26,7 +26,7 @@ with picture:
 with figures:
     contents.completeness(holdings)
 standing_out = st.container()
-contents.readiness(holdings)
+contents.readiness(current, holdings)
 # Last, because it is the only part that may have to wait for a kernel.
 with standing_out:
     contents.findings(current)

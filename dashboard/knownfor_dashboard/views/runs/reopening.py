@@ -34,7 +34,7 @@ def page_of(study: Study, request: Request) -> tuple[str, dict[str, Any]] | None
 
 
 def _model(request: Request, prefix: str) -> dict[str, Any]:
-    usual = TASKS[request.task].preset(request.model).model.model_dump(mode="json")
+    usual = TASKS[request.about].preset(request.model).model.model_dump(mode="json")
     changed = {
         f"{prefix}{request.model}.{name}": str(value).lower()
         for name, value in request.settings.items()

@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 
 from knownfor.core.result import Result
-from knownfor.core.run import Run
-from knownfor.core.task import COMPARISON_TABLE
+from knownfor.core.run import COMPARISON_TABLE, Run
 from knownfor.evaluation.paired import EVERYONE, conclusion
 from knownfor.tasks.biaswatch.dispute import Dispute
 from knownfor.tasks.biaswatch.validation import accuracy_table, stability_table

@@ -7,8 +7,7 @@ import pandas as pd
 from markupsafe import Markup
 
 from knownfor.core.errors import KnownforError
-from knownfor.core.run import Run
-from knownfor.core.task import COMPARISON_TABLE
+from knownfor.core.run import COMPARISON_TABLE, Run
 from knownfor.core.wording import counted, short
 from knownfor.output.report import charts, html
 from knownfor.output.report.charts import ANTI, PRO

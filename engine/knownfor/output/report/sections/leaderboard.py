@@ -4,8 +4,7 @@ import pandas as pd
 from markupsafe import Markup
 
 from knownfor.core.request import Entry
-from knownfor.core.run import Run
-from knownfor.core.task import COMPARISON_TABLE
+from knownfor.core.run import COMPARISON_TABLE, Run
 from knownfor.core.wording import metric_name
 from knownfor.evaluation.paired import conclusion, entry_names, is_worse
 from knownfor.output.report import charts, html
@@ -24,7 +23,7 @@ def section(sources: Sources, run: Run) -> Markup:
     task = sources.study.tasks()[request.about]
     protocol = task.evaluation
     if request.kind == "comparison":
-        table = run.table(COMPARISON_TABLE)
+        table = run.comparison()
     else:
         table = protocol.compare(sources.study.folder, {Entry(request.model): [run]}, {}).frame(COMPARISON_TABLE)
     table = sources.shown(table).rename(columns={"authors": "group"})
