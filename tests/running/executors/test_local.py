@@ -36,7 +36,7 @@ def test_helpers_are_limited_by_idle_cores_calls_and_memory(cores, busy, waiting
 
 
 def helpers():
-    return [child for child in psutil.Process().children() if "knownfor.running.executors.helper" in child.cmdline()]
+    return [child for child in psutil.Process().children() if "executors.helper" in " ".join(child.cmdline())]
 
 
 @pytest.fixture

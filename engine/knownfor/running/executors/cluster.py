@@ -25,7 +25,9 @@ if TYPE_CHECKING:
 
 _ADDRESS = re.compile(r"((tcp|tls)://)?([\w.-]+|\[[\da-fA-F:]+\]):(?P<port>[0-9]{1,5})")
 _TOPIC = "knownfor-progress"
-_POLL_SECONDS, _REPORT_SECONDS = 0.03, 0.2
+_POLL_SECONDS = 0.03
+_REPORT_SECONDS = 0.2
+_LARGEST_PORT = 65_535
 _MOST_LOSSES = 3
 
 
@@ -40,7 +42,7 @@ class Cluster:
     def run(self, shared: Any, queue: WorkQueue) -> None:
         queue.report(f"Connecting to {self.address}")
         # Closing the client releases the data and cancels the calls. So does the death of this process.
-        with _dask_hushed(), self._connect() as client:
+        with _without_dask_logs(), self._connect() as client:
             _Dispatch(self, client, shared, queue).run()
 
     def _connect(self) -> "Client":
@@ -48,7 +50,8 @@ class Cluster:
             from distributed import Client, Security
         except ImportError:
             raise ClusterError("A cluster needs Dask. Install it with: pip install 'knownfor[cluster]'") from None
-        if not (parts := _ADDRESS.fullmatch(self.address)) or int(parts["port"]) >= 2**16:
+        parts = _ADDRESS.fullmatch(self.address)
+        if not parts or int(parts["port"]) > _LARGEST_PORT:
             raise ClusterError(f"{self.address} is no scheduler's address. Write it as tcp://HOST:PORT.")
         if self.address.startswith("tls:") and not Security().get_connection_args("client")["ssl_context"]:
             raise ClusterError(
@@ -56,7 +59,7 @@ class Cluster:
             )
         try:
             with ThreadPoolExecutor(1) as thread:  # A notebook's own thread has an event loop already.
-                thread.submit(asyncio.run, self._knock()).result()
+                thread.submit(asyncio.run, self._check_that_it_answers()).result()
             return Client(self.address, timeout=self.patience, set_as_default=False, name="knownfor")
         except OSError as error:
             raise ClusterError(
@@ -64,7 +67,7 @@ class Cluster:
                 "Check that it is running, and that this is its port and not its dashboard's."
             ) from error
 
-    async def _knock(self) -> None:
+    async def _check_that_it_answers(self) -> None:
         """A client would wait for ever on a port that accepts it and then says nothing."""
         from distributed import Security
         from distributed.comm import connect
@@ -75,10 +78,11 @@ class Cluster:
 
 
 @contextmanager
-def _dask_hushed() -> Iterator[None]:
+def _without_dask_logs() -> Iterator[None]:
     """Its client logs a traceback for the same trouble that a `ClusterError` puts in one line."""
     log = logging.getLogger("distributed.client")
-    was_disabled, log.disabled = log.disabled, True
+    was_disabled = log.disabled
+    log.disabled = True
     try:
         yield
     finally:
@@ -92,10 +96,17 @@ class _Running(NamedTuple):
 
 class _Dispatch:
     def __init__(self, cluster: Cluster, client: "Client", shared: Any, queue: WorkQueue) -> None:
-        self._cluster, self._client, self._shared, self._queue = cluster, client, shared, queue
-        self._checked, self._copies, self._running = set[str](), dict[str, "Future"](), dict[str, _Running]()
-        self._losses, self._reports = Counter[Call](), dict[str, tuple[float, str]]()
-        self._last_staffed = time.monotonic()
+        self._cluster = cluster
+        self._client = client
+        self._shared = shared
+        self._queue = queue
+        # These three are by a worker's address.
+        self._checked: set[str] = set()
+        self._copies: dict[str, Future] = {}
+        self._running: dict[str, _Running] = {}
+        self._losses = Counter[Call]()
+        self._reports: dict[str, tuple[float, str]] = {}
+        self._last_had_a_worker = time.monotonic()
         client.subscribe_topic(_TOPIC, lambda event: self._reports.update(event[1]))
 
     def run(self) -> None:
@@ -125,8 +136,8 @@ class _Dispatch:
                 _check(worker, answer)
                 self._checked.add(worker)
         if self._checked.intersection(workers):
-            self._last_staffed = time.monotonic()
-        elif time.monotonic() - self._last_staffed > self._cluster.patience:
+            self._last_had_a_worker = time.monotonic()
+        elif time.monotonic() - self._last_had_a_worker > self._cluster.patience:
             raise ClusterError(f"The cluster at {address} has no workers. Start one with: dask worker {address}")
         return workers
 
@@ -196,7 +207,8 @@ def _on_worker(shared: Any, work: bytes) -> Any:
     from distributed import get_worker
 
     worker = get_worker()
-    key, reported_at = worker.get_current_task(), 0.0
+    key = worker.get_current_task()
+    reported_at = 0.0
 
     def progress(done: float, step: str) -> None:
         nonlocal reported_at

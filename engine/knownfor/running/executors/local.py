@@ -1,6 +1,5 @@
 """The default executor. This process starts on the calls at once, and helpers join it if they prove worth starting."""
 
-import pickle
 import threading
 import time
 from dataclasses import dataclass, field
@@ -12,7 +11,7 @@ from knownfor.core.errors import TooLargeError
 from knownfor.core.executors import attempt_here
 from knownfor.core.work_queue import WorkQueue
 from knownfor.numeric.compiling import thread_count
-from knownfor.running.executors.helper import POLL_SECONDS, Helper
+from knownfor.running.executors.helper import POLL_SECONDS, Helper, pickled_apart
 
 _CORES_A_PROCESS = 2
 # A fit's peak is still to come when helpers are counted.
@@ -23,7 +22,8 @@ _LEAST_FREE_SHARE = 0.1
 def helpers_wanted(cores: int, busy_cores: float, waiting: int, own_bytes: int, free_bytes: int) -> int:
     """How many more processes like this one have cores, memory and a call to make."""
     by_cores = int(cores / max(busy_cores, _CORES_A_PROCESS)) - 1
-    return max(min(by_cores, waiting, free_bytes // (_MEMORY_HEADROOM * own_bytes) - 1), 0)
+    by_memory = free_bytes // (_MEMORY_HEADROOM * own_bytes) - 1
+    return max(min(by_cores, by_memory, waiting), 0)
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,8 @@ class Local:
     sees_files: ClassVar[bool] = True
 
     def run(self, shared: Any, queue: WorkQueue) -> None:
-        pool = _Pool(self, shared, queue) if queue.size > 1 and self.cores >= 2 * _CORES_A_PROCESS else None
+        can_share = queue.size > 1 and self.cores >= 2 * _CORES_A_PROCESS
+        pool = _Pool(self, shared, queue) if can_share else None
         try:
             while queue.is_open:
                 if call := queue.take():
@@ -58,11 +59,12 @@ class _Pool:
     """Watches this process work, starts helpers if it leaves cores idle, and stops them if memory runs short."""
 
     def __init__(self, limits: Local, shared: Any, queue: WorkQueue) -> None:
-        self._limits, self._queue, self._stopping = limits, queue, threading.Event()
+        self._limits = limits
+        self._queue = queue
+        self._stopping = threading.Event()
         self.helpers: list[Helper] = []
         # Pickled now, before a fit attaches what it derives. Arrays stay where they are until a helper needs them.
-        buffers: list[pickle.PickleBuffer] = []
-        self._pickled = pickle.dumps(shared, 5, buffer_callback=buffers.append), buffers
+        self._data = pickled_apart(shared)
         self._watcher = threading.Thread(target=self._watch, daemon=True)
         self._watcher.start()
 
@@ -73,7 +75,7 @@ class _Pool:
     def _watch(self) -> None:
         try:
             for _ in range(self._wait_for_idle_cores()):
-                self.helpers.append(Helper(self._pickled, self._queue))
+                self.helpers.append(Helper(self._data, self._queue))
             while not self._stopping.wait(POLL_SECONDS):
                 memory = psutil.virtual_memory()
                 if memory.available < _LEAST_FREE_SHARE * memory.total:
@@ -83,11 +85,18 @@ class _Pool:
                 self.helpers.pop().stop()
 
     def _wait_for_idle_cores(self) -> int:
+        """Gives the number of helpers to start, or 0 if the work ends first."""
         while True:
-            started, spent = time.perf_counter(), time.process_time()
+            clock_before = time.perf_counter()
+            processor_before = time.process_time()
             if self._stopping.wait(self._limits.patience):
                 return 0
-            busy = (time.process_time() - spent) / (time.perf_counter() - started)
-            memory = psutil.Process().memory_info().rss, psutil.virtual_memory().available
-            if wanted := helpers_wanted(self._limits.cores, busy, len(self._queue.waiting), *memory):
+            wanted = helpers_wanted(
+                self._limits.cores,
+                (time.process_time() - processor_before) / (time.perf_counter() - clock_before),
+                len(self._queue.waiting),
+                psutil.Process().memory_info().rss,
+                psutil.virtual_memory().available,
+            )
+            if wanted:
                 return wanted
