@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 from knownfor.cli.options import Folder, Out, opened
-from knownfor.cli.output import deliver, hand_over
+from knownfor.cli.output import show_result, write_or_print
 
 
 def search(
@@ -17,7 +17,7 @@ def search(
     """Find accounts."""
     with opened(workspace) as study:
         table = study.search(text, k)
-    deliver(table, out, most=k)
+    show_result(table, out, most=k)
 
 
 def account(
@@ -34,23 +34,23 @@ def account(
     from knownfor.core.stand_in import marked
 
     with opened(workspace) as study:
-        dossier = study.account(name)
+        summary = study.account(name)
         views = {
-            "facts": lambda: pd.DataFrame([dossier.facts]),
-            "topics": lambda: dossier.topics,
-            "curators": lambda: dossier.listed_by,
-            "members": lambda: dossier.members,
-            "similar": dossier.similar,
+            "facts": lambda: pd.DataFrame([summary.facts]),
+            "topics": lambda: summary.topics,
+            "curators": lambda: summary.listed_by,
+            "members": lambda: summary.members,
+            "similar": summary.similar,
         }
-        table = marked(views[show](), dossier.data.listings.stand_in)
-    deliver(table, out)
+        table = marked(views[show](), summary.data.listings.stand_in)
+    show_result(table, out)
 
 
 def overview(workspace: Folder = None, out: Out = None) -> None:
     """Say which analyses the workspace supports, and what each still needs."""
     with opened(workspace) as study:
         table = study.readiness()
-    deliver(table, out, ["analysis", "ready", "rests_on", "needs", "would_gain_from"])
+    show_result(table, out, ["analysis", "ready", "rests_on", "needs", "would_gain_from"])
 
 
 def workspaces(workspace: Folder = None, out: Out = None) -> None:
@@ -61,4 +61,4 @@ def workspaces(workspace: Folder = None, out: Out = None) -> None:
     from knownfor.workspace.named_workspaces import named_workspaces
 
     rows = [(name, str(folder)) for name, folder in named_workspaces().items()]
-    hand_over(Export(pd.DataFrame(rows, columns=["name", "folder"])), out)
+    write_or_print(Export(pd.DataFrame(rows, columns=["name", "folder"])), out)

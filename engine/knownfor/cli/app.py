@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Callable
 from importlib.metadata import entry_points, version
 from typing import Annotated
 
@@ -62,32 +63,24 @@ def serve(
     launcher.load()(Workspace(workspace).folder, port, browser)
 
 
+def _add(group: typer.Typer, *commands: Callable[..., None]) -> None:
+    for command in commands:
+        group.command()(command)
+
+
+_correct = typer.Typer(help="Correct a place or a topic, for good or until you undo it.", rich_markup_mode=None)
+_correct.command("place")(corrections.correct_place)
+_correct.command("topic")(corrections.correct_topic)
+
 app.command("import")(data.import_data)
-app.command()(data.info)
-app.command()(data.preview)
-app.command()(data.imports)
-app.command()(data.undo)
-app.command()(data.lists)
-corrections.register(app)
-app.command()(accounts.overview)
-app.command()(accounts.workspaces)
-app.command()(accounts.search)
-app.command()(accounts.account)
-
-
-app.command()(locality.locality)
-app.command()(recommend.recommend)
-app.command()(recommend.find)
-app.command()(recommend.evidence)
-app.command()(biaswatch.hashtags)
-app.command()(biaswatch.biaswatch)
-app.command()(profiles.known_for)
-app.command()(profiles.geo_topic)
-app.command()(profiles.similarity)
+_add(app, data.info, data.preview, data.imports, data.undo, data.lists, data.sample)
+_add(app, corrections.places, corrections.topics, corrections.corrections, corrections.stand_in)
+app.add_typer(_correct, name="correct")
+_add(app, accounts.overview, accounts.workspaces, accounts.search, accounts.account)
+_add(app, locality.locality)
+_add(app, recommend.recommend, recommend.find, recommend.evidence)
+_add(app, biaswatch.hashtags, biaswatch.biaswatch)
+_add(app, profiles.known_for, profiles.geo_topic, profiles.similarity)
 app.add_typer(compare.app, name="compare")
-app.command()(runs.models)
-app.command()(runs.runs)
-app.command()(runs.rerun)
-app.command()(runs.delete)
-exports.register(app)
-app.command()(data.sample)
+_add(app, runs.models, runs.runs, runs.rerun, runs.delete)
+_add(app, exports.export, exports.report, exports.pseudonyms, exports.erase)

@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Option
 
-from knownfor.cli.cluster import Cluster, opened_with
-from knownfor.cli.options import Changes, Folder, Model, Out, Seed, opened, settings
-from knownfor.cli.output import deliver
+from knownfor.cli.options import Changes, Cluster, Folder, Model, Out, Seed, opened, settings
+from knownfor.cli.output import show_result
 from knownfor.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -46,7 +45,7 @@ def hashtags(
     """List the hashtags, to choose seeds from."""
     with opened(workspace) as study:
         table = study.hashtags(pairs, keywords=keywords, since=since, until=until)
-    deliver(table, out)
+    show_result(table, out)
 
 
 def biaswatch(
@@ -77,7 +76,7 @@ def biaswatch(
     given = {"account": account, "hashtag": hashtag, "period": period}
     for name in (name for name, value in given.items() if value and show not in _NARROWED_BY[name]):
         raise InputError(f"--{name} has no effect on --show {show}. It narrows: {', '.join(_NARROWED_BY[name])}.")
-    with opened_with(workspace, cluster) as study:
+    with opened(workspace, cluster) as study:
         question = (pro, anti, model, seed, settings(changes))
         options: dict[str, Any] = {"drop": drop, "keywords": keywords, "since": since, "until": until}
         scores = study.biaswatch(*question, **options)
@@ -107,7 +106,7 @@ def biaswatch(
             table.attrs = scores.attrs
             if {"period", "created_at"} & set(table.columns):
                 table.attrs["notes"].append("Times are UTC.")
-    deliver(table, out, list(table.columns[:6]) if table is scores else None)
+    show_result(table, out, list(table.columns[:6]) if table is scores else None)
 
 
 def compare(
@@ -126,9 +125,9 @@ def compare(
     out: Out = None,
 ) -> None:
     """Measure the stance estimators against known stances."""
-    with opened_with(workspace, cluster) as study:
+    with opened(workspace, cluster) as study:
         dispute = study.dispute(pro, anti, seed=seed, drop=drop, keywords=keywords, since=since, until=until)
         table = study.compare_stance(dispute, models.split(",") if models else None, stances)
     table = table if slices else table[table.authors == table.authors[0]]
     shown = ["model", "authors", "accounts", "accuracy", "accuracy_low", "accuracy_high", "auc", "three_class_recall"]
-    deliver(table, out, [*shown, "coverage", "seconds", "verdict"], most=len(table))
+    show_result(table, out, [*shown, "coverage", "seconds", "verdict"], most=len(table))

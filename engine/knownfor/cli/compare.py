@@ -10,9 +10,8 @@ from typer.core import TyperGroup
 from typer.main import get_group
 
 from knownfor.cli import biaswatch
-from knownfor.cli.cluster import Cluster, opened_with
-from knownfor.cli.options import Changes, Folder, Out, Seed, settings
-from knownfor.cli.output import deliver
+from knownfor.cli.options import Changes, Cluster, Folder, Out, Seed, opened, settings
+from knownfor.cli.output import show_result
 
 
 def _command(task: str, has_topic: bool) -> Callable[..., None]:
@@ -37,7 +36,7 @@ def _command(task: str, has_topic: bool) -> Callable[..., None]:
     ) -> None:
         swept = {key: values.split(",") for key, values in settings([sweep] if sweep else []).items()}
         protocol = {"train_share": train_share, "topic": topic, "tune": tune}
-        with opened_with(workspace, cluster) as study:
+        with opened(workspace, cluster) as study:
             table = study.compare(
                 task,
                 models.split(",") if models else None,
@@ -50,7 +49,7 @@ def _command(task: str, has_topic: bool) -> Callable[..., None]:
                 **{name: value for name, value in protocol.items() if value is not None},
             )
         first = list(table.columns[: table.columns.get_loc("gap")])
-        deliver(
+        show_result(
             table,
             out,
             first + [name for name in ("rmse", "coverage", "seconds", "verdict", "tuned") if name in table],

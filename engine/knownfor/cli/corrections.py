@@ -6,22 +6,11 @@ import typer
 from typer import Argument, Option
 
 from knownfor.cli.options import Folder, Out, opened
-from knownfor.cli.output import deliver, remark
+from knownfor.cli.output import remark, show_result
 from knownfor.core.errors import InputError
 from knownfor.core.stand_in import NOTE
 
 Undo = Annotated[bool, Option("--undo", help="Take the correction back.")]
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(places)
-    app.command()(topics)
-    correct = typer.Typer(help="Correct a place or a topic, for good or until you undo it.", rich_markup_mode=None)
-    correct.command("place")(correct_place)
-    correct.command("topic")(correct_topic)
-    app.add_typer(correct, name="correct")
-    app.command()(corrections)
-    app.command("stand-in")(stand_in)
 
 
 def places(
@@ -32,14 +21,14 @@ def places(
     """List the profiles' location texts, with the place that each was taken for."""
     with opened(workspace) as study:
         table = study.places()
-    deliver(table[table.latitude.isna()] if unplaced else table, out)
+    show_result(table[table.latitude.isna()] if unplaced else table, out)
 
 
 def topics(workspace: Folder = None, out: Out = None) -> None:
     """List the topics, with what each rests on."""
     with opened(workspace) as study:
         table = study.topics()
-    deliver(table, out, ["topic", "listings", "curators", "members", "wordings"])
+    show_result(table, out, ["topic", "listings", "curators", "members", "wordings"])
 
 
 def correct_place(
@@ -75,16 +64,21 @@ def correct_topic(
     with opened(workspace) as study:
         if to is not None:
             study.rename_topics(names, to)
+            outcome = f"Now called {to}"
+        elif hide:
+            study.hide_topics(names)
+            outcome = "Hidden"
         else:
-            (study.hide_topics if hide else study.restore_topics)(names)
-    remark(f"{'Hidden' if hide else 'Restored' if undo else f'Now called {to}'}: {', '.join(names)}.")
+            study.restore_topics(names)
+            outcome = "Restored"
+    remark(f"{outcome}: {', '.join(names)}.")
 
 
 def corrections(workspace: Folder = None, out: Out = None) -> None:
     """List your corrections of places and topics."""
     with opened(workspace) as study:
         table = study.corrections()
-    deliver(table, out, ["kind", "subject", "becomes"], most=len(table))
+    show_result(table, out, ["kind", "subject", "becomes"], most=len(table))
 
 
 def stand_in(

@@ -1,6 +1,7 @@
 """The commands that make data or bring it in, count it and take it out again."""
 
 import json
+from itertools import chain, repeat
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -8,7 +9,7 @@ import typer
 from typer import Argument, Option
 
 from knownfor.cli.options import Folder, Out, opened
-from knownfor.cli.output import deliver, print_rows, printable, remark
+from knownfor.cli.output import print_rows, printable, remark, show_result
 from knownfor.core.errors import InputError, naming_disk_faults
 
 if TYPE_CHECKING:
@@ -102,9 +103,11 @@ def _show(file: "Preview") -> None:
     from knownfor.ingest.mapping.matching import usual_layouts
 
     asked = file.question
-    typer.echo(printable(f"{asked.text} {asked.remedy}" if asked else f"{file.source}: {file.table} ({file.format})"))
-    names = [f"{at} {name}" for at, name in enumerate(file.header, start=1)]
-    if rows := file.rows or [dict(zip(names, [*cells, *[""] * len(names)], strict=False)) for cells in file.cells]:
+    heading = f"{asked.text} {asked.remedy}" if asked else f"{file.source}: {file.table} ({file.format})"
+    typer.echo(printable(heading))
+    numbered = [f"{at} {name}" for at, name in enumerate(file.header, start=1)]
+    rows = file.rows or [dict(zip(numbered, chain(cells, repeat("")), strict=False)) for cells in file.cells]
+    if rows:
         print_rows([{printable(name): (cell or "")[:_SHOWN_LETTERS] for name, cell in row.items()} for row in rows])
     if file.columns:
         typer.echo(printable("Matched: " + ", ".join(f"{role}={name}" for role, name in file.columns.items())))
@@ -149,7 +152,7 @@ def lists(workspace: Folder = None, out: Out = None) -> None:
     """Show each list's loaded members against its declared size."""
     with opened(workspace) as study:
         table = study.lists()
-    deliver(table, out)
+    show_result(table, out)
 
 
 def info(workspace: Folder = None, as_json: Annotated[bool, Option("--json", help="Print JSON.")] = False) -> None:

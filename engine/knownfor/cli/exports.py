@@ -1,4 +1,4 @@
-"""The commands that hand results over, and those that protect the people in them."""
+"""The commands that share results, and those that protect the people in them."""
 
 import sys
 from pathlib import Path
@@ -8,19 +8,14 @@ import typer
 from typer import Argument, Option
 
 from knownfor.cli.options import Folder, Topic, destination, opened
-from knownfor.cli.output import hand_over, printable, remark
+from knownfor.cli.output import printable, remark, write_or_print
 from knownfor.core.errors import InputError
 from knownfor.output.export.destination import EXPORT_ENDINGS, REPORT_ENDINGS
 
-Disguise = Annotated[
+Pseudonyms = Annotated[
     bool | None,
     Option("--pseudonyms/--no-pseudonyms", help="This once. Default: as `knownfor pseudonyms` says."),
 ]
-
-
-def register(app: typer.Typer) -> None:
-    for command in (export, report, pseudonyms, erase):
-        app.command()(command)
 
 
 def export(
@@ -32,36 +27,36 @@ def export(
     topic: Topic = None,
     grid: Annotated[float | None, Option(metavar="DEGREES", help="The side of a cell. Default: 1.")] = None,
     scores: Annotated[
-        list[str] | None, Option(metavar="RUN", help="Score a network's nodes by this run. Default: the newest ones.")
+        list[str] | None, Option(metavar="RUN", help="Score a network's nodes by this run. Default: the current ones.")
     ] = None,
-    disguise: Disguise = None,
+    pseudonyms: Pseudonyms = None,
     out: Annotated[
         Path | None, destination(EXPORT_ENDINGS, "Write it as .csv, .parquet, .xlsx, .geojson or .gexf.")
     ] = None,
 ) -> None:
     """Write accounts, maps, networks, or a table of a saved run."""
     with opened(workspace) as study:
-        prepared = study.prepare_export(what, table=table, topic=topic, grid=grid, scores=scores, pseudonyms=disguise)
-    hand_over(prepared, out, list(prepared.table.columns[:6]))
+        prepared = study.prepare_export(what, table=table, topic=topic, grid=grid, scores=scores, pseudonyms=pseudonyms)
+    write_or_print(prepared, out, list(prepared.table.columns[:6]))
 
 
 def report(
     results: Annotated[
         list[str] | None,
-        Argument(metavar="[RESULT...]", help="`atlas` and runs' ids. Default: the Atlas and each task's newest run."),
+        Argument(metavar="[RESULT...]", help="`atlas` and runs' ids. Default: the Atlas and each task's current run."),
     ] = None,
     workspace: Folder = None,
     topic: Annotated[str | None, Option(metavar="T", help="The Atlas's topic.")] = None,
     grid: Annotated[float, Option(metavar="DEGREES", help="The side of the Atlas's cells.")] = 1.0,
     title: Annotated[str | None, Option(metavar="TEXT")] = None,
-    disguise: Disguise = None,
+    pseudonyms: Pseudonyms = None,
     out: Annotated[Path, destination(REPORT_ENDINGS, "The file to write.")] = Path("knownfor-report.html"),
 ) -> None:
     """Write one offline HTML file with figures, maps, tables and methods."""
     with opened(workspace) as study:
-        disguised = study.pseudonyms() if disguise is None else disguise
-        study.report(out, results or None, topic=topic, grid=grid, title=title, pseudonyms=disguised)
-    remark(f"Wrote the report to {out}. It {'uses pseudonyms' if disguised else 'names accounts'}.")
+        uses_pseudonyms = study.pseudonyms() if pseudonyms is None else pseudonyms
+        study.report(out, results or None, topic=topic, grid=grid, title=title, pseudonyms=uses_pseudonyms)
+    remark(f"Wrote the report to {out}. It {'uses pseudonyms' if uses_pseudonyms else 'names accounts'}.")
 
 
 def pseudonyms(
@@ -72,7 +67,9 @@ def pseudonyms(
     """Use pseudonyms in every table, download and report of this workspace."""
     with opened(workspace) as study:
         on = study.pseudonyms(None if switch is None else switch == "on")
-        answer = ("on" if on else "off") if who is None else study.identify(who)
+        answer = "on" if on else "off"
+        if who is not None:
+            answer = study.identify(who)
     typer.echo(printable(answer))
     if switch == "on":
         remark(f"The key stays in {study.folder}. Share the files that you export, never that folder.")

@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from knownfor.cli.options import Folder, Out, Topic, opened
-from knownfor.cli.output import deliver
+from knownfor.cli.output import show_result
 
 
 def locality(
@@ -17,4 +17,4 @@ def locality(
     """Measure how widely each expert is known."""
     with opened(workspace) as study:
         table = study.locality(topic, grid)
-    deliver(table, out, ["account_id", "handle", "curators", "entropy", "spread_miles", "city"])
+    show_result(table, out, ["account_id", "handle", "curators", "entropy", "spread_miles", "city"])

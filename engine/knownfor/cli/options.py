@@ -44,6 +44,10 @@ Model = Annotated[str | None, Option("--model", metavar="NAME", help="See `known
 Seed = Annotated[int, Option(metavar="N", help="The same seed gives the same result.")]
 Changes = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a setting; may be repeated.")]
 Topic = Annotated[str | None, Option(metavar="T", help="Use only the listings on this topic.")]
+Cluster = Annotated[
+    str | None,
+    Option(metavar="ADDRESS", help="Send the data to this Dask scheduler, for fits or chains that can run apart."),
+]
 
 
 def settings(changes: list[str] | None) -> dict[str, str]:
@@ -55,9 +59,9 @@ def settings(changes: list[str] | None) -> dict[str, str]:
 
 
 @contextmanager
-def opened(folder: Path | None) -> Iterator["Workspace"]:
+def opened(folder: Path | None, cluster: str | None = None) -> Iterator["Workspace"]:
     """The workspace, with a progress bar for as long as it is in use."""
     from knownfor.api import Workspace
 
     with progress_bar() as progress:
-        yield Workspace(folder, progress)
+        yield Workspace(folder, progress, cluster)

@@ -45,39 +45,50 @@ def print_rows(rows: Sequence[Mapping[str, Any]]) -> None:
     Console(width=None if sys.stdout.isatty() else 1000).print(table)
 
 
-def deliver(
+def show_result(
     frame: "pd.DataFrame", out: Path | None, columns: Sequence[str] | None = None, most: int = SHOWN_ROWS
 ) -> None:
     """Give a command's result, under pseudonyms if its workspace uses them."""
     from knownfor.api import Workspace
 
-    hand_over(Workspace(WORKSPACE.get()).prepare_export(frame), out, columns, most)
+    write_or_print(Workspace(WORKSPACE.get()).prepare_export(frame), out, columns, most)
 
 
-def hand_over(
-    prepared: "Export", out: Path | None, columns: Sequence[str] | None = None, most: int = SHOWN_ROWS
+def write_or_print(
+    export: "Export", out: Path | None, columns: Sequence[str] | None = None, most: int = SHOWN_ROWS
 ) -> None:
-    """Write the whole prepared to `out` or, without one, print the first rows of its main columns."""
-    from knownfor.output.export.tables import has_long_ids
-
-    frame = prepared.table
+    """Writes the whole export to `out` or, without one, prints the first `most` rows of these columns."""
+    frame = export.table
     if out:
-        prepared.write(out)
+        export.write(out)
     for note in frame.attrs.get("notes", []):
         remark(note)
     saved = f" Saved as run {frame.attrs['run']}." if "run" in frame.attrs else ""
     if out:
-        remark(f"Wrote {len(frame):,} {'rows' if prepared.nodes is None else 'edges'} to {out}.{saved}")
-        if out.suffix.lower() == ".csv" and has_long_ids(frame):
-            remark("Excel would round these long ids on opening a CSV file. For Excel, write .xlsx.")
+        _confirm_writing(export, out, saved)
+    else:
+        _print_first_rows(frame, columns or list(frame), most, saved)
+
+
+def _confirm_writing(export: "Export", out: Path, saved: str) -> None:
+    from knownfor.output.export.tables import has_long_ids
+
+    noun = "rows" if export.nodes is None else "edges"
+    remark(f"Wrote {len(export.table):,} {noun} to {out}.{saved}")
+    if out.suffix.lower() == ".csv" and has_long_ids(export.table):
+        remark("Excel would round these long ids on opening a CSV file. For Excel, write .xlsx.")
+
+
+def _print_first_rows(frame: "pd.DataFrame", columns: Sequence[str], most: int, saved: str) -> None:
+    if frame.empty:
+        remark(saved.strip() or "No rows.")
         return
-    if len(frame):
-        shown = frame.head(most)[[name for name in columns or frame if name in frame]].dropna(axis=1, how="all")
-        print_rows(shown.astype(object).where(shown.notna(), None).to_dict("records"))
+    shown = frame.head(most)[[name for name in columns if name in frame]].dropna(axis=1, how="all")
+    print_rows(shown.astype(object).where(shown.notna(), None).to_dict("records"))
     if len(frame) > most:
         remark(f"{most} of {len(frame):,} rows. --out FILE writes them all, with every column.{saved}")
-    elif saved or not len(frame):
-        remark(saved.strip() or "No rows.")
+    elif saved:
+        remark(saved.strip())
 
 
 @contextmanager

@@ -4,9 +4,8 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-from knownfor.cli.cluster import Cluster, opened_with
-from knownfor.cli.options import Changes, Folder, Model, Out, Seed, opened, settings
-from knownfor.cli.output import SHOWN_ROWS, deliver
+from knownfor.cli.options import Changes, Cluster, Folder, Model, Out, Seed, opened, settings
+from knownfor.cli.output import SHOWN_ROWS, show_result
 
 Account = Annotated[str | None, Option(metavar="A", help="Only this account, by id or handle.")]
 
@@ -26,7 +25,7 @@ def known_for(
     with opened(workspace) as study:
         table = study.known_for(k, account, tag, unlisted, model, seed, settings(changes))
     shown = ["account_id", "handle", "rank", "tag", "score", "tag_curators", "evidence"]
-    deliver(table, out, shown, most=k if account else SHOWN_ROWS)
+    show_result(table, out, shown, most=k if account else SHOWN_ROWS)
 
 
 def geo_topic(
@@ -40,10 +39,10 @@ def geo_topic(
     out: Out = None,
 ) -> None:
     """Predict where each member is known for what, beyond the listings."""
-    with opened_with(workspace, cluster) as study:
+    with opened(workspace, cluster) as study:
         table = study.geo_topic(k, account, model, seed, settings(changes))
     shown = ["account_id", "handle", "rank", "tag", "place", "latitude", "longitude", "score", "score_sd"]
-    deliver(table, out, shown, most=k if account else SHOWN_ROWS)
+    show_result(table, out, shown, most=k if account else SHOWN_ROWS)
 
 
 def similarity(
@@ -55,4 +54,4 @@ def similarity(
     """Show whether near members, and those who share followers, have like geo-topic profiles."""
     with opened(workspace) as study:
         table = study.profile_similarity(view, grid)
-    deliver(table, out)
+    show_result(table, out)

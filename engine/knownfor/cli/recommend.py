@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 from knownfor.cli.options import Changes, Folder, Model, Out, Seed, Topic, opened, settings
-from knownfor.cli.output import SHOWN_ROWS, deliver
+from knownfor.cli.output import SHOWN_ROWS, show_result
 
 Depth = Annotated[int, Option("-k", metavar="N", help="How many experts.")]
 _SHOWN = ["rank", "expert_id", "expert_handle", "score", "reason"]
@@ -24,7 +24,7 @@ def recommend(
     """Propose experts for each curator to add, with reasons."""
     with opened(workspace) as study:
         table = study.recommend(k, account, topic, model, seed, settings(changes))
-    deliver(table, out, ["account_id", *_SHOWN], most=k if account else SHOWN_ROWS)
+    show_result(table, out, ["account_id", *_SHOWN], most=k if account else SHOWN_ROWS)
 
 
 def find(
@@ -41,7 +41,7 @@ def find(
     """Find experts for someone who is not in the data."""
     with opened(workspace) as study:
         table = study.find_experts(topic, near, like or [], k, within, seed, settings(changes))
-    deliver(table, out, _SHOWN, most=k)
+    show_result(table, out, _SHOWN, most=k)
 
 
 def evidence(
@@ -52,4 +52,4 @@ def evidence(
     """Show whether places, topics and follows bear on whom curators list."""
     with opened(workspace) as study:
         table = study.evidence(view)
-    deliver(table, out)
+    show_result(table, out)

@@ -4,9 +4,10 @@ from typing import Annotated
 
 from typer import Argument
 
-from knownfor.cli.cluster import Cluster, opened_with
-from knownfor.cli.options import Folder, Out, opened
-from knownfor.cli.output import deliver, remark
+from knownfor.cli.options import Cluster, Folder, Out, opened
+from knownfor.cli.output import remark, show_result
+
+RunId = Annotated[str, Argument(help="From `knownfor runs`.")]
 
 
 def models(
@@ -18,7 +19,7 @@ def models(
     from knownfor.running.registry import model_table, settings_table
 
     table = settings_table(name) if name else model_table()
-    deliver(table, out, most=len(table))
+    show_result(table, out, most=len(table))
 
 
 def runs(workspace: Folder = None, out: Out = None) -> None:
@@ -26,20 +27,20 @@ def runs(workspace: Folder = None, out: Out = None) -> None:
 
     with opened(workspace) as study:
         table = study.runs()
-    deliver(table, out, list(table.columns.drop(["created_at", "settings", "fingerprint", "versions"])))
+    show_result(table, out, list(table.columns.drop(["created_at", "settings", "fingerprint", "versions"])))
     for job, status in study.unfinished_jobs():
         state = "is fitting" if status.state == "running" else "failed to fit"
         remark(f"The dashboard {state} {job.order}. Its Runs page can cancel or retry that.")
 
 
-def rerun(run: str, workspace: Folder = None, cluster: Cluster = None, out: Out = None) -> None:
+def rerun(run: RunId, workspace: Folder = None, cluster: Cluster = None, out: Out = None) -> None:
     """Fit a saved run or comparison again, and say whether the result is the same."""
-    with opened_with(workspace, cluster) as study:
+    with opened(workspace, cluster) as study:
         table = study.rerun(run)
-    deliver(table, out, [*table.columns[:6], *table.columns[6:].intersection(["verdict"])])
+    show_result(table, out, [*table.columns[:6], *table.columns[6:].intersection(["verdict"])])
 
 
-def delete(run: str, workspace: Folder = None) -> None:
+def delete(run: RunId, workspace: Folder = None) -> None:
     """Delete a saved run."""
     with opened(workspace) as study:
         study.delete_run(run)

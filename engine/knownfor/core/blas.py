@@ -6,7 +6,9 @@ from contextlib import ExitStack, contextmanager
 
 from threadpoolctl import threadpool_limits
 
-_lock, _limits, _holders = threading.Lock(), ExitStack(), list[int]()
+_lock = threading.Lock()
+_limits = ExitStack()
+_holders: list[int] = []
 
 
 @contextmanager

@@ -42,7 +42,8 @@ def scratch_path(parent: Path) -> Iterator[Path]:
     """A new name in `parent`, free again when the block ends. What killed processes left there is cleared first."""
     with suppress(OSError), os.scandir(parent) as entries:
         for entry in entries:
-            if (owner := _OWNER.fullmatch(entry.name)) and not psutil.pid_exists(int(owner[1])):
+            owner = _OWNER.fullmatch(entry.name)
+            if owner and not psutil.pid_exists(int(owner[1])):
                 _remove(Path(entry))
     path = parent / f"{_HERE}-{os.getpid()}-{secrets.token_hex(4)}"
     try:
@@ -53,7 +54,10 @@ def scratch_path(parent: Path) -> Iterator[Path]:
 
 def _remove(path: Path) -> None:
     with suppress(OSError):
-        shutil.rmtree(path) if path.is_dir() else path.unlink()
+        if path.is_dir():
+            shutil.rmtree(path)
+        else:
+            path.unlink()
 
 
 def write_text(path: Path, text: str) -> None:

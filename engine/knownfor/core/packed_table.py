@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-_ROWS_A_GROUP = 50_000
+_ROWS_PER_GROUP = 50_000
 """Few enough that reading one account's rows is quick."""
 
 
@@ -20,12 +20,13 @@ class PackedTable:
     @classmethod
     def of(cls, frames: Iterable[pd.DataFrame]) -> "PackedTable":
         """From frames with the same columns."""
-        sink, writer = pa.BufferOutputStream(), None
+        sink = pa.BufferOutputStream()
+        writer = None
         with ExitStack() as stack:
             for frame in frames:
                 table = pa.Table.from_pandas(frame, preserve_index=False)
                 writer = writer or stack.enter_context(pq.ParquetWriter(sink, table.schema))
-                writer.write_table(table, _ROWS_A_GROUP)
+                writer.write_table(table, _ROWS_PER_GROUP)
         return cls(sink.getvalue())
 
 
@@ -33,4 +34,4 @@ def write_parquet(table: pd.DataFrame | PackedTable, path: Path) -> None:
     if isinstance(table, PackedTable):
         path.write_bytes(table.parquet)
     else:
-        table.to_parquet(path, index=False, row_group_size=_ROWS_A_GROUP)
+        table.to_parquet(path, index=False, row_group_size=_ROWS_PER_GROUP)
