@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
 
+from knownfor.core.columns import Columns
 from knownfor.core.errors import InputError
 from knownfor.core.progress import Progress
 from knownfor.core.request import TEST_PREFIX, Entry, Request
@@ -41,6 +42,7 @@ class Requirements:
 
     needs: tuple[Ingredient, ...]
     gains_from: tuple[Ingredient, ...]
+    """What it can do without, but does better with."""
     rests_on: str
     """A phrase with a place for any of: {curators}, {located_curators}, {members}, {topics}, {authors}, {hashtags}."""
 
@@ -50,7 +52,7 @@ class WarmUp(Generic[Data]):
     """What is fitted on the sample at the first start, so that the kernels are compiled before anyone waits."""
 
     other_models: tuple[str, ...] = ()
-    """Beside the default."""
+    """The models to fit besides the default one."""
     options: Callable[[Data], dict[str, Any]] | None = None
     """Picks the options that have no default."""
     compare: bool = False
@@ -62,9 +64,9 @@ class EvaluationProtocol(ABC):
     """How a task's models are compared."""
 
     description: str
-    """In a sentence, for the reader of a comparison."""
+    """One sentence that tells the reader of a comparison how the models were tested."""
     judged: str
-    """What the accounts that are tested are called."""
+    """What to call the accounts that are tested, such as "curators"."""
     metrics: Sequence[str]
     default_metric: str
 
@@ -90,9 +92,9 @@ class EvaluationProtocol(ABC):
 @dataclass(frozen=True, kw_only=True)
 class Task(Generic[Data, AnyModel, AnyOptions]):
     name: str
-    """As commands and saved runs spell it."""
+    """Its name in commands and saved runs."""
     title: str
-    """As screens and reports spell it."""
+    """Its name on screens and in reports."""
     question: str
     requirements: Requirements
     parts: tuple[Part, ...]
@@ -103,10 +105,12 @@ class Task(Generic[Data, AnyModel, AnyOptions]):
     answer: Callable[[Data, AnyModel, AnyOptions, int, Progress], Result]
     """Fits the model to the data with this seed, and makes the result tables."""
     main_table: str
+    columns: Columns
+    """What its tables and options hold, beyond the columns that all tasks share."""
     evaluation: EvaluationProtocol
     warm_up: WarmUp[Data] = field(default_factory=WarmUp)
     account_scores: "Callable[[Run], pd.DataFrame] | None" = None
-    """A run in one row for each `account_id`, for the nodes of an exported network."""
+    """Sums a run up in one row for each `account_id`, for the nodes of an exported network."""
 
     def request(
         self, model: str | None = None, settings: Mapping[str, Any] | None = None, seed: int = 0, **options: Any

@@ -1,10 +1,12 @@
 """Every task that Knownfor offers. A new one is added here."""
 
+from contextlib import suppress
 from typing import Any
 
 import pandas as pd
 from pydantic.fields import FieldInfo
 
+from knownfor.core.columns import MEASURE, Columns, with_intervals
 from knownfor.core.errors import InputError, suggest
 from knownfor.core.request import Request
 from knownfor.core.run import COMPARISON_TABLE
@@ -36,10 +38,26 @@ def main_table(request: Request) -> str:
     return COMPARISON_TABLE if request.kind == "comparison" else task_of(request).main_table
 
 
+def task_columns() -> Columns:
+    """What every task's tables and options hold, with the metrics of its comparisons."""
+    columns = Columns()
+    for task in TASKS.values():
+        columns |= task.columns | Columns({MEASURE: with_intervals(task.evaluation.metrics)})
+    return columns
+
+
+def options_in_effect(request: Request) -> dict[str, Any]:
+    """The options that bear on the request's result."""
+    if request.kind != "comparison":
+        # An erasure may leave options that are no longer valid, and the run must still be listed.
+        with suppress(InputError):
+            return task_of(request).options_of(request).in_effect()
+    return {name: value for name, value in request.options.items() if value}
+
+
 def describe_options(request: Request) -> str:
     """What was asked, as in "k=20 topic=food"."""
-    options = request.options if request.kind == "comparison" else task_of(request).options_of(request).in_effect()
-    return _assignments({name: value for name, value in options.items() if value})
+    return _assignments(options_in_effect(request))
 
 
 def describe_settings(request: Request) -> str:
@@ -73,9 +91,19 @@ def settings_table(name: str) -> pd.DataFrame:
 
 
 def _assignments(values: dict[str, Any]) -> str:
-    return " ".join(f"{name}={'+'.join(value) if isinstance(value, list) else value}" for name, value in values.items())
+    return " ".join(f"{name}={_as_text(value)}" for name, value in values.items())
+
+
+def _as_text(value: Any) -> str:
+    return "+".join(map(str, value)) if isinstance(value, list) else str(value)
 
 
 def _range(field: FieldInfo) -> str:
-    bounds = ((word, getattr(bound, kind, None)) for kind, word in _BOUND_WORDS.items() for bound in field.metadata)
-    return " ".join(f"{word} {value:,.10g}" for word, value in bounds if value is not None)
+    """A setting's bounds in words, as in "from 1 up to 1,000"."""
+    phrases = []
+    for comparison, word in _BOUND_WORDS.items():
+        for constraint in field.metadata:
+            bound = getattr(constraint, comparison, None)
+            if bound is not None:
+                phrases.append(f"{word} {bound:,.10g}")
+    return " ".join(phrases)

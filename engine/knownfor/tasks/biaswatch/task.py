@@ -9,6 +9,7 @@ from knownfor.core.task import Requirements, Task, WarmUp
 from knownfor.data.dataset import Dataset
 from knownfor.features.corpus import PostFilter
 from knownfor.tasks.biaswatch.answer import answer
+from knownfor.tasks.biaswatch.columns import COLUMNS
 from knownfor.tasks.biaswatch.estimators.base import Estimator
 from knownfor.tasks.biaswatch.options import Options
 from knownfor.tasks.biaswatch.presets import PRESETS
@@ -36,6 +37,7 @@ TASK = Task[Dataset, Estimator, Options](
     default_model="camps",
     answer=answer,
     main_table="scores",
+    columns=COLUMNS,
     evaluation=PROTOCOL,
     warm_up=WarmUp(options=_suggested_seeds),
     account_scores=_sides,

@@ -3,6 +3,7 @@
 from knownfor.core.task import Requirements, Task, WarmUp
 from knownfor.data.dataset import Dataset
 from knownfor.tasks.geo_topic.answer import Options, answer
+from knownfor.tasks.geo_topic.columns import COLUMNS
 from knownfor.tasks.geo_topic.model import GeoTopicModel
 from knownfor.tasks.geo_topic.presets import PRESETS
 from knownfor.tasks.geo_topic.protocol import PROTOCOL
@@ -22,6 +23,7 @@ TASK = Task[Dataset, GeoTopicModel, Options](
     default_model="blend",
     answer=answer,
     main_table="predictions",
+    columns=COLUMNS,
     evaluation=PROTOCOL,
     warm_up=WarmUp(other_models=("bhuf-2",)),
 )

@@ -6,6 +6,7 @@ from knownfor.core.run import Run
 from knownfor.core.task import Requirements, Task, WarmUp
 from knownfor.data.dataset import Dataset
 from knownfor.tasks.known_for.answer import Options, answer
+from knownfor.tasks.known_for.columns import COLUMNS
 from knownfor.tasks.known_for.presets import PRESETS
 from knownfor.tasks.known_for.profiler import KnownForModel
 from knownfor.tasks.known_for.protocol import PROTOCOL
@@ -31,6 +32,7 @@ TASK = Task[Dataset, KnownForModel, Options](
     default_model="blend",
     answer=answer,
     main_table="profiles",
+    columns=COLUMNS,
     evaluation=PROTOCOL,
     warm_up=WarmUp(other_models=("bcpf",)),
     account_scores=_first_tags,

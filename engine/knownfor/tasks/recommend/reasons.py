@@ -1,83 +1,134 @@
-"""A recommendation's reasons in words: the parts of its score, each told through its evidence."""
+"""A recommendation's reasons in words: the signals that raised its score most, each told through its evidence."""
+
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from knownfor.core import stand_in
 
+NEAR_MILES = 60
 _MOST_REASONS = 3
 _SMALLEST_SHARE = 0.05
-NEAR_MILES = 60
-_OF_LISTS = {
-    "listed": "listed",
-    "unlisted": "on no list yet",
-    "list": "list",
-    "suits": "suits your lists",
-    "curator": "curator",
-    "members": "your members",
-}
-_OF_POSTS = {
-    "listed": "reposted or mentioned",
-    "unlisted": "not reposted or mentioned yet",
-    "list": "repost or mention",
-    "suits": "suits your reposts and mentions",
-    "curator": "author",
-    "members": "those you repost or mention",
-}
+"""A signal that gave less than this share of the score is not worth naming."""
+
+
+@dataclass(frozen=True)
+class _Vocabulary:
+    """The words that differ when reposts and mentions stand in for listings."""
+
+    listed: str
+    unlisted: str
+    to_list: str
+    suits: str
+    curator: str
+    members: str
+
+
+_OF_LISTS = _Vocabulary(
+    listed="listed",
+    unlisted="on no list yet",
+    to_list="list",
+    suits="suits your lists",
+    curator="curator",
+    members="your members",
+)
+_OF_POSTS = _Vocabulary(
+    listed="reposted or mentioned",
+    unlisted="not reposted or mentioned yet",
+    to_list="repost or mention",
+    suits="suits your reposts and mentions",
+    curator="author",
+    members="those you repost or mention",
+)
 
 
 def reasons(table: pd.DataFrame) -> pd.Series:
     """The signals that raised each score most, strongest first. One with no evidence to show is passed over."""
-    phrases = {name: phrase for name, phrase in _phrases(table).items() if f"from_{name}" in table}
-    parts = np.column_stack([np.where(phrases[name].notna(), table[f"from_{name}"], 0) for name in phrases]).clip(min=0)
-    parts[parts < _SMALLEST_SHARE * parts.sum(axis=1, keepdims=True)] = 0
-    stacked, rows = pd.concat(phrases.values(), ignore_index=True).array, np.arange(len(table))
+    phrases = _phrases(table)
+    signals = [signal for signal in phrases if f"from_{signal}" in table]
+    gains = np.column_stack([np.where(phrases[signal].notna(), table[f"from_{signal}"], 0) for signal in signals])
+    gains = gains.clip(min=0)
+    gains[gains < _SMALLEST_SHARE * gains.sum(axis=1, keepdims=True)] = 0
 
-    text = None
-    for strongest in np.argsort(-parts, axis=1, kind="stable").T[:_MOST_REASONS]:
-        chosen = np.where(parts[rows, strongest] > 0, strongest * len(table) + rows, -1)
-        phrase = pd.Series(stacked.take(chosen, allow_fill=True), table.index)
-        text = phrase.fillna(phrases["popularity"]) if text is None else text + ("; " + phrase).fillna("")
+    # With the signals' phrases end to end, one `take` picks a different signal's phrase for each row.
+    stacked = pd.concat([phrases[signal] for signal in signals], ignore_index=True).array
+    rows = np.arange(len(table))
+    chosen = []
+    for signal_of_row in np.argsort(-gains, axis=1, kind="stable").T[:_MOST_REASONS]:
+        positions = np.where(gains[rows, signal_of_row] > 0, signal_of_row * len(table) + rows, -1)
+        chosen.append(pd.Series(stacked.take(positions, allow_fill=True), table.index))
+
+    text = chosen[0].fillna(phrases["popularity"])
+    for phrase in chosen[1:]:
+        text += ("; " + phrase).fillna("")
     return text
 
 
+def rewritten_reasons(table: pd.DataFrame) -> pd.Series | None:
+    """The reasons for a table that has lost some of its evidence. None if too little is left to give any."""
+    has_score_parts = any(f"from_{signal}" in table for signal in _phrases(table.head(0)))
+    return reasons(table) if has_score_parts and "curators" in table else None
+
+
 def _phrases(table: pd.DataFrame) -> dict[str, pd.Series]:
-    """For each signal, the first of its wordings whose evidence the row has."""
-    terms = _OF_POSTS if stand_in.COLUMN in table else _OF_LISTS
-    nothing = pd.Series(None, table.index, dtype="str")
-
-    def named(column: str) -> pd.Series:
-        return table[column].astype("str") if column in table else nothing
-
-    def counted(column: str, one: str, many: str) -> pd.Series:
-        if column not in table:
-            return nothing
-        code, distinct = pd.factorize(table[column])
-        words = [None if count < 1 else (one if count == 1 else many).format(count, **terms) for count in distinct]
-        return pd.Series(pd.array(words, dtype="str").take(code, allow_fill=True), table.index)
-
-    def first(*wordings: pd.Series) -> pd.Series:
-        chosen = wordings[0]
-        for wording in wordings[1:]:
-            chosen = chosen.fillna(wording)
-        return chosen
-
-    miles = table.miles_apart.where(table.miles_apart <= NEAR_MILES).round().clip(lower=1)
-    table = table.assign(near_miles=miles)
-    listed_by = "{listed} by 1 {curator}", "{listed} by {:,} {curator}s"
+    """Each signal's phrase for each row. It is missing where the row has no evidence of that signal."""
+    words = _OF_POSTS if stand_in.COLUMN in table else _OF_LISTS
+    similar = "similar to " + _text(table, "similar_to") + f", whom you {words.to_list}"
     return {
-        "popularity": counted("curators", *listed_by).fillna(terms["unlisted"]),
-        "taste": ("similar to " + named("similar_to") + f", whom you {terms['list']}").fillna(terms["suits"]),
-        "region": first(
-            counted("curators_in_region", *listed_by) + " around " + named("region"),
-            counted("near_miles", "a mile away", "{:.0f} miles away"),
-        ),
-        "topics": "known for " + named("topic"),
-        "follows": first(
-            counted("followed", "you follow them", ""),
-            counted("members_following", "followed by 1 of {members}", "followed by {:,} of {members}"),
-            counted("members_followed", "follows 1 of {members}", "follows {:,} of {members}"),
-            counted("friends_listing", "{listed} by 1 account you follow", "{listed} by {:,} accounts you follow"),
-        ),
-        "text": "writes like " + named("writes_like"),
+        "popularity": _listed_by(table, "curators", words).fillna(words.unlisted),
+        "taste": similar.fillna(words.suits),
+        "region": _region_phrase(table, words),
+        "topics": "known for " + _text(table, "topic"),
+        "follows": _follows_phrase(table, words),
+        "text": "writes like " + _text(table, "writes_like"),
     }
+
+
+def _region_phrase(table: pd.DataFrame, words: _Vocabulary) -> pd.Series:
+    listed_nearby = _listed_by(table, "curators_in_region", words) + " around " + _text(table, "region")
+    if "miles_apart" not in table:
+        return listed_nearby
+    miles = table.miles_apart.where(table.miles_apart <= NEAR_MILES).round().clip(lower=1)
+    return listed_nearby.fillna(_counted(miles.to_frame(), "miles_apart", "a mile away", "{:.0f} miles away"))
+
+
+def _follows_phrase(table: pd.DataFrame, words: _Vocabulary) -> pd.Series:
+    """Tells of the closest tie that the row has."""
+    closest_first = {
+        "followed": ("you follow them", ""),
+        "members_following": (f"followed by 1 of {words.members}", f"followed by {{:,}} of {words.members}"),
+        "members_followed": (f"follows 1 of {words.members}", f"follows {{:,}} of {words.members}"),
+        "friends_listing": (f"{words.listed} by 1 account you follow", f"{words.listed} by {{:,}} accounts you follow"),
+    }
+    phrase, *weaker = (_counted(table, column, one, many) for column, (one, many) in closest_first.items())
+    for other in weaker:
+        phrase = phrase.fillna(other)
+    return phrase
+
+
+def _listed_by(table: pd.DataFrame, column: str, words: _Vocabulary) -> pd.Series:
+    return _counted(table, column, f"{words.listed} by 1 {words.curator}", f"{words.listed} by {{:,}} {words.curator}s")
+
+
+def _counted(table: pd.DataFrame, column: str, one: str, many: str) -> pd.Series:
+    """Each row's count in words, or nothing if it is zero. `many` has a place for the number."""
+    if column not in table:
+        return _nothing(table)
+
+    def in_words(count: float) -> str | None:
+        if count < 1:
+            return None
+        return one if count == 1 else many.format(count)
+
+    codes, distinct = pd.factorize(table[column])
+    phrases = pd.array([in_words(count) for count in distinct], dtype="str")
+    return pd.Series(phrases.take(codes, allow_fill=True), table.index)
+
+
+def _text(table: pd.DataFrame, column: str) -> pd.Series:
+    return table[column].astype("str") if column in table else _nothing(table)
+
+
+def _nothing(table: pd.DataFrame) -> pd.Series:
+    return pd.Series(None, table.index, dtype="str")

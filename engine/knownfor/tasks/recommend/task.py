@@ -6,6 +6,7 @@ from knownfor.core.run import Run
 from knownfor.core.task import Requirements, Task, WarmUp
 from knownfor.data.dataset import Dataset
 from knownfor.tasks.recommend.answer import Options, answer
+from knownfor.tasks.recommend.columns import COLUMNS
 from knownfor.tasks.recommend.presets import PRESETS
 from knownfor.tasks.recommend.protocol import PROTOCOL
 from knownfor.tasks.recommend.recommender import RecommendModel
@@ -31,6 +32,7 @@ TASK = Task[Dataset, RecommendModel, Options](
     default_model="blend",
     answer=answer,
     main_table="recommendations",
+    columns=COLUMNS,
     evaluation=PROTOCOL,
     warm_up=WarmUp(compare=True),
     account_scores=_times_recommended,

@@ -1,0 +1,22 @@
+"""What the tables of the insights hold."""
+
+from knownfor.core.columns import DISTANCE, FREE_TEXT, MEASURE, TERM, Columns, with_intervals
+
+_LOCALITY = Columns({MEASURE: "entropy spread_miles all_curators located_curators median_curators experts with_spread"})
+_ACCOUNT = Columns({TERM: "basis", MEASURE: "followers following shared"})
+_OVERVIEW = Columns({TERM: "analysis question rests_on needs would_gain_from what", MEASURE: "ready count of"})
+_TOPICS = Columns({FREE_TEXT: "wordings"})
+_CONTEXT_EFFECTS = Columns(
+    {
+        TERM: "shared_topics",
+        DISTANCE: "miles",
+        MEASURE: ["shared_topics", "pairs", "listed", "chance", *with_intervals(["likeness"])],
+    }
+)
+_PROFILE_SIMILARITY = Columns(
+    {
+        TERM: "miles shared_followers profile",
+        MEASURE: ["lower_quartile", "median", "upper_quartile", "correlation", *with_intervals(["similarity"])],
+    }
+)
+COLUMNS = _LOCALITY | _ACCOUNT | _OVERVIEW | _TOPICS | _CONTEXT_EFFECTS | _PROFILE_SIMILARITY

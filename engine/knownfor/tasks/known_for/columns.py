@@ -1,0 +1,11 @@
+"""What the known-for task's tables hold."""
+
+from knownfor.core.columns import MEASURE, TERM, Columns, score_parts
+from knownfor.tasks.known_for.profiler import PARTS
+
+_PROFILES = Columns({TERM: "evidence", MEASURE: ["given", "tag_curators", "tag_score", *score_parts(PARTS)]})
+_SUMMARY = Columns({MEASURE: "tags tagged_accounts profiled_accounts unlisted_accounts min_curators min_accounts"})
+_REGIONS = Columns({MEASURE: "region affinity excess with_tag"})
+_INFLUENCE = Columns({MEASURE: "influence tagged_followers followers_with_tag"})
+_TRACE = Columns({MEASURE: "iteration bound"})
+COLUMNS = _PROFILES | _SUMMARY | _REGIONS | _INFLUENCE | _TRACE
