@@ -13,7 +13,6 @@ PROFILE_LINKS = (
     (r"^(?:https?://)?bsky\.app/profile/([^/?]+).*$", r"\1"),
     (r"^https?://([^/]+)/(?:@|users/)([\w.-]+)/?$", r"\2@\1"),
 )
-REPOST_OPENING = r"^RT @(?P<it>\w+): ?"
 REPOST_MARK = "#repost"
 """After its original's id, this names a repost that has no id in every source. Its author tells it from the others."""
 ENTITIES = (("&lt;", "<"), ("&gt;", ">"), ("&amp;", "&"))

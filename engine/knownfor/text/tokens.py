@@ -1,7 +1,5 @@
 """Posts as sequences of tokens: words, #hashtags, @mentions and emoji, in any script."""
 
-import html
-import unicodedata
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -15,30 +13,23 @@ from scipy import sparse
 
 from knownfor.numeric.compiling import in_parallel
 from knownfor.numeric.matrices import Arrays
+from knownfor.text import grammar
+from knownfor.text.grammar import fold as fold
 from knownfor.text.strings import arrow_text
 
 # Scripts written without spaces give one token a character, so that pairs of tokens stand in for their words.
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー"
+_UNSPACED_CHARACTER = rf"[{grammar.UNSPACED_SCRIPTS}]\p{{M}}*"
+_WORD = rf"[\w--[{grammar.UNSPACED_SCRIPTS}\p{{M}}\u200d]]{grammar.SPACED_WORD_CHARACTER}*(?:'[a-z]+)?"
+_EMOJI = r"\p{Regional_Indicator}{2}|\p{Extended_Pictographic}"
 _TOKEN = regex.compile(
-    rf"""(?V1x) (?:https?://|www\.)[!-~]* (*SKIP)(*FAIL)
-        | (?<![\w--[{_UNSPACED}]]) (?: \#\d*[\w--\d]\w* (?:・\w+)* | @[\w--[{_UNSPACED}]]+ )
-        | [{_UNSPACED}]\p{{M}}*
-        | [\w--[{_UNSPACED}\p{{M}}\u200d]] [\w--[{_UNSPACED}]]* (?:'[a-z]+)?
-        | \p{{Regional_Indicator}}{{2}} | \p{{Extended_Pictographic}}"""
+    f"(?V1){grammar.OUTSIDE_LINKS}{grammar.HASHTAG}|{grammar.MENTION}|{_UNSPACED_CHARACTER}|{_WORD}|{_EMOJI}"
 )
 _LINK_PREFIXES = ("https://", "http://")
-# An emoji's style, marks of direction, and the short vowels and the stretching stroke that Arabic may leave out.
-_OPTIONAL = regex.compile(r"[\ufe0f\p{Bidi_Control}\u064b-\u0652\u0640]")
 _TEXTS_AT_ONCE = 100_000
 
 
-def fold(text: str) -> str:
-    """One spelling for every letter case, width and apostrophe."""
-    return _OPTIONAL.sub("", unicodedata.normalize("NFKC", text).casefold().replace("’", "'"))
-
-
 def tokens_of(text: str) -> list[str]:
-    return _TOKEN.findall(fold(html.unescape(text) if ";" in text else text))
+    return _TOKEN.findall(grammar.normalised(text))
 
 
 @dataclass(frozen=True)

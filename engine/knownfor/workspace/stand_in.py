@@ -1,58 +1,62 @@
-"""Reposts and mentions as listings: the author is the curator, and the post's hashtags are the topics."""
+"""Reposts and mentions as listings: the author is the curator, and the post's hashtags are the topics.
+
+SQL cuts out the pieces of each post that hold a # or an @, and the grammar reads each distinct piece once.
+"""
 
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
-from knownfor.text.tokens import tokens_of
+from knownfor.text import grammar
 from knownfor.workspace.storage.derived import derive
 
-# Not the @ of an e-mail or web address. The name may go on as a domain: @ann.bsky.social, @ann@example.org.
-_MENTION = r"(?:^|[^\w/@])[@＠](\w+(?:[.@-]\w+)*)"
-_WHOLE_ADDRESS = r".+@.+\..+|.+\..+\.[a-z]+"
-_SHARE_NAMES = ("x", "bluesky", "mastodon")
-"""The platforms whose handles a file that names none may hold."""
+_DEFAULT_PLATFORMS = "('x', 'bluesky', 'mastodon')"
+"""The platforms whose handles a file that names no platform may hold."""
 
 # A repost's text is its original's, so it names only the original's author.
-_MENTIONS = f"""
-    CREATE OR REPLACE TEMP TABLE mentions AS
-    SELECT DISTINCT author, repost_of_author, nullif(lower(name), '') AS name, marked FROM (
+_PIECES = f"""
+    CREATE OR REPLACE TEMP TABLE post_pieces AS
+    SELECT DISTINCT author, repost_of_author, mention_piece, hashtag_pieces FROM (
         SELECT author, repost_of_author,
-               array_to_string(regexp_extract_all(text, '\\S*[#＃]\\S*'), ' ') AS marked,
-               unnest(CASE WHEN repost_of_author IS NOT NULL THEN ['']
-                           WHEN starts_with(text, 'RT @') THEN [regexp_extract(text, '{_MENTION}', 1)]
-                           ELSE regexp_extract_all(text, '{_MENTION}', 1) END) AS name
+               array_to_string({grammar.sql_pieces_with_hashtags("text")}, ' ') AS hashtag_pieces,
+               unnest(CASE WHEN repost_of_author IS NOT NULL THEN [NULL]
+                           WHEN starts_with(text, 'RT @')
+                               THEN ['@' || regexp_extract(text, '{grammar.REPOST_AUTHOR}', 1)]
+                           ELSE {grammar.sql_pieces_with_mentions("text")} END) AS mention_piece
         FROM posts)"""
 
-# A name leads to the account with that handle or id on the author's platform, or failing that on no known platform.
-# If there are several it leads nowhere, and if there is none the name itself becomes an account.
+# A mention leads to the account with that handle or id on the author's platform, or failing that on no known platform.
+# If there are several it leads nowhere, and if there is none the handle itself becomes an account.
 _LISTINGS = f"""
     WITH people AS MATERIALIZED (SELECT account, account_id, handle, platform FROM accounts),
     known AS (
-        SELECT name, platform, min(account_id) AS account_id, count(DISTINCT account_id) AS bearers FROM (
+        SELECT name, platform, min(account_id) AS account_id, count(DISTINCT account_id) AS accounts FROM (
             SELECT lower(ltrim(unnest([handle, account_id]), '@')) AS name, platform, account_id FROM people)
         GROUP BY ALL),
-    asked AS (
-        SELECT *, CASE WHEN regexp_full_match(name, '{_WHOLE_ADDRESS}') THEN name
-                       ELSE regexp_extract(name, '^\\w+') END AS short
-        FROM (SELECT DISTINCT name, platform FROM mentions JOIN people ON account = author)
-        WHERE name IS NOT NULL),
-    spellings AS (SELECT name, platform, unnest([name, short]) AS spelling FROM asked),
+    mentions AS MATERIALIZED (FROM post_pieces LEFT JOIN piece_mentions USING (mention_piece)),
+    wanted AS (
+        SELECT DISTINCT as_written, mentions.handle, platform FROM mentions JOIN people ON account = author
+        WHERE as_written IS NOT NULL),
+    spellings AS (SELECT as_written, platform, unnest([as_written, handle]) AS spelling FROM wanted),
     matches AS (
-        SELECT s.name, s.platform, arg_max(
-            {{account_id: k.account_id, bearers: k.bearers}},
+        SELECT s.as_written, s.platform, arg_max(
+            {{account_id: k.account_id, accounts: k.accounts}},
             (length(spelling), k.platform IS NOT DISTINCT FROM s.platform, k.account_id)) AS best
         FROM spellings s JOIN known k ON k.name = spelling
-        WHERE coalesce(k.platform = s.platform, coalesce(k.platform, s.platform, 'x') IN {_SHARE_NAMES}) GROUP BY ALL),
-    named AS (
-        SELECT a.name, a.platform,
-               CASE WHEN best IS NULL THEN if(a.platform NOT IN {_SHARE_NAMES}, a.platform || ':', '') || '@' || short
-                    WHEN best.bearers = 1 THEN best.account_id END AS id
-        FROM asked a LEFT JOIN matches m ON m.name = a.name AND m.platform IS NOT DISTINCT FROM a.platform)
-    SELECT DISTINCT curator.account_id AS curator_id, coalesce(original.account_id, named.id) AS member_id, hashtags
-    FROM mentions JOIN tagged USING (marked)
+        WHERE coalesce(k.platform = s.platform, coalesce(k.platform, s.platform, 'x') IN {_DEFAULT_PLATFORMS})
+        GROUP BY ALL),
+    resolved AS (
+        SELECT w.as_written, w.platform,
+               CASE WHEN best IS NULL
+                        THEN if(w.platform NOT IN {_DEFAULT_PLATFORMS}, w.platform || ':', '') || '@' || handle
+                    WHEN best.accounts = 1 THEN best.account_id END AS account_id
+        FROM wanted w LEFT JOIN matches m ON m.as_written = w.as_written AND m.platform IS NOT DISTINCT FROM w.platform)
+    SELECT DISTINCT curator.account_id AS curator_id, coalesce(original.account_id, resolved.account_id) AS member_id,
+           hashtags
+    FROM mentions JOIN piece_hashtags USING (hashtag_pieces)
     JOIN people curator ON curator.account = author
     LEFT JOIN people original ON original.account = repost_of_author
-    LEFT JOIN named ON named.name = mentions.name AND named.platform IS NOT DISTINCT FROM curator.platform
+    LEFT JOIN resolved
+        ON resolved.as_written = mentions.as_written AND resolved.platform IS NOT DISTINCT FROM curator.platform
     WHERE member_id != curator_id"""
 
 
@@ -60,12 +64,35 @@ def derive_listings(db: DuckDBPyConnection) -> None:
     """Makes the temporary table `stand_ins`: curator_id, member_id and hashtags, as in "#food #tacos"."""
 
     def query() -> str:
-        db.execute(_MENTIONS)
-        marked = [text for (text,) in db.execute("SELECT DISTINCT marked FROM mentions").fetchall()]
-        tags = [" ".join(sorted({token for token in tokens_of(text) if token[0] == "#"})) for text in marked]
-        db.register(
-            "tagged", pa.table([pa.array(marked, pa.string()), pa.array(tags, pa.string())], ["marked", "hashtags"])
-        )
+        db.execute(_PIECES)
+        db.register("piece_hashtags", _read_hashtags(_distinct(db, "hashtag_pieces")))
+        db.register("piece_mentions", _read_mentions(_distinct(db, "mention_piece")))
         return _LISTINGS
 
     derive(db, "stand_ins", query)
+
+
+def _distinct(db: DuckDBPyConnection, column: str) -> list[str]:
+    rows = db.execute(f"SELECT DISTINCT {column} FROM post_pieces WHERE {column} IS NOT NULL").fetchall()
+    return [text for (text,) in rows]
+
+
+def _read_hashtags(pieces: list[str]) -> pa.Table:
+    hashtags = [" ".join(sorted(set(grammar.hashtags_in(piece)))) for piece in pieces]
+    return _text_table(hashtag_pieces=pieces, hashtags=hashtags)
+
+
+def _read_mentions(pieces: list[str]) -> pa.Table:
+    sources = []
+    handles = []
+    as_written = []
+    for piece in pieces:
+        for mention in grammar.mentions_in(piece):
+            sources.append(piece)
+            handles.append(mention.handle)
+            as_written.append(mention.as_written)
+    return _text_table(mention_piece=sources, handle=handles, as_written=as_written)
+
+
+def _text_table(**columns: list[str]) -> pa.Table:
+    return pa.table({name: pa.array(values, pa.string()) for name, values in columns.items()})

@@ -2,7 +2,8 @@
 
 import re
 
-from knownfor.ingest.identifiers import ENTITIES, REPOST_OPENING
+from knownfor.ingest.identifiers import ENTITIES
+from knownfor.text.grammar import REPOST_OPENING
 
 _OPENING = re.compile(REPOST_OPENING)
 

@@ -8,7 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from knownfor.ingest.batch import blanked, holds
-from knownfor.ingest.identifiers import ACCOUNT_ID, ENTITIES, PROFILE_LINKS, REPOST_MARK, REPOST_OPENING, platform_named
+from knownfor.ingest.identifiers import ACCOUNT_ID, ENTITIES, PROFILE_LINKS, REPOST_MARK, platform_named
+from knownfor.text.grammar import REPOST_OPENING
 
 Cells: TypeAlias = pa.ChunkedArray
 _MISSING_MARKS = ["na", "n/a", "#n/a", "nan", "nat", "null", "none", "<na>", "\\n", "-"]

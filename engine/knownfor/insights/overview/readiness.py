@@ -13,6 +13,7 @@ from knownfor.core.wording import counted
 from knownfor.data.dataset import Dataset
 from knownfor.geo.cities import group_names
 from knownfor.geo.grid import Grid
+from knownfor.text.grammar import sql_has_hashtag
 from knownfor.workspace.storage import database
 
 _ATLAS = Requirements(needs=("listings", "located curators"), gains_from=("topics",), rests_on="{located_curators}")
@@ -22,8 +23,6 @@ _INGREDIENT_WORDS: dict[Ingredient, str] = {
     "topics": "list names or topics",
     "times": "times of posts",
 }
-# The tokeniser's rule as nearly as SQL can say it: not a number, an HTML entity or the end of a word or link.
-_HASHTAG = r"(^|[^\w&/])[#＃]\p{Cf}*\pN*[\pL_]"
 
 
 @dataclass(frozen=True)
@@ -37,9 +36,10 @@ class Holdings:
 
     @classmethod
     def of(cls, folder: Path, data: Dataset) -> "Holdings":
-        query = "SELECT count(DISTINCT author), count(*), count(created_at), count(*) FILTER (regexp_matches(text, ?))"
+        query = f"""SELECT count(DISTINCT author), count(*), count(created_at),
+                           count(*) FILTER ({sql_has_hashtag("text")}) FROM posts"""
         with database.reading(folder) as db:
-            [counts] = db.execute(f"{query} FROM posts", [_HASHTAG]).fetchall()
+            [counts] = db.execute(query).fetchall()
         return cls(data, *counts)
 
     @cached_property
