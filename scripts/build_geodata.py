@@ -93,7 +93,7 @@ def state_borders(archive: str) -> list[list[list[float]]]:
 def write_outline(name: str, kind: str, shapes: list[Any]) -> None:
     features = [{"type": "Feature", "properties": {}, "geometry": {"type": kind, "coordinates": s}} for s in shapes]
     text = json.dumps({"type": "FeatureCollection", "features": features}, separators=(",", ":"))
-    (ROOT / "dashboard/knownfor_dashboard/static" / name).write_text(text, encoding="utf-8")
+    (ROOT / "engine/knownfor/output/outlines" / name).write_text(text, encoding="utf-8")
 
 
 if __name__ == "__main__":

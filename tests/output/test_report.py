@@ -6,7 +6,7 @@ import pytest
 from builders import listings
 from knownfor.core.errors import InputError, MissingDataError
 from knownfor.geo.distance import miles_between, unit_vectors
-from knownfor.output.report.maps import _View
+from knownfor.output.report.projection import View
 from report_page import Page
 
 
@@ -53,7 +53,7 @@ def test_a_report_of_nothing_or_of_an_unknown_run_is_explained(workspace):
         workspace.report(results=["yesterday"])
 
 
-@pytest.mark.parametrize("view", [_View(40, -95, False), _View(0, 0, True)])
+@pytest.mark.parametrize("view", [View(40, -95, False), View(0, 0, True)])
 def test_both_projections_keep_areas(view):
     for longitude, latitude in ((-95, 40), (-120, 60), (-70, 10)):
         corners = np.array([(longitude, latitude), (longitude + 0.01, latitude), (longitude, latitude + 0.01)])

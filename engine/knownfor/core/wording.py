@@ -1,8 +1,42 @@
 """Numbers, measures and labels in words, for pages, commands and the report alike."""
 
+import math
+from collections.abc import Sequence
+from datetime import date
+
+MISSING = "–"
+"""Stands where there is no value."""
+_WHOLE_MILES_FROM = 10
+
 
 def counted(number: float, noun: str) -> str:
-    return f"{number:,.0f} {noun}{'' if number == 1 else 's'}"
+    """Such as "1 list" or "1,200 lists"."""
+    ending = "" if number == 1 else "s"
+    return f"{number:,.0f} {noun}{ending}"
+
+
+def decimal(value: float, places: int = 2) -> str:
+    return MISSING if math.isnan(value) else f"{value:,.{places}f}"
+
+
+def miles(distance: float) -> str:
+    """A spread or a distance, with a decimal place if it is short."""
+    if math.isnan(distance):
+        return "no spread"
+    places = 1 if distance < _WHOLE_MILES_FROM else 0
+    return f"{decimal(distance, places)} mi"
+
+
+def long_date(day: date) -> str:
+    """Such as "4 July 2021"."""
+    return f"{day.day} {day:%B %Y}"
+
+
+def listed(phrases: Sequence[str]) -> str:
+    """Such as "a, b and c"."""
+    if len(phrases) < 2:
+        return "".join(phrases)
+    return f"{', '.join(phrases[:-1])} and {phrases[-1]}"
 
 
 def metric_name(metric: str) -> str:
@@ -12,4 +46,5 @@ def metric_name(metric: str) -> str:
 
 
 def short(label: str, most: int = 28) -> str:
+    """The label, cut to `most` characters."""
     return label if len(label) <= most else label[: most - 1] + "…"

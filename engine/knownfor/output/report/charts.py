@@ -1,110 +1,121 @@
 """Charts as inline SVG."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
-import pandas as pd
 from markupsafe import Markup
 
-from knownfor.core.wording import short
-from knownfor.output.report.html import tag
+from knownfor.core.wording import metric_name, short
+from knownfor.output.figures.figure import BarFigure, Series
+from knownfor.output.figures.leaderboard import Leaderboard
+from knownfor.output.figures.scales import Tick, round_ticks
+from knownfor.output.report import html, svg
+from knownfor.output.report.svg import FULL_WIDTH, HALF_WIDTH
 
-ACCENT, PALE, GREY = "#0b6e79", "#a9d0d3", "#9aa0a6"
-PRO, ANTI = "#0b7f8c", "#d2720a"
-HALF, FULL = 420, 880
-"""Widths, in the units in which text is sized."""
-LETTER = 6.7
-_ROW = 23
-
-
-def svg(width: float, height: float, marks: Iterable[Markup], description: str) -> Markup:
-    return tag("svg", *marks, viewBox=f"0 0 {width} {height:.0f}", role="img", aria_label=description)
-
-
-def text(content: str, x: float, y: float, anchor: str = "start", kind: str | None = None) -> Markup:
-    return tag("text", content, x=float(x), y=float(y), text_anchor=anchor, class_=kind)
-
-
-def box(x: float, y: float, width: float, height: float, colour: str) -> Markup:
-    """A negative width or height reaches the other way."""
-    left, top = float(min(x, x + width)), float(min(y, y + height))
-    return tag("rect", x=left, y=top, width=float(abs(width)), height=float(abs(height)), fill=colour)
+_GAP = 8
+"""Between a mark and its label."""
+_VALUE_ROOM = 56
+_AXIS_ROOM = 24
+_BAR_ROW = 23
+_BAR_THICKNESS = 15
+_COLUMNS_HEIGHT = 220
+_COLUMN_SHARE = 0.9
+_INTERVAL_ROW = 30
+_LONGEST_MODEL_NAME = 48
 
 
-def rule(x1: float, y1: float, x2: float, y2: float, kind: str = "grid") -> Markup:
-    return tag("line", x1=float(x1), y1=float(y1), x2=float(x2), y2=float(y2), class_=kind)
+def bars(figure: BarFigure, width: int = HALF_WIDTH) -> Markup:
+    """Each bar has its total at its end."""
+    labels = [short(label) for label in figure.labels]
+    values = np.column_stack([series.values for series in figure.series]).astype(float)
+    reach_right = values.clip(min=0).sum(axis=1)
+    reach_left = -values.clip(max=0).sum(axis=1).min(initial=0)
+    label_edge = 1.1 * max(map(svg.text_width, labels), default=0) + _GAP / 2
+    scale = (width - label_edge - _GAP - _VALUE_ROOM) / (reach_left + reach_right.max(initial=0) or 1)
+    zero = label_edge + _GAP + reach_left * scale
+    totals = [figure.measure.format(total) for total in values.sum(axis=1)]
+
+    marks = []
+    for row, label in enumerate(labels):
+        middle = (row + 0.5) * _BAR_ROW
+        marks.append(svg.text(label, label_edge, middle, "end"))
+        marks.extend(_stack(values[row] * scale, figure.series, zero, middle))
+        marks.append(svg.text(totals[row], zero + reach_right[row] * scale + _GAP / 2, middle, style="value"))
+    height = len(labels) * _BAR_ROW
+    marks.append(svg.line(zero, 0, zero, height, "axis"))
+    description = "; ".join(f"{label}: {total}" for label, total in zip(labels, totals, strict=True))
+    return svg.drawing(width, height, marks, description)
 
 
-def ticks(top: float, most: int = 4) -> np.ndarray:
-    """Round numbers from 0 to `top` or just beyond."""
-    steps = np.array([1, 2, 5, 10]) * 10.0 ** np.floor(np.log10((top or 1) / most))
-    step = steps[steps * most >= top][0]
-    return np.arange(max(np.ceil(top / step - 1e-9), 1) + 1) * step
-
-
-def bars(
-    labels: Iterable[str], parts: Mapping[str, Iterable[float]], form: Callable[[float], str] = "{:,.0f}".format
-) -> Markup:
-    """A row for each label, with its total at the end. `parts` are stacked, and keyed by their colours."""
-    names, values = [short(label) for label in labels], np.array([list(part) for part in parts.values()], float).T
-    totals = values.sum(axis=1)
-    left = max(map(len, names), default=0) * LETTER * 1.1 + 12
-    scale, marks = (HALF - left - 62) / (totals.max(initial=0) or 1), []
-    for row, name in enumerate(names):
-        y, starts = row * _ROW, left + (np.cumsum(values[row]) - values[row]) * scale
-        marks += [box(x, y + 3, size * scale, 15, c) for x, size, c in zip(starts, values[row], parts, strict=True)]
-        marks += [
-            text(name, left - 8, y + 15, "end"),
-            text(form(totals[row]), left + totals[row] * scale + 5, y + 15, kind="value"),
-        ]
-    description = "; ".join(f"{name}: {form(total)}" for name, total in zip(names, totals, strict=True))
-    return svg(HALF, len(names) * _ROW, marks, description)
+def _stack(lengths: np.ndarray, series: Sequence[Series], zero: float, middle: float) -> Iterator[Markup]:
+    """Positive lengths follow one another to the right of `zero`, and negative ones to its left."""
+    ends = {1: zero, -1: zero}
+    for length, own in zip(lengths, series, strict=True):
+        if length:
+            direction = int(np.sign(length))
+            yield svg.box(ends[direction], middle - _BAR_THICKNESS / 2, length, _BAR_THICKNESS, own.colour)
+            ends[direction] += length
 
 
 def columns(
     counts: np.ndarray,
     colours: Sequence[str],
-    axis: Mapping[float, str],
+    axis: Sequence[Tick],
     description: str,
-    below: np.ndarray | None = None,
-    width: int = HALF,
+    below: Series | None = None,
+    width: int = HALF_WIDTH,
 ) -> Markup:
-    """Columns that touch. `axis` labels positions from 0 to 1; `below` hangs from the same line, in the anti colour."""
-    steps = ticks(max(counts.max(), 0 if below is None else below.max(), 4), 4 if below is None else 3)
-    up, down = (
-        steps[: np.searchsorted(steps, own.max()) + 1] for own in (counts, counts * 0 if below is None else below)
-    )
-    left, top, tall = 14 + LETTER * len(f"{steps[-1]:,.0f}"), 10, 220
-    scale, wide = tall / ((up[-1] + down[-1]) or 1), width - left - 34
-    zero, step, marks = top + up[-1] * scale, wide / len(counts), []
-    for level in (*up, *-down[1:]):
+    """A histogram or a timeline. The counts `below` hang from the line that the others stand on."""
+    hanging = below.values.max() if below else 0
+    levels = round_ticks(max(counts.max(), hanging, 4), 3 if below else 4)
+    levels_up = levels[: np.searchsorted(levels, counts.max()) + 1]
+    levels_down = levels[: np.searchsorted(levels, hanging) + 1]
+    left = svg.text_width(f"{levels[-1]:,.0f}") + 2 * _GAP
+    right = width - 4 * _GAP
+    bottom = _GAP + _COLUMNS_HEIGHT
+    scale = _COLUMNS_HEIGHT / (levels_up[-1] + levels_down[-1] or 1)
+    zero = _GAP + levels_up[-1] * scale
+
+    marks = []
+    for level in (*levels_up, *-levels_down[1:]):
         y = zero - level * scale
-        marks += [rule(left, y, left + wide, y), text(f"{abs(level):,.0f}", left - 6, y + 4, "end", "value")]
-    for at, (count, colour) in enumerate(zip(counts, colours, strict=True)):
-        marks.append(box(left + at * step, zero, step * 0.9, -count * scale, colour))
-        marks += [] if below is None else [box(left + at * step, zero, step * 0.9, below[at] * scale, ANTI)]
-    marks.append(rule(left, zero, left + wide, zero, "axis"))
-    for share, label in axis.items():
-        x = left + share * wide
-        marks += [rule(x, top + tall, x, top + tall + 4, "axis"), text(label, x, top + tall + 18, "middle", "value")]
-    return svg(width, top + tall + 24, marks, description)
+        marks.append(svg.line(left, y, right, y))
+        marks.append(svg.text(f"{abs(level):,.0f}", left - _GAP, y, "end", "value"))
+    step = (right - left) / len(counts)
+    for at, colour in enumerate(colours):
+        x = left + at * step
+        marks.append(svg.box(x, zero, step * _COLUMN_SHARE, -counts[at] * scale, colour))
+        if below:
+            marks.append(svg.box(x, zero, step * _COLUMN_SHARE, below.values[at] * scale, below.colour))
+    marks.append(svg.line(left, zero, right, zero, "axis"))
+    for tick in axis:
+        x = left + tick.position * (right - left)
+        marks.append(svg.line(x, bottom, x, bottom + _GAP / 2, "axis"))
+        marks.append(svg.text(tick.label, x, bottom + 14, "middle", "value"))
+    return svg.drawing(width, bottom + _AXIS_ROOM, marks, description)
 
 
-def intervals(table: pd.DataFrame, metric: str) -> Markup:
-    """A dot and its interval for each row of a results table. Those that are really worse than the best are grey."""
-    labels = list(table.model)
-    steps = ticks(table[f"{metric}_high"].max(), 6)
-    left, row_height = min(max(map(len, labels)), 48) * LETTER + 20, 30
-    scale, bottom, marks = (FULL - left - 60) / steps[-1], len(table) * row_height, []
-    for level in steps:
+def intervals(board: Leaderboard) -> Markup:
+    """A dot and its interval for each model."""
+    metric = board.metric
+    labels = [short(model, _LONGEST_MODEL_NAME) for model in board.table.model]
+    levels = round_ticks(board.table[f"{metric}_high"].max(), 6)
+    left = max(map(svg.text_width, labels)) + 3 * _GAP
+    scale = (FULL_WIDTH - left - _VALUE_ROOM) / levels[-1]
+    bottom = len(labels) * _INTERVAL_ROW
+
+    marks = []
+    for level in levels:
         x = left + level * scale
-        marks += [rule(x, 0, x, bottom), text(f"{level:.3g}", x, bottom + 16, "middle", "value")]
-    for at, row in enumerate(table.to_dict("records")):
-        y, colour = (at + 0.5) * row_height, GREY if row["gap_high"] < 0 else ACCENT
-        low, mean, high = (left + row[metric + end] * scale for end in ("_low", "", "_high"))
-        marks += [box(low, y - 1.5, high - low, 3, colour), tag("circle", cx=mean, cy=y, r=5, fill=colour)]
-        marks += [
-            text(labels[at][:48], left - 12, y + 4, "end"),
-            text(f"{row[metric]:.3f}", high + 8, y + 4, kind="halo"),
-        ]
-    return svg(FULL, bottom + 22, marks, f"{metric} of each model, with its interval")
+        marks.append(svg.line(x, 0, x, bottom))
+        marks.append(svg.text(f"{level:.3g}", x, bottom + 12, "middle", "value"))
+    for at, (row, swatch) in enumerate(zip(board.table.to_dict("records"), board.swatches, strict=True)):
+        y = (at + 0.5) * _INTERVAL_ROW
+        low = left + row[f"{metric}_low"] * scale
+        high = left + row[f"{metric}_high"] * scale
+        marks.append(svg.text(labels[at], left - 1.5 * _GAP, y, "end"))
+        marks.append(svg.box(low, y - 1.5, high - low, 3, swatch.colour))
+        marks.append(html.tag("circle", cx=left + row[metric] * scale, cy=y, r=5, fill=swatch.colour))
+        marks.append(svg.text(f"{row[metric]:.3f}", high + _GAP, y, style="halo"))
+    description = f"{metric_name(metric)} of each model, with its interval"
+    return svg.drawing(FULL_WIDTH, bottom + _AXIS_ROOM, marks, description)

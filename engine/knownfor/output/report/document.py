@@ -14,7 +14,7 @@ from knownfor.output.export.pseudonyms import Pseudonyms
 from knownfor.output.report import html
 from knownfor.output.report.html import tag
 from knownfor.output.report.methods import REFERENCES
-from knownfor.output.report.sections import atlas, dispute, leaderboard, profiles, recommend
+from knownfor.output.report.sections import atlas, dispute, geo_topic, known_for, leaderboard, recommend
 from knownfor.output.report.sources import Sources
 from knownfor.output.study import Study
 from knownfor.running.registry import main_table
@@ -25,8 +25,8 @@ USUAL_TITLE = "Who is known where, and for what"
 _SECTIONS: dict[str, Callable[[Sources, Run], Markup]] = {
     "recommend": recommend.section,
     "biaswatch": dispute.section,
-    "known-for": profiles.known_for,
-    "geo-topic": profiles.geo_topic,
+    "known-for": known_for.section,
+    "geo-topic": geo_topic.section,
 }
 # Whatever the page held, the browser would neither run nor fetch it.
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"

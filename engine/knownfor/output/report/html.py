@@ -1,66 +1,88 @@
 """The report's building blocks. Every value is escaped unless one of these functions made it."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Mapping
 
 import pandas as pd
 from markupsafe import Markup, escape
 
+from knownfor.output.figures.columns import Column, with_values
+from knownfor.output.figures.figure import Figure, Swatch, TableFigure
 
-def joined(parts: Iterable[Any]) -> Markup:
-    return Markup("").join(parts)
+NOTHING = Markup()
+
+
+def joined(parts: Iterable[object]) -> Markup:
+    return Markup("").join(escape(part) for part in parts)
 
 
 def tag(name: str, /, *children: object, **attributes: object) -> Markup:
     """An HTML or SVG element. `class_="a"` gives class, and `text_anchor` gives text-anchor."""
-    pairs = "".join(
-        f' {key.rstrip("_").replace("_", "-")}="{escape(round(value, 1) if isinstance(value, float) else value)}"'
-        for key, value in attributes.items()
-        if value is not None
-    )
-    return Markup(f"<{name}{pairs}>{joined(children)}</{name}>")
+    written = "".join(_attribute(key, value) for key, value in attributes.items() if value is not None)
+    return Markup(f"<{name}{written}>{joined(children)}</{name}>")
 
 
-def figures(*entries: tuple[str, str]) -> Markup:
-    """Headline numbers, each with what it counts."""
-    return tag("div", *(tag("p", tag("b", value), meaning) for value, meaning in entries), class_="figures")
+def _attribute(key: str, value: object) -> str:
+    name = key.rstrip("_").replace("_", "-")
+    if isinstance(value, float):
+        value = round(value, 1)
+    return f' {name}="{escape(value)}"'
 
 
-def figure(title: str, explanation: str, *content: Markup) -> Markup:
-    return tag("figure", tag("figcaption", tag("h3", title), tag("p", explanation)), *content)
+def headline_numbers(*entries: tuple[str, str]) -> Markup:
+    """Each entry is a number and what it counts."""
+    return tag("div", *(tag("p", tag("b", number), meaning) for number, meaning in entries), class_="figures")
+
+
+def figure(caption: Figure, *content: Markup) -> Markup:
+    return tag("figure", tag("figcaption", tag("h3", caption.title), tag("p", caption.explanation)), *content)
+
+
+def table_figure(shown: TableFigure) -> Markup:
+    """It is left out if it has no rows."""
+    return NOTHING if shown.table.empty else figure(shown, table(shown.table, shown.columns))
 
 
 def side_by_side(*parts: Markup) -> Markup:
     """Empty parts are passed over."""
-    return tag("div", *parts, class_="pair") if any(parts) else Markup()
+    return tag("div", *parts, class_="pair") if any(parts) else NOTHING
 
 
-def table(frame: pd.DataFrame, columns: Mapping[str, tuple[str, str]]) -> Markup:
-    """`columns` gives each a heading, and a number format or "" for text. Those without any value are left out."""
-    shown = {name: column for name, column in columns.items() if name in frame and frame[name].notna().any()}
-
-    def cell(kind: str, content: Any, form: str) -> Markup:
-        return tag(kind, content, class_="number" if form else None, dir=None if form else "auto")
-
-    head = tag("tr", *(cell("th", heading, form) for heading, form in shown.values()))
-    rows = (
-        tag(
-            "tr",
-            *(cell("td", "–" if pd.isna(row[n]) else format(row[n], form), form) for n, (_, form) in shown.items()),
-        )
-        for row in frame[list(shown)].to_dict("records")
-    )
-    return tag("table", tag("thead", head), tag("tbody", *rows))
+def table(frame: pd.DataFrame, columns: Mapping[str, Column]) -> Markup:
+    """Columns without any value are left out."""
+    shown = with_values(frame, columns)
+    headings = (_cell("th", column.heading, column) for column in shown.values())
+    rows = []
+    for row in frame[list(shown)].to_dict("records"):
+        rows.append(tag("tr", *(_cell("td", column.format(row[name]), column) for name, column in shown.items())))
+    return tag("div", tag("table", tag("thead", tag("tr", *headings)), tag("tbody", *rows)), class_="table")
 
 
-def key(entries: Sequence[tuple[str, str]]) -> Markup:
+def _cell(element: str, content: str, column: Column) -> Markup:
+    if column.is_number:
+        return tag(element, content, class_="number")
+    return tag(element, content, dir="auto")
+
+
+def footnote(text: str) -> Markup:
+    return tag("p", text, class_="small") if text else NOTHING
+
+
+def definitions(columns: Iterable[Column]) -> Markup:
+    """What the columns mean, which a page says in tooltips."""
+    return footnote(" ".join(f"{column.heading}: {column.meaning}" for column in columns if column.meaning))
+
+
+def caveat(text: str) -> Markup:
+    return tag("p", text, class_="caveat")
+
+
+def key(swatches: Iterable[Swatch]) -> Markup:
     """A legend of names and their colours."""
-    swatches = (tag("span", tag("i", style=f"background:{colour}"), name) for name, colour in entries)
-    return tag("p", *swatches, class_="key")
+    entries = (tag("span", tag("i", style=f"background:{swatch.colour}"), swatch.name) for swatch in swatches)
+    return tag("p", *entries, class_="key")
 
 
 def section(kicker: str, headline: str, caveats: Iterable[str], body: Iterable[Markup], methods: Markup) -> Markup:
-    warnings = (tag("p", caveat, class_="caveat") for caveat in caveats)
-    return tag(
-        "section", tag("header", tag("p", kicker, class_="kicker"), tag("h2", headline), *warnings), *body, methods
-    )
+    """The kicker is the small line above the headline, which names the analysis."""
+    header = tag("header", tag("p", kicker, class_="kicker"), tag("h2", headline), *map(caveat, caveats))
+    return tag("section", header, *body, methods)

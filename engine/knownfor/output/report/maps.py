@@ -1,191 +1,163 @@
-"""Maps as inline SVG: equal-area, framed on the data, and holding only the outlines that are in view."""
+"""Maps as inline SVG, framed on the data and holding only the outlines that are in view."""
 
-import json
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cache
-from importlib.util import find_spec
-from pathlib import Path
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
 from knownfor.core.wording import short
-from knownfor.geo.distance import coordinates, unit_vectors
-from knownfor.output.report.charts import FULL, LETTER, box, svg, text
-from knownfor.output.report.html import joined, tag
+from knownfor.output.figures.scales import Scale
+from knownfor.output.outlines import Outline, outline_points
+from knownfor.output.report import html, svg
+from knownfor.output.report.html import tag
+from knownfor.output.report.projection import MAP_SIZE, View
 
-_HEIGHT = 500
-_MOST_DOTS, _MOST_LABELS, _LARGEST_RADIUS = 2500, 16, 19
-_FRAMED_SHARE = 0.88
-_REGIONAL_DEGREES = 32
-
-
-@dataclass(frozen=True)
-class Shades:
-    """A colour for each class between `edges`."""
-
-    title: str
-    edges: Sequence[float]
-    colours: Sequence[str]
-    form: str = ".1f"
-    open_ended: bool = False
-    """The first and last class go on beyond their edges, which are then not labelled."""
-
-    def of(self, values: pd.Series) -> np.ndarray:
-        return np.array(self.colours)[np.digitize(values, self.edges[1:-1])]
+_WIDTH, _HEIGHT = MAP_SIZE.tolist()
+_MOST_DOTS = 2500
+_LARGEST_RADIUS = 19
+_SMALLEST_RADIUS = 2
+_MOST_LABELS = 16
+_LABEL_HEIGHT = 14
+_COVERABLE_RADIUS = 5
+"""A label may cover a dot up to this size."""
+_LEGEND_HEIGHT = 50
+_COLOUR_BAR_WIDTH = 240
+_COLOUR_BAR_STEPS = 60
 
 
-@dataclass(frozen=True)
-class _View:
-    latitude: float
-    longitude: float
-    is_world: bool
-    middle: tuple[float, float] = (0, 0)
-    scale: float = 1
+def dot_map(places: pd.DataFrame, size: str, fill: str, scale: Scale | None = None) -> Markup:
+    """A dot for each place, of which the largest are labelled with their `name`.
 
-    @classmethod
-    def around(cls, places: pd.DataFrame, weights: np.ndarray) -> "_View":
-        """Frames a region if it holds most of the weight, so that a few far places do not shrink the rest."""
-        vectors, core = unit_vectors(places.latitude, places.longitude), np.ones(len(places), bool)
-        for share in (0.7, 1):  # The second centre owes nothing to the far places.
-            away = np.degrees(np.arccos((vectors @ _unit(weights[core] @ vectors[core])).clip(-1, 1)))
-            reach = np.quantile(away, share * _FRAMED_SHARE, weights=weights, method="inverted_cdf")
-            core = away <= reach
-        if reach > _REGIONAL_DEGREES:
-            return cls(0, 0, True, (0.15, -0.14), FULL / 5.1)
-        core = away <= max(min(reach * 1.5, _REGIONAL_DEGREES), 2)
-        latitude, longitude = coordinates((weights[core] @ vectors[core])[None])
-        centred = cls(float(latitude[0]), float(longitude[0]), False)
-        points = centred._flat(places[["longitude", "latitude"]].to_numpy()[core])
-        low, high = points.min(axis=0), points.max(axis=0)
-        scale = ((FULL - 110, _HEIGHT - 70) / np.maximum(high - low, 0.12)).min()
-        return cls(centred.latitude, centred.longitude, False, tuple((low + high) / 2), scale)
-
-    def project(self, points: np.ndarray) -> np.ndarray:
-        """From longitude and latitude to the drawing's x and y."""
-        return (self._flat(points) - self.middle) * self.scale + np.array([FULL, _HEIGHT]) / 2
-
-    def _flat(self, points: np.ndarray) -> np.ndarray:
-        east, north = np.radians(points[:, 0] - self.longitude), np.radians(points[:, 1])
-        if self.is_world:  # The Equal Earth projection.
-            angle = np.arcsin(np.sqrt(3) / 2 * np.sin(north))
-            height = np.polynomial.Polynomial([0, 1.340264, 0, -0.081106, 0, 0, 0, 0.000893, 0, 0.003796])
-            return np.column_stack([2 * east * np.cos(angle) / (np.sqrt(3) * height.deriv()(angle)), -height(angle)])
-        # Lambert's azimuthal equal-area projection.
-        sine, cosine = np.sin(np.radians(self.latitude)), np.cos(np.radians(self.latitude))
-        stretch = np.sqrt(2 / (1 + 1e-9 + sine * np.sin(north) + cosine * np.cos(north) * np.cos(east)))
-        up = cosine * np.sin(north) - sine * np.cos(north) * np.cos(east)
-        return np.column_stack([np.cos(north) * np.sin(east), -up]) * stretch[:, None]
-
-
-def dot_map(
-    places: pd.DataFrame,
-    size: str,
-    noun: str,
-    colours: Sequence[str] | np.ndarray,
-    shades: Shades | None = None,
-) -> Markup:
-    """A dot for each place, with an area in proportion to its `size`. The largest are labelled."""
-    places = places.assign(colour=colours).sort_values(size, ascending=False, kind="stable")
-    view = _View.around(places, places[size].to_numpy(float))
-    places[["x", "y"]] = view.project(places[["longitude", "latitude"]].to_numpy())
-    shown = places[places.x.between(0, FULL) & places.y.between(0, _HEIGHT)].head(_MOST_DOTS)
+    Args:
+        places: With `latitude`, `longitude` and `name`.
+        size: The column that gives each dot's area. Its name, such as "experts", says in the legend what is counted.
+        fill: The colour of all dots or, with a scale, the column that gives each its colour.
+        scale: From that column to colours.
+    """
+    places = places.assign(colour=_css_colours(scale.rgb(places[fill])) if scale else fill)
+    places = places.sort_values(size, ascending=False, kind="stable", ignore_index=True)
+    view = View.around(places, places[size].to_numpy(float))
     largest = places[size].max()
-    shown = shown.assign(r=_radius(shown[size].to_numpy(), largest))
-    dots = (tag("circle", cx=dot.x, cy=dot.y, r=dot.r, fill=dot.colour) for dot in shown.itertuples())
-    marks = [
-        tag("path", d=_path(view, "countries"), class_="land"),
-        tag("path", d=_path(view, "states"), class_="borders"),
-        tag("g", *dots, class_="dots"),
-        *_labels(shown),
-    ]
-    drawing = svg(FULL, _HEIGHT, marks, f"Map of {noun}")
-    rest = places.drop(shown.index)
-    missing, named = rest[size].sum(), dict.fromkeys(rest.name.dropna()[:10])
-    among = f", among them {'; '.join(list(named)[:3])}" if named else ""
-    footnote = f"Not shown: {missing:,.0f} of {places[size].sum():,.0f} {noun}, in far or very small places{among}."
-    return joined(
-        [
-            _legend(largest, noun, shades),
-            tag("div", drawing, class_="map"),
-            tag("p", footnote, class_="small") if missing else "",
-        ]
-    )
+    places[["x", "y"]] = view.project(places[["longitude", "latitude"]].to_numpy())
+    places["radius"] = _radius(places[size].to_numpy(), largest)
+    shown = places[places.x.between(0, _WIDTH) & places.y.between(0, _HEIGHT)].head(_MOST_DOTS)
+
+    marks = [tag("path", d=_outline_path(view, "countries"), class_="land")]
+    if not view.is_world:
+        marks.append(tag("path", d=_outline_path(view, "states"), class_="borders"))
+    dots = (tag("circle", cx=dot.x, cy=dot.y, r=dot.radius, fill=dot.colour) for dot in shown.itertuples())
+    marks.append(tag("g", *dots, class_="dots"))
+    marks.extend(_labels(shown))
+    drawing = tag("div", svg.drawing(_WIDTH, _HEIGHT, marks, f"Map of {size}"), class_="map")
+    return _legend(largest, size, scale) + drawing + _not_shown(places.drop(shown.index), size, places[size].sum())
 
 
-def _unit(vector: np.ndarray) -> np.ndarray:
-    return vector / (np.linalg.norm(vector) or 1)
+def _css_colours(rows: np.ndarray) -> list[str]:
+    return ["#" + bytes(row).hex() for row in rows.tolist()]
 
 
 def _radius(size: np.ndarray | float, largest: float) -> np.ndarray:
-    return np.maximum(_LARGEST_RADIUS * np.sqrt(size / max(largest, 10)), 1.6)
+    """A place with fewer than ten never gets the largest dot."""
+    return np.maximum(_LARGEST_RADIUS * np.sqrt(size / max(largest, 10)), _SMALLEST_RADIUS)
 
 
-@cache
-def _outlines(name: str) -> list[np.ndarray]:
-    """The dashboard's package holds them, as it must serve them. It is located, and not imported."""
-    package = find_spec("knownfor_dashboard")
-    assert package
-    assert package.origin
-    features = json.loads((Path(package.origin).parent / "static" / f"{name}.json").read_bytes())["features"]
-    shapes = [feature["geometry"] for feature in features]
-    return [np.array(s["coordinates"][0] if s["type"] == "Polygon" else s["coordinates"]) for s in shapes]
+def _not_shown(places: pd.DataFrame, size: str, total: float) -> Markup:
+    if places.empty:
+        return html.NOTHING
+    note = f"The map leaves out {places[size].sum():,.0f} of the {total:,.0f} {size}, in far or very small places"
+    examples = places.name.dropna().drop_duplicates().head(3)
+    if len(examples):
+        note += f" such as {'; '.join(examples)}"
+    return html.footnote(note + ".")
 
 
-def _path(view: _View, name: str) -> str:
-    if view.is_world and name == "states":
-        return ""
-    corner, centre, lines = np.array([FULL, _HEIGHT]), unit_vectors(view.latitude, view.longitude), []
-    for outline in _outlines(name):
-        # An outline around the far side of the globe would come out inside out.
-        if not view.is_world and (unit_vectors(outline[:, 1], outline[:, 0]) @ centre.ravel()).max() < 0:
-            continue
-        points = (view.project(outline).clip(-5, corner + 5) * 2).round() / 2
-        if np.ptp(points, axis=0).min() > 0 or (name == "states" and np.ptp(points, axis=0).max() > 0):
+def _outline_path(view: View, name: Outline) -> str:
+    paths = []
+    # An outline around the far side of the globe would come out inside out.
+    for outline in filter(view.faces, outline_points(name)):
+        points = view.project(outline).clip(-5, MAP_SIZE + 5)
+        points = (2 * points).round() / 2
+        # What lies out of view has been pressed flat against an edge. A state's border may be flat by nature.
+        has_extent = np.ptp(points, axis=0) > 0
+        if has_extent.all() or (name == "states" and has_extent.any()):
             steps = np.diff(points, axis=0)
             moves = " ".join(f"{x:g} {y:g}" for x, y in steps[steps.any(axis=1)].tolist())
-            lines.append(f"M{points[0, 0]:g} {points[0, 1]:g}l{moves}")
-    return "".join(lines)
+            paths.append(f"M{points[0, 0]:g} {points[0, 1]:g}l{moves}")
+    return "".join(paths)
+
+
+class _Area(NamedTuple):
+    x: float
+    y: float
+    """Of its middle."""
+    width: float
+    height: float
+
+    def overlaps(self, other: "_Area") -> bool:
+        across = abs(self.x - other.x) <= (self.width + other.width) / 2
+        down = abs(self.y - other.y) <= (self.height + other.height) / 2
+        return across and down
+
+    def is_on_map(self) -> bool:
+        across = self.width / 2 < self.x < _WIDTH - self.width / 2
+        down = self.height / 2 < self.y < _HEIGHT - self.height / 2
+        return across and down
 
 
 def _labels(dots: pd.DataFrame) -> Iterator[Markup]:
     """Each beside its dot, on the first side where it covers no other label and none of the largest dots."""
-    large = dots[dots.r > 5].head(3 * _MOST_LABELS).assign(r=lambda own: own.r * 0.7)
-    taken = [(d.x - d.r, d.y - d.r, d.x + d.r, d.y + d.r) for d in large.itertuples()]
+    large = dots[dots.radius > _COVERABLE_RADIUS].head(3 * _MOST_LABELS)
+    # The square inside each dot.
+    taken = [_Area(dot.x, dot.y, 1.4 * dot.radius, 1.4 * dot.radius) for dot in large.itertuples()]
     named = set[str]()
-    for _, dot in dots.head(4 * _MOST_LABELS).iterrows():
-        if len(named) == _MOST_LABELS or not isinstance(name := dot["name"], str) or name in named:
+    for dot in dots.head(4 * _MOST_LABELS).dropna(subset="name").itertuples():
+        if len(named) == _MOST_LABELS or dot.name in named:
             continue
-        half, gap = len(short(name)) * LETTER / 2, dot.r + 3
-        for dx, dy in ((gap + half, 0), (-gap - half, 0), (0, -gap - 7), (0, gap + 7)):
-            left, top, right, bottom = area = (dot.x + dx - half, dot.y + dy - 7, dot.x + dx + half, dot.y + dy + 7)
-            is_free = all(right < a or left > c or bottom < b or top > d for a, b, c, d in taken)
-            if is_free and left > 0 and top > 0 and right < FULL and bottom < _HEIGHT:
+        label = short(dot.name)
+        for area, anchor, x in _label_positions(dot.x, dot.y, dot.radius + 3, svg.text_width(label)):
+            if area.is_on_map() and not any(map(area.overlaps, taken)):
                 taken.append(area)
-                named.add(name)
-                anchor, x = ("start", left) if dx > 0 else ("end", right) if dx < 0 else ("middle", dot.x)
-                yield text(short(name), x, dot.y + dy + 4, anchor, "halo")
+                named.add(dot.name)
+                yield svg.text(label, x, area.y, anchor, "halo")
                 break
 
 
-def _legend(largest: float, noun: str, shades: Shades | None) -> Markup:
-    marks, x = [], 0.0
-    if shades:
-        marks.append(text(shades.title, 0, 12))
-        marks += [box(12 + 46 * at, 19, 45, 10, colour) for at, colour in enumerate(shades.colours)]
-        marks += [
-            text(format(e, shades.form), 12 + 46 * at, 43, "middle", "value")
-            for at, e in enumerate(shades.edges)
-            if not shades.open_ended or 0 < at < len(shades.colours)
-        ]
-        x = max(46 * len(shades.colours), len(shades.title) * LETTER) + 60
-    marks.append(text(noun.capitalize(), x, 28))
-    x += len(noun) * LETTER + 12
-    for size in sorted({max(float(f"{largest / part:.1g}"), 1) for part in (1, 4, 20)}):
+def _label_positions(x: float, y: float, gap: float, width: float) -> Iterator[tuple[_Area, str, float]]:
+    """To the right, to the left, above and below: the label's area, its text's anchor, and the anchor's x."""
+    yield _Area(x + gap + width / 2, y, width, _LABEL_HEIGHT), "start", x + gap
+    yield _Area(x - gap - width / 2, y, width, _LABEL_HEIGHT), "end", x - gap
+    yield _Area(x, y - gap - _LABEL_HEIGHT / 2, width, _LABEL_HEIGHT), "middle", x
+    yield _Area(x, y + gap + _LABEL_HEIGHT / 2, width, _LABEL_HEIGHT), "middle", x
+
+
+def _legend(largest: float, noun: str, scale: Scale | None) -> Markup:
+    if scale is None:
+        return svg.drawing(_WIDTH, _LEGEND_HEIGHT, _sample_dots(largest, noun, 0), "Legend")
+    left = max(_COLOUR_BAR_WIDTH, svg.text_width(scale.title)) + 60
+    return svg.drawing(_WIDTH, _LEGEND_HEIGHT, [*_colour_bar(scale), *_sample_dots(largest, noun, left)], "Legend")
+
+
+def _colour_bar(scale: Scale) -> Iterator[Markup]:
+    left = 12  # Room for half of the first tick's label.
+    step = _COLOUR_BAR_WIDTH / _COLOUR_BAR_STEPS
+    colours = _css_colours(scale.rgb_at(np.linspace(0, 1, _COLOUR_BAR_STEPS)))
+    yield svg.text(scale.title, 0, 8)
+    for at, colour in enumerate(colours):
+        yield svg.box(left + at * step, 19, step + 0.5, 10, colour)  # The overlap hides the seams.
+    for tick in scale.ticks():
+        yield svg.text(tick.label, left + tick.position * _COLOUR_BAR_WIDTH, 39, "middle", "value")
+
+
+def _sample_dots(largest: float, noun: str, x: float) -> Iterator[Markup]:
+    middle = _LEGEND_HEIGHT / 2
+    yield svg.text(noun.capitalize(), x, middle)
+    x += svg.text_width(noun) + 12
+    round_sizes = {max(float(f"{largest / divisor:.1g}"), 1) for divisor in (1, 4, 20)}
+    for size in sorted(round_sizes):
         radius = float(_radius(size, largest))
-        marks += [tag("circle", cx=x + radius, cy=24, r=radius, class_="sample")]
-        marks += [text(f"{size:,.0f}", x + 2 * radius + 5, 28, kind="value")]
-        x += 2 * radius + len(f"{size:,.0f}") * LETTER + 20
-    return svg(FULL, 50, marks, "Legend")
+        label = f"{size:,.0f}"
+        yield tag("circle", cx=x + radius, cy=middle, r=radius, class_="sample")
+        yield svg.text(label, x + 2 * radius + 5, middle, style="value")
+        x += 2 * radius + svg.text_width(label) + 20

@@ -9,7 +9,13 @@ from knownfor.core.run import Run
 from knownfor.core.settings import Part
 from knownfor.data.dataset import Dataset
 from knownfor.output.export.pseudonyms import Pseudonyms
+from knownfor.output.figures.palette import LIGHT
 from knownfor.output.study import Study
+
+PALETTE = LIGHT
+"""A report is made to be printed too."""
+FEWEST_FOR_A_HEADLINE = 30
+"""A headline states a finding only if it rests on this many accounts."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +35,10 @@ class Sources:
         older = "Fitted on older data. The workspace has changed since, so a new run may give another result."
         return [] if self.is_current(run) else [older]
 
+    def title(self, run: Run) -> str:
+        """Of the task that the run fits, tests or compares."""
+        return self.study.tasks()[run.request.about].title
+
     def dataset(self, *parts: Part) -> Dataset:
         """For working out tables, which must then pass through `shown`."""
         if parts not in self._datasets:
@@ -43,11 +53,3 @@ class Sources:
 
     def note(self, note: str) -> str:
         return self.pseudonyms.note(note) if self.pseudonyms else note
-
-
-def labelled(frame: pd.DataFrame, role: str = "account") -> pd.DataFrame:
-    """With a `label` for the account or the expert of each row: its handle if the table has one, or else its id."""
-    ids, handles = frame[f"{role}_id"], frame.get("handle" if role == "account" else f"{role}_handle")
-    if handles is None:
-        return frame.assign(label=ids)
-    return frame.assign(label=("@" + handles.astype("str").str.removeprefix("@")).fillna(ids))

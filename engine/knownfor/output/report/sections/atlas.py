@@ -1,31 +1,30 @@
 """The Atlas in a report."""
 
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
 from knownfor.core import stand_in
-from knownfor.core.wording import counted, short
+from knownfor.core.wording import counted, decimal, miles, short
 from knownfor.insights.locality.atlas import THIN_BELOW, Atlas
 from knownfor.insights.locality.by_topic import experts_by_topic, topic_table
 from knownfor.output.export.content import need_coarse_grid
+from knownfor.output.figures import atlas as figures
+from knownfor.output.figures.columns import labelled
+from knownfor.output.figures.figure import BarFigure, Figure, Series
+from knownfor.output.figures.scales import Tick
 from knownfor.output.report import charts, html
-from knownfor.output.report.maps import Shades, dot_map
+from knownfor.output.report.maps import dot_map
 from knownfor.output.report.methods import methods
-from knownfor.output.report.sources import Sources, labelled
+from knownfor.output.report.sources import FEWEST_FOR_A_HEADLINE, PALETTE, Sources
 
-_LOCAL_TO_WIDE = ("#f2d675", "#9ccb86", "#42a5a0", "#2a6f9e", "#33306e")
-_TOPICS, _ENOUGH_LOCATED = 10, 100
-_EXPERT_COLUMNS = {
-    "label": ("Expert", ""),
-    "city": ("City", ""),
-    "curators": ("Curators", ",.0f"),
-    "entropy": ("Entropy", ".2f"),
-    "spread_miles": ("Miles", ",.0f"),
-}
+_TOPICS = 10
+_LONGEST_TOPIC = 17
+_EXTREMES = 8
+_LOCAL_MILES = 100
+_BINS_A_DECADE = 6
 
 
 def section(sources: Sources, topic: str | None, grid: float) -> Markup:
@@ -33,104 +32,91 @@ def section(sources: Sources, topic: str | None, grid: float) -> Markup:
         need_coarse_grid(grid)
     data = sources.dataset("listings")
     data.need_listings()
-    topic = topic and data.listings.find_topic(topic)
-    atlas = Atlas(data, topic, grid)
+    atlas = Atlas(data, topic and data.listings.find_topic(topic), grid)
     if atlas.experts.empty:
-        atlas = Atlas(data, topic, grid, min_curators=1)
-    counts, subject = atlas.headline, f"expert on {sources.word(topic)}" if topic else "expert"
-    has_spread = counts["with_spread"] > 0
-    headline = (
-        f"The typical {subject} is listed from {counted(counts['spread_miles'], 'mile')} away"
-        if has_spread
-        else f"Where each {subject} is listed from"
-    )
-    body = [
-        html.figures(
-            (f"{counts['experts']:,}", f"experts with {counted(atlas.min_curators, 'located curator')} or more"),
-            (f"{counts['located_curators']:,}", f"of {counts['curators']:,} curators are located"),
-            (f"{counts['entropy']:.2f}", "mean entropy, in nats: low is local"),
-            (f"{counts['spread_miles']:,.0f} mi", f"median spread, of {counts['with_spread']:,} located experts")
-            if has_spread
-            else ("No spread", "no expert has a location of its own"),
-        ),
-        _map(sources, atlas),
-        html.side_by_side(_spreads(atlas.experts.spread_miles.dropna()), _topics(sources, atlas))
-        if has_spread
-        else Markup(),
-        _extremes(sources, atlas),
-    ]
+        atlas = replace(atlas, min_curators=1)
+    spreads = atlas.experts.spread_miles.dropna()
+
+    body = [_headline_numbers(atlas)]
+    if len(spreads):
+        body.append(_map(sources, atlas))
+        body.append(html.side_by_side(_spreads(spreads), _topics(sources, atlas)))
+    body.append(_extremes(sources, atlas))
+
+    on_topic = f" on {sources.word(atlas.topic)}" if atlas.topic else ""
+    caveats = [stand_in.NOTE] if data.listings.stand_in else []
+    headline = f"Where experts{on_topic} are listed from"
+    if len(spreads) >= FEWEST_FOR_A_HEADLINE:
+        headline = f"The typical expert{on_topic} is listed from {counted(round(spreads.median()), 'mile')} away"
+    elif len(spreads):
+        caveats.append(f"The distances rest on only {counted(len(spreads), 'located expert')}, too few to generalise.")
     approach = (
-        f"Entropy is −Σ p log p over the cells of a {grid:g}° grid, where p is a cell's share of an expert's distinct "
-        "located curators. It also grows with their number. Spread is the median great-circle distance to them "
-        "(Lu, 2017, sections 3.3.1-3.3.3). An expert without a location has no spread. "
-        f"Measured on data {data.fingerprint}."
+        "Spread is the median distance from an expert to the curators who list them, so an expert without a location "
+        f"has none. Entropy is −Σ p log p over the cells of a {grid:g}° grid, where p is a cell's share of the "
+        "expert's located curators. It also grows with their number (Lu, 2017, sections 3.3.1-3.3.3)."
     )
-    notes = [stand_in.NOTE] if data.listings.stand_in else []
-    return html.section("Atlas", headline, notes, body, methods(sources, approach))
+    return html.section("Atlas", headline, caveats, body, methods(sources, approach))
+
+
+def _headline_numbers(atlas: Atlas) -> Markup:
+    counts = atlas.headline
+    spread = ("No spread", "since no expert has a location")
+    if counts["with_spread"]:
+        located = counted(counts["with_spread"], "located expert")
+        spread = (miles(counts["spread_miles"]), f"is the median spread, or distance to their curators, of {located}")
+    return html.headline_numbers(
+        (f"{counts['experts']:,}", f"experts have at least {counted(atlas.min_curators, 'located curator')}"),
+        (f"{counts['located_curators']:,}", f"of {counts['curators']:,} curators are located"),
+        spread,
+        (decimal(counts["entropy"]), "is the mean entropy, which is 0 if all of an expert's curators are in one place"),
+    )
 
 
 def _map(sources: Sources, atlas: Atlas) -> Markup:
-    located, everyone, grid = int(atlas.headline["with_spread"]), len(atlas.experts), atlas.degrees
     # The centre of a nationwide audience is the middle of the country, where it would draw a hub that is not there.
-    located_only = located >= min(_ENOUGH_LOCATED, everyone / 2)
-    cells = sources.shown(replace(atlas, located_only=located_only).cells.query("experts > 0"))
-    who = (
-        f"The {counted(located, 'expert')} with a location of their own"
-        if located_only
-        else f"{everyone - located:,} of {everyone:,} experts have no location, and stand at their audience's centre"
-    )
-    solid = cells.experts >= THIN_BELOW
-    rated = cells.entropy[solid if solid.any() else ~solid]
-    low, high = np.floor(rated.quantile(0.05) * 10) / 10, rated.quantile(0.95)
-    step = max(np.ceil((high - low) * 2) / 10, 0.1)
-    shades = Shades(
-        "Mean entropy, from local to widely known", list(low + step * np.arange(6)), _LOCAL_TO_WIDE, open_ended=True
-    )
-    colours = np.where(solid | (not solid.any()), shades.of(cells.entropy), "#c4c7ca")
-    thin = f" Grey cells have fewer than {THIN_BELOW}, too few to judge." if solid.any() and not solid.all() else ""
-    return html.figure(
-        "Where experts are, and how widely they are known",
-        f"{who}, by {grid:g}° cell.{thin}",
-        dot_map(cells, "experts", "experts", colours, shades),
-    )
+    cells = sources.shown(replace(atlas, located_only=True).cells)
+    figure = figures.cell_map(cells, figures.MEASURES["Entropy"], atlas.degrees, PALETTE)
+    unlocated = atlas.experts.spread_miles.isna().sum()
+    if unlocated:
+        figure = replace(figure, explanation=f"{figure.explanation} It leaves out {unlocated:,} without a location.")
+    return html.figure(figure, dot_map(figure.cells, "experts", figure.measure.column, figure.scale))
 
 
-def _spreads(miles: pd.Series) -> Markup:
-    decades = 5 if miles.max() > 10_000 else 4
-    counts, _ = np.histogram(np.log10(miles.clip(lower=1)), 6 * decades, (0, decades))
-    axis = {power / decades: f"{10**power:,}" if power else "≤1" for power in range(decades + 1)}
-    return html.figure(
-        f"{(miles <= 100).mean():.0%} are listed mostly from within 100 miles",
-        f"{counted(len(miles), 'expert')} by spread, in miles on a logarithmic scale.",
-        charts.columns(counts, [charts.ACCENT] * len(counts), axis, "Experts by spread"),
-    )
+def _spreads(spreads: pd.Series) -> Markup:
+    decades = 5 if spreads.max() > 10_000 else 4
+    counts, _ = np.histogram(np.log10(spreads.clip(lower=1)), _BINS_A_DECADE * decades, (0, decades))
+    axis = [Tick(0, "≤1 mi"), *(Tick(power / decades, f"{10**power:,}") for power in range(1, decades + 1))]
+    title = "How far away their curators are"
+    if len(spreads) >= FEWEST_FOR_A_HEADLINE:
+        title = f"{(spreads <= _LOCAL_MILES).mean():.0%} are listed mostly from within {_LOCAL_MILES} miles"
+    caption = Figure(title, "The number of experts with each spread. Each step is ten times the last.")
+    return html.figure(caption, charts.columns(counts, [PALETTE.accent] * len(counts), axis, "Experts by spread"))
 
 
 def _topics(sources: Sources, atlas: Atlas) -> Markup:
-    largest = list(atlas.data.listings.topic_sizes.index[:_TOPICS])
-    topics = topic_table(experts_by_topic(atlas, list(dict.fromkeys([*largest, *filter(None, [atlas.topic])]))))
+    names = list(atlas.data.listings.topic_sizes.index[:_TOPICS])
+    if atlas.topic and atlas.topic not in names:
+        names.append(atlas.topic)
+    topics = topic_table(experts_by_topic(atlas, names))
     topics = sources.shown(topics[topics.with_spread >= THIN_BELOW])
     if len(topics) < 2:
-        return Markup()
-    labels = topics.topic.map(partial(short, most=17)) + topics.with_spread.map(" ({:,})".format)
-    return html.figure(
-        f"Of the largest topics, {topics.topic.iloc[0]} is the most local",
-        "Median spread, with the number of experts in brackets.",
-        charts.bars(labels, {charts.ACCENT: topics.spread_miles}, "{:,.0f} mi".format),
+        return html.NOTHING
+    figure = figures.topics_by_spread(topics)
+    bars = BarFigure(
+        title=figure.title,
+        explanation="The largest topics' median spread in miles, with the number of experts in brackets.",
+        labels=[f"{short(row.topic, _LONGEST_TOPIC)} ({row.with_spread:,})" for row in figure.table.itertuples()],
+        series=[Series("Spread", PALETTE.accent, figure.table.spread_miles.to_numpy())],
+        measure=figure.columns["spread_miles"],
     )
+    return html.figure(bars, charts.bars(bars))
 
 
 def _extremes(sources: Sources, atlas: Atlas) -> Markup:
-    *ends, needed = atlas.extremes(8)
-    basis = f"Among experts with {counted(needed, 'located curator')} or more."
-    by = "spread_miles" if atlas.headline["with_spread"] else "entropy"
-    return html.side_by_side(
-        *(
-            html.figure(
-                title,
-                basis,
-                html.table(labelled(sources.shown(end)).sort_values(by, ascending=rising), _EXPERT_COLUMNS),
-            )
-            for title, end, rising in zip(("Most local", "Most far-reaching"), ends, (True, False), strict=True)
-        )
-    )
+    tables = []
+    for extreme in figures.extremes(atlas, _EXTREMES):
+        # Pseudonyms replace the labels and shuffle the rows.
+        shown = labelled(sources.shown(extreme.table.drop(columns="label")))
+        shown = shown.sort_values(extreme.sorted_by, ascending=extreme.ascending, kind="stable")
+        tables.append(html.table_figure(replace(extreme, table=shown)))
+    return html.side_by_side(*tables)

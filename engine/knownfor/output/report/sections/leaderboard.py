@@ -1,75 +1,66 @@
 """A comparison of models in a report."""
 
+from dataclasses import replace
+
 import pandas as pd
 from markupsafe import Markup
 
 from knownfor.core.request import Entry
 from knownfor.core.run import COMPARISON_TABLE, Run
 from knownfor.core.wording import metric_name
-from knownfor.evaluation.paired import conclusion, entry_names, is_worse
+from knownfor.evaluation.paired import entry_names, is_worse
+from knownfor.output.figures.columns import Column
+from knownfor.output.figures.figure import TableFigure
+from knownfor.output.figures.leaderboard import leaderboard
 from knownfor.output.report import charts, html
 from knownfor.output.report.methods import methods
-from knownfor.output.report.sources import Sources
+from knownfor.output.report.sources import PALETTE, Sources
 
 _INTERVALS = (
-    "Intervals add two values at each end, as in Agresti and Coull (1998). Verdicts rest on paired gaps to the best "
-    "model, with intervals widened for the number of comparisons."
+    "Intervals follow Agresti and Coull (1998), so that a few accounts give no certainty. A verdict compares a model "
+    "with the best on the same accounts, and allows for the number of models that were compared."
 )
 
 
 def section(sources: Sources, run: Run) -> Markup:
     """Of a saved comparison, or of one model's test."""
     request = run.request
-    task = sources.study.tasks()[request.about]
-    protocol = task.evaluation
+    protocol = sources.study.tasks()[request.about].evaluation
+    metric = protocol.check_metric(request.options.get("metric"))
     if request.kind == "comparison":
         table = run.comparison()
     else:
         table = protocol.compare(sources.study.folder, {Entry(request.model): [run]}, {}).frame(COMPARISON_TABLE)
     table = sources.shown(table).rename(columns={"authors": "group"})
     table = table.assign(model=entry_names(table)).drop(columns="value", errors="ignore")
-    metric = protocol.check_metric(request.options.get("metric"))
-    judged = protocol.judged
-    titles = {name: metric_name(name) for name in protocol.shown_with(metric)}
     is_overall = table.group == table.group.iloc[0]
-    overall = table[is_overall]
-    columns = {
-        "model": ("Model", ""),
-        **{name: (title, ".3f") for name, title in titles.items()},
-        "coverage": ("Coverage", ".0%"),
-        "seconds": ("Seconds", ",.1f"),
-        "verdict": ("Verdict", ""),
-    }
-    fewest, most = overall.accounts.min(), overall.accounts.max()
+
+    board = leaderboard(table[is_overall], protocol, metric, PALETTE)
     body = [
         html.figure(
-            f"{titles[metric]}, on {fewest:,}{f' to {most:,}' * bool(most > fewest)} {judged}",
-            "Higher is better. Lines are 95% intervals, and grey models are worse than the best by more than chance.",
-            charts.intervals(overall, metric),
-            html.table(overall, columns),
+            replace(board, title="How each model did"),
+            html.key(dict.fromkeys(board.swatches)),
+            charts.intervals(board),
+            html.table(board.table, board.columns),
+            html.definitions(board.columns.values()),
         ),
-        _groups(table[~is_overall], metric, titles[metric]),
+        html.table_figure(_best_by_group(table[~is_overall], metric)),
     ]
-    # A sweep of what is held out has a best model for each of its values.
-    is_one_test = overall.is_best.sum() == 1
-    headline = conclusion(overall).removesuffix(".") if is_one_test else "The models under each value of a setting"
     about = methods(sources, f"{protocol.description} {_INTERVALS}", run)
-    return html.section(f"Comparison: {task.name}", headline, sources.caveats(run), body, about)
+    return html.section(f"Comparison: {sources.title(run)}", board.title, sources.caveats(run), body, about)
 
 
-def _groups(table: pd.DataFrame, metric: str, title: str) -> Markup:
-    if table.empty:
-        return Markup()
-    best = table[table.is_best]
-    leader = table.model.where(table.is_best).ffill()
-    level = table.assign(leader=leader)[~table.is_best & ~is_worse(table)]
-    rivals = level.groupby(["group", "leader"]).model.agg(", ".join).to_dict()
-    best = best.assign(level=[rivals.get(pair) for pair in zip(best.group, best.model, strict=True)])
+def _best_by_group(table: pd.DataFrame, metric: str) -> TableFigure:
+    # Each best model is followed by those that were measured against it.
+    table = table.assign(leader=table.model.where(table.is_best).ffill())
+    level = table[~table.is_best & ~is_worse(table)]
+    rivals = level.groupby(["group", "leader"]).model.agg(", ".join).rename("rivals")
     columns = {
-        "group": ("Group", ""),
-        "accounts": ("Accounts", ",.0f"),
-        "model": ("Highest", ""),
-        metric: (title, ".3f"),
-        "level": ("No real difference from", ""),
+        "group": Column("Group"),
+        "accounts": Column("Accounts", 0),
+        "model": Column("Highest"),
+        metric: Column(metric_name(metric), 3),
+        "rivals": Column("No real difference from"),
     }
-    return html.figure("The best model for each group", "Each group is judged by itself.", html.table(best, columns))
+    best = table[table.is_best].merge(rivals.reset_index(), how="left")
+    return TableFigure("The best model for each group", "Each group is judged by itself.", best, columns)

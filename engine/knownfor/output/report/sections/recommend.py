@@ -1,88 +1,71 @@
 """A recommend run in a report."""
 
+from dataclasses import replace
+
 import pandas as pd
 from markupsafe import Markup
 
 from knownfor.core.run import Run
 from knownfor.core.wording import counted
+from knownfor.output.figures.columns import labelled
+from knownfor.output.figures.recommend import most_recommended, shortlist, shortlist_parts
+from knownfor.output.figures.signals import leading_signals
 from knownfor.output.report import charts, html
 from knownfor.output.report.methods import methods, place_name
-from knownfor.output.report.sources import Sources, labelled
+from knownfor.output.report.sources import PALETTE, Sources
+from knownfor.output.report.svg import FULL_WIDTH
 
-_ROWS, _MOST_FOUND = 10, 50
-_SIGNALS = {
-    "taste": "Similar lists",
-    "region": "Place",
-    "topics": "Topics",
-    "follows": "Follows",
-    "text": "Writing",
-    "popularity": "Popularity",
-}
-_COLUMNS = {
-    "rank": ("", ",.0f"),
-    "label": ("Expert", ""),
-    "reason": ("Why", ""),
-    "curators": ("Curators", ",.0f"),
-    "score": ("Score", ".2f"),
-}
+_MOST_RECOMMENDED = 10
+_EXAMPLE_ROWS = 5
+_MOST_FOUND = 50
+_ABOUT_SCORES = "Scores order one ranking, and are not probabilities."
 
 
 def section(sources: Sources, run: Run) -> Markup:
-    table, options = sources.shown(run.table("recommendations")), run.request.options
-    topic = f" on {sources.word(options['topic'])}" if options.get("topic") else ""
+    table = sources.shown(run.table("recommendations"))
+    options = run.request.options
+    on_topic = f" on {sources.word(options['topic'])}" if options.get("topic") else ""
+    experts = counted(table.expert_id.nunique(), "expert") + on_topic
     if options.get("newcomer"):
-        near = f" near {place_name(sources, options['near'])}" if options.get("near") else ""
-        headline = f"{counted(len(table), 'expert')}{topic}{near}"
-        shown = labelled(table.head(_MOST_FOUND), "expert")
-        basis = f"The first {len(shown)}. " * (len(shown) < len(table)) + "“Curators” is how many list each already."
-        body = [html.figure("The shortlist", basis, html.table(shown, _COLUMNS))]
+        headline = f"{experts} near {place_name(sources, options['near'])}" if options.get("near") else experts
+        body = [_found(table)]
         approach = "Accounts are ranked for someone who is not in the data, from the topic, place and examples given."
     else:
-        curators, experts = table.account_id.nunique(), table.drop_duplicates("expert_id")
-        headline = f"{counted(len(experts), 'expert')}{topic} for {counted(curators, 'curator')} to add"
-        body = [
-            html.figures(
-                (f"{len(table):,}", f"recommendations, up to {table['rank'].max()} for each curator"),
-                (f"{table.curators.median():,.0f}", "curators already list the expert, in the median recommendation"),
-                (f"{(experts.curators == 0).sum():,}", f"of the {len(experts):,} experts are on no list yet"),
-            ),
-            html.side_by_side(_most_proposed(table, experts), _signals(table)),
-            _example(table),
-        ]
-        approach = "For each curator the model ranks the accounts that they do not list yet."
-    approach += " Scores order one ranking, and are not probabilities."
-    return html.section("Recommend", headline, sources.caveats(run), body, methods(sources, approach, run))
+        headline = f"{experts} for {counted(table.account_id.nunique(), 'curator')} to add"
+        body = [_headline_numbers(table), _overview(table), _example(table)]
+        approach = "For each curator, the model ranks the accounts that they do not list yet."
+    about = methods(sources, f"{approach} {_ABOUT_SCORES}", run)
+    return html.section(sources.title(run), headline, sources.caveats(run), body, about)
 
 
-def _most_proposed(table: pd.DataFrame, experts: pd.DataFrame) -> Markup:
-    counts = table.expert_id.value_counts().head(_ROWS)
-    labels = labelled(experts, "expert").set_index("expert_id").label[counts.index]
-    return html.figure(
-        "Most often proposed",
-        "The number of curators to whom each is recommended.",
-        charts.bars(labels, {charts.ACCENT: counts}),
+def _found(table: pd.DataFrame) -> Markup:
+    figure = shortlist(table.head(_MOST_FOUND))
+    if len(table) > _MOST_FOUND:
+        figure = replace(figure, explanation=f"These are the first {_MOST_FOUND}. {figure.explanation}")
+    return html.table_figure(figure)
+
+
+def _headline_numbers(table: pd.DataFrame) -> Markup:
+    experts = table.drop_duplicates("expert_id")
+    return html.headline_numbers(
+        (f"{len(table):,}", f"recommendations, up to {table['rank'].max()} for each curator"),
+        (f"{table.curators.median():,.0f}", "other curators already list the expert in a typical recommendation"),
+        (f"{(experts.curators == 0).sum():,}", f"of the {len(experts):,} experts are on no list yet"),
     )
 
 
-def _signals(table: pd.DataFrame) -> Markup:
-    parts = table[[f"from_{name}" for name in _SIGNALS if f"from_{name}" in table]].fillna(0)
-    if len(parts.columns) < 2:
-        return Markup()
-    shares = pd.Series(parts.to_numpy().argmax(axis=1)).value_counts(normalize=True)
-    labels = [_SIGNALS[name.removeprefix("from_")] for name in parts.columns[shares.index]]
-    return html.figure(
-        "What the recommendations rest on",
-        f"The signal that adds most to the score, as a share of all {len(table):,}.",
-        charts.bars(labels, {charts.ACCENT: shares}, lambda share: f"{share:.0%}" if share >= 0.005 else "<1%"),
-    )
+def _overview(table: pd.DataFrame) -> Markup:
+    figures = [most_recommended(table, _MOST_RECOMMENDED, PALETTE), leading_signals(table, PALETTE)]
+    return html.side_by_side(*(html.figure(figure, charts.bars(figure)) for figure in figures if figure))
 
 
 def _example(table: pd.DataFrame) -> Markup:
+    """For the curator whose first recommendation has the median score."""
     firsts = table.drop_duplicates("account_id").sort_values("score", kind="stable")
-    curator = labelled(firsts.iloc[[len(firsts) // 2]]).iloc[0]
-    own = table[table.account_id == curator.account_id].head(5)
-    return html.figure(
-        f"A typical shortlist: for {curator.label}",
-        "The curator whose first recommendation has the median score.",
-        html.table(labelled(own, "expert"), _COLUMNS),
-    )
+    curator = labelled(firsts).iloc[len(firsts) // 2]
+    own = table[table.account_id == curator.account_id].head(_EXAMPLE_ROWS)
+    example = html.table_figure(replace(shortlist(own), title=f"A typical shortlist, for {curator.label}"))
+    parts = shortlist_parts(own, PALETTE)
+    if len(parts.series) < 2:
+        return example
+    return example + html.figure(parts, html.key(parts.key), charts.bars(parts, FULL_WIDTH))
