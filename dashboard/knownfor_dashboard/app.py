@@ -1,35 +1,27 @@
-"""The entry script: navigation, and the choice of workspace."""
+"""The entry script, which Streamlit runs for every page and after every click."""
 
 from pathlib import Path
 
 import streamlit as st
 
-from knownfor_dashboard.session import navigation, study, warm_up
-from knownfor_dashboard.ui import charts, widgets
+from knownfor_dashboard.session import navigation, selections, workspaces
+from knownfor_dashboard.session.navigation import PAGE_TITLES, Destination
+from knownfor_dashboard.ui import charts, header, palette, widgets
 
 STATIC = Path(__file__).with_name("static")
+FIRST_PAGE = "overview"
 
 st.set_page_config(page_title="Knownfor", page_icon=str(STATIC / "icon.png"), layout="wide")
-st.logo(str(STATIC / ("logo-dark.svg" if st.context.theme.type == "dark" else "logo.svg")), size="large")
-page = st.navigation(
-    [
-        st.Page("views/overview/page.py", title="Overview", url_path="overview", default=True),
-        st.Page("views/data/page.py", title="Data", url_path="data"),
-        st.Page("views/atlas/page.py", title="Atlas", url_path="atlas"),
-        st.Page("views/account/page.py", title="Account", url_path="account"),
-        st.Page("views/recommend/page.py", title="Recommend", url_path="recommend"),
-        st.Page("views/biaswatch/page.py", title="BiasWatch", url_path="biaswatch"),
-        st.Page("views/profiles/page.py", title="Profiles", url_path="profiles"),
-        st.Page("views/compare/page.py", title="Compare", url_path="compare"),
-        st.Page("views/runs/page.py", title="Runs", url_path="runs"),
-    ],
-    position="top",
-)
-navigation.follow()
+pages = [
+    st.Page(Destination(name).script, title=title, url_path=name, default=name == FIRST_PAGE)
+    for name, title in PAGE_TITLES.items()
+]
+page = st.navigation(pages, position="hidden")
+selections.enter(page.url_path or FIRST_PAGE)
 with widgets.explaining_errors():
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.title(page.title, anchor=False)
-        warm_up.note(st.empty())
-        study.choose()
+    study = workspaces.open_selected()
+    navigation.follow()
+    header.menu(str(STATIC / palette.themed("logo.svg", "logo-dark.svg")))
+    header.title_row(page.title, study)
     page.run()
 charts.choose_image_format()

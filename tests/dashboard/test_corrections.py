@@ -9,15 +9,16 @@ from knownfor.core.stand_in import COLUMN
 def page():
     import pandas as pd
 
-    from knownfor_dashboard.session import study
-    from knownfor_dashboard.ui import downloads, widgets
+    from knownfor_dashboard.session import workspaces
+    from knownfor_dashboard.ui import downloads, header, widgets
     from knownfor_dashboard.views.data.corrections import places, topics
 
-    study.choose()
-    places.show(study.current())
-    topics.show(study.current())
+    study = workspaces.open_selected()
+    header.label_stand_in(study)
+    places.show(study)
+    topics.show(study)
     with widgets.explaining_errors():
-        study.current().dataset("listings").need_listings()
+        study.dataset("listings").need_listings()
         downloads.offer("Result", pd.DataFrame({"a": [1]}), "result")
 
 

@@ -36,10 +36,9 @@ def test_columns_are_mapped_with_a_preview(page, workspace):
 
 
 def test_lists_are_shown_and_an_import_is_undone(page, workspace):
-    page.session_state["view"] = "Lists"
+    page.query_params["view"] = "Lists"
     assert list(page.run().dataframe[0].value.curator) == ["a"]
-    page.session_state["view"] = "History"
+    page.query_params["view"] = "History"
     undo = labelled(page.run().button, "Remove its rows")
-    page.session_state["view"] = "History"
     assert not undo.click().run().exception
     assert workspace.info()["listings"] == 0

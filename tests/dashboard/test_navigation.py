@@ -5,7 +5,7 @@ import pytest
 from builders import listings
 from knownfor.workspace.named_workspaces import named_workspaces
 from knownfor.workspace.runs import find_run
-from knownfor_dashboard.session.study import Study
+from knownfor_dashboard.session.selections import given
 from knownfor_dashboard.views.runs.reopening import page_of
 
 
@@ -48,8 +48,9 @@ def test_a_row_s_button_opens_its_account_from_a_page_with_an_account_of_its_own
 )
 def test_reopening_a_run_shows_that_run_and_fits_nothing(visit, sample_copy, fit):
     run = find_run(sample_copy.folder, fit(sample_copy).attrs["run"])
-    before, (page, selections) = len(sample_copy.runs()), page_of(Study(sample_copy.folder), run.request)
-    app = visit(sample_copy, page, **selections)
+    before = len(sample_copy.runs())
+    destination = page_of(run.request)
+    app = visit(sample_copy, destination.page, **given(destination.values))
     assert any(run.id in text.value.replace("\\", "") for text in app.caption)
     assert len(sample_copy.runs()) == before
 

@@ -3,7 +3,7 @@
 import pytest
 
 from knownfor.numeric.memory import need_memory
-from visiting import every_view, map_layers, pictures
+from visiting import compared, every_view, map_layers, pictures
 
 
 def test_an_empty_workspace_opens_on_the_labelled_sample(visit, workspace):
@@ -25,7 +25,7 @@ def test_an_empty_workspace_opens_on_the_labelled_sample(visit, workspace):
     ],
 )
 def test_other_choices_give_a_picture_too(visit, workspace, page, selections):
-    app = visit(workspace, page, **selections)
+    app = compared(visit(workspace, page, **selections))
     assert pictures(app) > 0
     assert not app.error
 
@@ -33,7 +33,7 @@ def test_other_choices_give_a_picture_too(visit, workspace, page, selections):
 def test_a_model_that_declines_for_memory_is_left_out_of_the_comparison(visit, sample_copy, monkeypatch):
     monkeypatch.setattr("knownfor.tasks.recommend.ease.need_memory", lambda size, remedy: need_memory(2**60, remedy))
     for _ in ("fitted", "reloaded"):
-        app = visit(sample_copy, "compare", **{"recommend.models": ["ease", "ucf", "popularity"]})
+        app = compared(visit(sample_copy, "compare", **{"recommend.models": ["ease", "ucf", "popularity"]}))
         assert "Left out: ease. This fit needs about" in app.warning[0].value.replace("\\", "")
         assert list(app.dataframe[0].value.model) == ["ucf", "popularity"]
 
@@ -67,7 +67,7 @@ def test_removing_a_theme_reruns_without_it(visit, sample):
     app = visit(sample, "biaswatch", view="Themes", review="nocarban")
     next(button for button in app.button if button.label.startswith("Remove it")).click().run()
     assert not app.exception
-    assert "nocarban" not in app.selectbox(key="review").options
+    assert "nocarban" not in next(box for box in app.selectbox if box.label == "Theme under review").options
 
 
 def test_a_blind_label_is_saved_and_shows_no_name(visit, sample_copy):

@@ -42,11 +42,22 @@ def visit(monkeypatch):
 def every_view(visit, workspace):
     """Each tab of each page, and the views behind switches, by name. A page that lacks its data has no tabs."""
     for page in PAGES:
-        yield page, (app := visit(workspace, page, **_QUICK_MODELS))
+        app = compared(visit(workspace, page, **_QUICK_MODELS))
+        yield page, app
         for tab in app.tabs[1:]:
             yield f"{page}: {tab.label}", visit(workspace, page, view=tab.label, **_QUICK_MODELS)
     for page, selections in _SWITCHED:
-        yield f"{page}: {', '.join(map(str, selections.values()))}", visit(workspace, page, **selections)
+        yield f"{page}: {', '.join(map(str, selections.values()))}", compared(visit(workspace, page, **selections))
+
+
+def compared(app):
+    """Asks for the comparison, if the page is waiting for that."""
+    for button in app.button:
+        if button.label.startswith("Run the comparison"):
+            app = button.click().run()
+            assert not app.exception
+            break
+    return app
 
 
 def pictures(app):

@@ -1,47 +1,72 @@
-"""Moving between pages with a selection."""
+"""The pages, and moving between them with selections."""
 
-from collections.abc import Mapping
-from typing import Any
+from dataclasses import dataclass, field
 
 import streamlit as st
 
-from knownfor_dashboard.session import study
-from knownfor_dashboard.ui.escaping import literal
+from knownfor_dashboard.session import selections, workspaces
+from knownfor_dashboard.session.selections import Values
 
-ACCOUNT_IN_URL = "id"
-"""The Account page's. Other pages bind `account` to a widget, and Streamlit refuses to set that on leaving them."""
+PAGE_TITLES = {
+    "overview": "Overview",
+    "data": "Data",
+    "atlas": "Atlas",
+    "account": "Account",
+    "recommend": "Recommend",
+    "biaswatch": "BiasWatch",
+    "profiles": "Profiles",
+    "compare": "Compare",
+    "runs": "Runs",
+}
+"""By the name of the page's folder under `views/`, which is also its path in the URL."""
+
+# The tabs that other pages link to.
+FIND_EXPERTS_TAB = "Find experts"
+TAGS_TAB = "One account"
+WHERE_TAB = "Where for what"
+AUTHOR_TAB = "One author"
+TRUST_TAB = "Trust"
+
 _WANTED = "go_to"
 
 
-def _script(page: str) -> str:
-    return f"views/{page}/page.py"
+@dataclass(frozen=True)
+class Destination:
+    """A page of the workspace on show, with these selections and the defaults of all others."""
+
+    page: str
+    values: Values = field(default_factory=dict)
+
+    @property
+    def script(self) -> str:
+        return f"views/{self.page}/page.py"
+
+    @property
+    def query(self) -> Values:
+        return selections.given(selections.WORKSPACE.to(workspaces.current().name) | self.values)
+
+    def adding(self, values: Values) -> "Destination":
+        return Destination(self.page, self.values | values)
 
 
-def link(page: str, label: str, selections: Mapping[str, Any] | None = None) -> None:
-    st.page_link(
-        _script(page),
-        label=literal(label),
-        icon=":material/arrow_forward:",
-        icon_position="right",
-        query_params=dict(selections or {}),
-    )
+def account(account_id: str) -> Destination:
+    return Destination("account", selections.OPEN_ACCOUNT.to(account_id))
 
 
-def account_selection(account_id: str) -> dict[str, str]:
-    """For a page that has a choice of account."""
-    return {study.current().url_name("account"): account_id}
-
-
-def link_account(account_id: str, label: str = "Everything about this account") -> None:
-    link("account", label, {study.current().url_name(ACCOUNT_IN_URL): account_id})
+def as_last_seen(page: str) -> Destination:
+    return Destination(page, selections.last_seen(page, workspaces.current().name))
 
 
 def open_account(account_id: str) -> None:
     """For callbacks, which cannot switch pages themselves."""
-    st.session_state[_WANTED] = account_id
+    if selections.current_page() == "account":
+        selections.OPEN_ACCOUNT.set(account_id)
+    else:
+        st.session_state[_WANTED] = account_id
 
 
 def follow() -> None:
     """Goes where a callback asked to."""
     if account_id := st.session_state.pop(_WANTED, None):
-        st.switch_page(_script("account"), query_params={study.current().url_name(ACCOUNT_IN_URL): account_id})
+        destination = account(account_id)
+        st.switch_page(destination.script, query_params=destination.query)

@@ -1,66 +1,68 @@
-"""The workspace on show, and what pages read from it, cached until its data changes."""
+"""A workspace as pages use it: the API, with what it reads cached until the data changes."""
 
-import os
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
 import pandas as pd
 import streamlit as st
 
-from knownfor import Workspace
+from knownfor.api import Workspace
 from knownfor.core.run import Run
 from knownfor.core.settings import Part
 from knownfor.data.dataset import Dataset
-from knownfor.synthetic.sample import sample_workspace
-from knownfor.workspace.named_workspaces import named_workspaces
 from knownfor.workspace.storage import database
-from knownfor_dashboard.launcher import WORKSPACE_VARIABLE
 
 Value = TypeVar("Value")
-OWN, SAMPLE = "My data", "Sample"
-_CHOSEN, _WANTED, _SHOWS_STAND_IN = "data", "wanted_data", "shows_stand_in"
+
+OWN = "My data"
+"""The name of the workspace that the server was started on."""
+SAMPLE = "Sample"
 
 
-@dataclass(frozen=True)
-class Study:
-    """A workspace as it is now. What it returns is shared by all sessions, and must not be changed."""
+class Study(Workspace):
+    """Each run of a page gets one. What it returns is shared by all browser tabs, and must not be changed."""
 
-    folder: Path
-    name: str = OWN
+    def __init__(self, folder: Path, name: str = OWN) -> None:
+        super().__init__(folder)
+        self.name = name
+        self.has_read_stand_in = False
+        """Whether the page has read listings for which reposts and mentions stand in."""
 
     @property
     def is_sample(self) -> bool:
         return self.name == SAMPLE
 
     @property
-    def workspace(self) -> Workspace:
+    def is_empty(self) -> bool:
+        return not self.info()["accounts"]
+
+    def uncached(self) -> Workspace:
+        """For work outside a run of the page, such as building a file when its button is clicked."""
         return Workspace(self.folder)
 
-    @property
     def fingerprint(self) -> str:
-        return self._until_written("fingerprint", self.workspace.fingerprint)
+        return self.until_written("fingerprint", super().fingerprint)
 
-    @property
     def stances(self) -> pd.DataFrame:
-        return self._until_written("stances", self.workspace.stances)
+        return self.until_written("stances", super().stances)
 
-    @property
-    def stand_in(self) -> bool:
-        return self.remember("stand-in", self.workspace.stand_in)
+    def saved_runs(self) -> list[Run]:
+        run_ids = sorted(path.name for path in self.folder.glob("runs/*"))
+        return list(self.until_written(run_ids, super().saved_runs))
 
-    @property
-    def counts(self) -> dict[str, int]:
-        return self.remember("counts", self.workspace.info)
+    def info(self) -> dict[str, int]:
+        return self.remember("info", super().info)
 
-    def set_stand_in(self, on: bool) -> None:
-        self.workspace.stand_in(on)
+    def stand_in(self, on: bool | None = None) -> bool:
+        if on is None:
+            return self.remember("stand-in", super().stand_in)
+        return super().stand_in(on)
 
     def dataset(self, *parts: Part) -> Dataset:
-        data = self.remember(parts, lambda: self.workspace.dataset(*parts), large=True)
+        data = self.remember(parts, lambda: self.uncached().dataset(*parts), large=True)
         if "listings" in parts and data.listings.stand_in:
-            st.session_state[_SHOWS_STAND_IN] = True
+            self.has_read_stand_in = True
         return data
 
     def table(self, run: Run, name: str) -> pd.DataFrame:
@@ -69,90 +71,34 @@ class Study:
     def rows_of(self, account_id: str, run: Run, name: str, depth: int | None = None) -> pd.DataFrame:
         return self.remember((run.id, name, account_id, depth), lambda: run.table(name, account_id, depth))
 
-    def size(self, run: Run, name: str, depth: int | None = None) -> int:
-        """Of a table of ranks."""
+    def count_ranks(self, run: Run, name: str, depth: int | None = None) -> int:
         return self.remember((run.id, name, depth), lambda: len(run.table(name, depth=depth, columns=["rank"])))
 
     def remember(self, key: object, compute: Callable[[], Value], large: bool = False) -> Value:
-        fingerprint, cached = self.fingerprint, _large if large else _small
+        """The value of `compute`, which is called again only when the data has changed. Few `large` ones are kept."""
+        fingerprint = self.fingerprint()
+        cache = _large_values if large else _small_values
         name = repr((self.folder, fingerprint, key))
-        value = cached(name, compute)
-        if self.fingerprint != fingerprint:  # It may be of the newer data, and an undo would bring its name back.
-            cached.clear(name, compute)
+        value: Value = cache(name, compute)
+        if self.fingerprint() != fingerprint:  # It may be of the newer data, and an undo would bring its name back.
+            cache.clear(name, compute)
         return value
 
-    def url_name(self, name: str) -> str:
-        """For a choice such as an account, which means nothing in another workspace."""
-        return name if self.name == OWN else f"{self.name.lower()}_{name}"
+    def last_written(self) -> object:
+        """A value that changes whenever anything in the workspace's database may have."""
+        return database.stamp(self.folder)
 
-    def _until_written(self, key: str, compute: Callable[[], Value]) -> Value:
-        return _small(repr((self.folder, database.stamp(self.folder), key)), compute)
+    def until_written(self, key: object, compute: Callable[[], Value]) -> Value:
+        """As `remember`, for what can change while the data's fingerprint stays the same."""
+        value: Value = _small_values(repr((self.folder, self.last_written(), key)), compute)
+        return value
 
 
 @st.cache_resource(max_entries=12, show_spinner="Loading")
-def _large(key: str, _compute: Callable[[], Any]) -> Any:
+def _large_values(key: str, _compute: Callable[[], Any]) -> Any:
     return _compute()
 
 
 @st.cache_resource(max_entries=64, show_spinner=False)
-def _small(key: str, _compute: Callable[[], Any]) -> Any:
+def _small_values(key: str, _compute: Callable[[], Any]) -> Any:
     return _compute()
-
-
-@st.cache_resource(show_spinner="Preparing the sample", validate=lambda folder: bool(database.stamp(folder)))
-def _sample_folder() -> Path:
-    return sample_workspace().folder
-
-
-def _choices() -> dict[str, Study]:
-    """The workspace that the server was started on, and the named ones."""
-    launched = Workspace(os.environ.get(WORKSPACE_VARIABLE)).folder
-    named = {name: Study(folder, name) for name, folder in named_workspaces().items() if folder != launched}
-    return {OWN: Study(launched), **named}
-
-
-def own() -> Study:
-    """Where an import goes: the workspace on show, unless that is the sample."""
-    choices = _choices()
-    return choices.get(st.session_state.get(_CHOSEN) or OWN, choices[OWN])
-
-
-def current() -> Study:
-    chosen = own()
-    if st.session_state.get(_CHOSEN) != SAMPLE and (chosen.name != OWN or chosen.counts["accounts"]):
-        return chosen
-    return Study(_sample_folder(), SAMPLE)
-
-
-def show(name: str) -> None:
-    """From the next run of the page on."""
-    st.session_state[_WANTED] = name
-
-
-def shows_stand_in() -> bool:
-    """Whether this page has read listings for which reposts and mentions stand in."""
-    return bool(st.session_state.get(_SHOWS_STAND_IN))
-
-
-def choose() -> None:
-    """The labels that mark synthetic data and stand-in listings, and the choice of workspace."""
-    st.session_state[_SHOWS_STAND_IN] = False
-    names = [*_choices(), SAMPLE]
-    if (wanted := st.session_state.pop(_WANTED, None)) or st.session_state.get(_CHOSEN, OWN) not in names:
-        st.session_state[_CHOSEN] = wanted or OWN
-    source, label = st.empty(), st.empty()
-    shared = dict[str, Any](key=_CHOSEN, bind="query-params", label_visibility="collapsed")
-    if len(names) > 2:
-        empty = {} if _choices()[OWN].counts["accounts"] else {OWN: f"{OWN} (none yet)"}
-        st.selectbox("Workspace", names, format_func=lambda name: empty.get(name, name), width=220, **shared)
-    elif own().counts["accounts"]:
-        st.segmented_control("Workspace", names, default=OWN, required=True, **shared)
-    if current().is_sample:
-        label.badge("Synthetic sample: real cities, invented accounts", color="orange")
-    if current().stand_in:
-        source.badge(
-            "Reposts and mentions stand in for listings",
-            color="violet",
-            help="A curator is an author, a member is whom they repost or mention, and topics are hashtags. "
-            "Switch this off under Topics on the Data page.",
-        )

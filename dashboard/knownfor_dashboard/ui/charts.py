@@ -1,6 +1,6 @@
 """The look that all Plotly charts share."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import zip_longest
 from typing import Any
 
@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from knownfor.core.wording import short
-from knownfor_dashboard.session import study
+from knownfor_dashboard.session import widget_keys, workspaces
 from knownfor_dashboard.ui import palette
 from knownfor_dashboard.ui.escaping import chart_text
 
@@ -29,7 +29,14 @@ _PARTS = {
 }
 
 
-def show(figure: go.Figure, key: str, description: str, height: int = 340, **arguments: Any) -> Any:
+def show(
+    figure: go.Figure,
+    key: str,
+    description: str,
+    height: int = 340,
+    on_click: Callable[[dict[str, Any]], None] | None = None,
+) -> None:
+    """`description` is for screen readers. `on_click` gets Plotly's record of the point that was clicked."""
     figure.update_layout(
         height=height,
         margin={"l": 0, "r": 8, "t": 8, "b": 0},
@@ -40,7 +47,7 @@ def show(figure: go.Figure, key: str, description: str, height: int = 340, **arg
     figure.update_xaxes(automargin=True)
     figure.update_yaxes(automargin=True)
     # A chart shows real names, so under pseudonyms it cannot be saved; the report has figures without them.
-    st.session_state[_DREW] = can_save = not study.current().workspace.pseudonyms()
+    st.session_state[_DREW] = can_save = not workspaces.current().pseudonyms()
     image = {"format": st.session_state.get(_IMAGE_FORMAT, "SVG").lower(), "filename": key, "scale": 2}
     config = {
         "displayModeBar": can_save and "hover",
@@ -48,7 +55,18 @@ def show(figure: go.Figure, key: str, description: str, height: int = 340, **arg
         "modeBarButtons": [["toImage"]],
         "toImageButtonOptions": image,
     }
-    return st.plotly_chart(figure, key=key, config=config, alt=description, **arguments)
+    if on_click is None:
+        st.plotly_chart(figure, key=key, config=config, alt=description)
+        return
+    widget_key = widget_keys.clickable(key)
+
+    def clicked() -> None:
+        points = st.session_state[widget_key].selection.points
+        if points:
+            on_click(points[0])
+        widget_keys.clicked(key)
+
+    st.plotly_chart(figure, key=widget_key, config=config, alt=description, on_select=clicked, selection_mode="points")
 
 
 def choose_image_format() -> None:

@@ -14,6 +14,7 @@ from knownfor.api import (
     _profiles,
     _recommending,
     _runs,
+    _views,
 )
 from knownfor.core.errors import WorkspaceError
 from knownfor.core.progress import Progress, silent
@@ -114,6 +115,15 @@ class Workspace:
     job = _jobs.job
     rerun_job = _jobs.rerun_job
     unfinished_jobs = _jobs.unfinished_jobs
+
+    # For screens.
+    holdings = _views.holdings
+    table_layouts = _views.table_layouts
+    table_names = _views.table_names
+    comparison_fits = _views.comparison_fits
+    compare_saved = _views.compare_saved
+    job_cluster = _views.job_cluster
+    most_splits = _views.most_splits
 
     # Sharing results, and protecting the people in them.
     export = _exports.export

@@ -14,6 +14,7 @@ from pydeck.bindings.json_tools import default_serialize
 from pydeck.types import String
 
 from knownfor.geo.cities import cities
+from knownfor_dashboard.session import widget_keys
 from knownfor_dashboard.ui import palette
 from knownfor_dashboard.ui.palette import Scale, rgba, themed
 
@@ -242,16 +243,19 @@ def draw(
         map_provider=None,
         tooltip={"html": "<b>{title}</b><br>{tip}", "style": {"whiteSpace": "pre-line", "fontSize": "13px"}},
     )
-    key = (
-        f"{key}@{frame.latitude:.2f},{frame.longitude:.2f},{frame.zoom:.2f}"  # A new frame resets the reader's panning.
-    )
+    # A new frame is a new map, which resets the reader's panning.
+    name = f"{key}@{frame.latitude:.2f},{frame.longitude:.2f},{frame.zoom:.2f}"
+    if on_click is None:
+        st.pydeck_chart(deck, height=frame.height, key=name, alt=description)
+        return
+    widget_key = widget_keys.clickable(name)
 
     def clicked() -> None:
-        if on_click:
-            chosen = st.session_state[key].selection.objects.values()
-            on_click(next((_as_given(found[0]) for found in chosen if found), None))
+        by_layer = st.session_state[widget_key].selection.objects.values()
+        on_click(next((_as_given(found[0]) for found in by_layer if found), None))
+        widget_keys.clicked(name)
 
-    st.pydeck_chart(deck, height=frame.height, key=key, on_select=clicked if on_click else "ignore", alt=description)
+    st.pydeck_chart(deck, height=frame.height, key=widget_key, on_select=clicked, alt=description)
 
 
 def legend(scale: Scale | None = None, keys: Sequence[tuple[str, str]] = ()) -> None:

@@ -1,5 +1,7 @@
 """What the data itself says of an account."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
@@ -11,21 +13,21 @@ from knownfor.insights.account.summary import AccountSummary
 from knownfor.insights.locality.atlas import USUAL_MIN_CURATORS, Atlas
 from knownfor_dashboard.session import navigation
 from knownfor_dashboard.session.study import Study
-from knownfor_dashboard.ui import charts, downloads, palette, widgets
+from knownfor_dashboard.ui import charts, downloads, palette, tables, widgets
 from knownfor_dashboard.ui.escaping import chart_text, decimal, literal, miles
 from knownfor_dashboard.views.atlas.audience import audience_map
 
 _MOST_PEERS = 1500
 
 
-def header(dossier: AccountSummary) -> None:
-    facts, label = dossier.facts, dossier.data.accounts.labels[dossier.position]
+def header(summary: AccountSummary) -> None:
+    facts, label = summary.facts, summary.data.accounts.labels[summary.position]
     with st.container(gap=None):
         st.header(literal(f"{facts['name']} ({label})" if facts["name"] else label), anchor=False)
-        st.caption(literal(" · ".join([facts["city"] or "Not located", f"id {dossier.id}"])))
+        st.caption(literal(" · ".join([facts["city"] or "Not located", f"id {summary.id}"])))
         if facts["description"]:
             st.text(facts["description"])
-    topics = ", ".join(dossier.topics.tag[:3])
+    topics = ", ".join(summary.topics.tag[:3])
     widgets.figures(
         ("Listed by", f"{facts['curators']:,}", f"mostly for {topics}" if topics else "curators"),
         ("Lists", f"{facts['members']:,}", "members on its own lists"),
@@ -34,14 +36,14 @@ def header(dossier: AccountSummary) -> None:
     )
 
 
-def reach(study: Study, dossier: AccountSummary) -> None:
+def reach(study: Study, summary: AccountSummary) -> None:
     """Its audience on a map, and its entropy and spread beside those of its main topic's experts."""
 
     def atlas(topic: str | None, curators: int) -> Atlas:
-        return study.remember(("atlas", topic, 1.0, curators, False), lambda: Atlas(dossier.data, topic, 1.0, curators))
+        return study.remember(("atlas", topic, 1.0, curators, False), lambda: Atlas(summary.data, topic, 1.0, curators))
 
     try:
-        own = atlas(None, 1).experts.loc[lambda experts: experts.account_id == dossier.id]
+        own = atlas(None, 1).experts.loc[lambda experts: experts.account_id == summary.id]
     except MissingDataError:
         own = pd.DataFrame()
     if own.empty:
@@ -55,12 +57,12 @@ def reach(study: Study, dossier: AccountSummary) -> None:
         )
         audience_map(atlas(None, 1), expert, 380)
     with right, widgets.explaining_errors():
-        topic = next(iter(dossier.topics.tag), None)
-        _standing(dossier, atlas(topic, USUAL_MIN_CURATORS).experts, topic or "any topic")
+        topic = next(iter(summary.topics.tag), None)
+        _standing(summary, atlas(topic, USUAL_MIN_CURATORS).experts, topic or "any topic")
 
 
-def _standing(dossier: AccountSummary, experts: pd.DataFrame, topic: str) -> None:
-    standing, title = dossier.standing(experts), f"Beside others in {topic}"
+def _standing(summary: AccountSummary, experts: pd.DataFrame, topic: str) -> None:
+    standing, title = summary.standing(experts), f"Beside others in {topic}"
     if np.isnan(standing["entropy_above"]):
         widgets.heading(
             title,
@@ -78,7 +80,7 @@ def _standing(dossier: AccountSummary, experts: pd.DataFrame, topic: str) -> Non
         "Click one to open it.",
     )
     across, name = ("spread_miles", "Spread, miles") if spread else ("curators", "Located curators")
-    figure, is_own = go.Figure(), experts.account_id == dossier.id
+    figure, is_own = go.Figure(), experts.account_id == summary.id
     others = experts[~is_own].dropna(subset=across)
     for points, marker in (
         (others.iloc[:: len(others) // _MOST_PEERS + 1], {"size": 6, "color": palette.muted(), "opacity": 0.55}),
@@ -95,37 +97,35 @@ def _standing(dossier: AccountSummary, experts: pd.DataFrame, topic: str) -> Non
         )
     figure.update_xaxes(title=name, type="log", tickvals=[1, 3, 10, 30, 100, 300, 1000, 3000, 10_000], tickformat=",")
     figure.update_yaxes(title="Entropy, nats").update_layout(showlegend=False)
-    key = f"standing-{dossier.position}"
 
-    def clicked() -> None:
-        for point in st.session_state[key].selection.points[:1]:
-            navigation.open_account(point["customdata"])
+    def open_account(point: dict[str, Any]) -> None:
+        navigation.open_account(point["customdata"])
 
-    charts.show(figure, key, title, 420, on_select=clicked, selection_mode="points")
+    charts.show(figure, f"standing-{summary.position}", title, 420, open_account)
 
 
-def lists_and_posts(dossier: AccountSummary) -> None:
-    similar, data = dossier.similar(), dossier.data
+def lists_and_posts(summary: AccountSummary) -> None:
+    similar, data = summary.similar(), summary.data
     lists = {"label": "Account", "city": "City", "lists": "Lists"}
     basis = f"By the {similar.basis[0]} that they share." if len(similar) else ""
-    alike = {"label": "Account", "likeness": widgets.number("Likeness", 2), "shared": widgets.number("Shared")}
-    tables = [
-        ("Listed by", "Its curators, and their lists.", dossier.listed_by, lists),
-        ("It lists", "The members of its own lists.", dossier.members, lists),
+    alike = {"label": "Account", "likeness": tables.number("Likeness", 2), "shared": tables.number("Shared")}
+    sections = [
+        ("Listed by", "Its curators, and their lists.", summary.listed_by, lists),
+        ("It lists", "The members of its own lists.", summary.members, lists),
         ("Similar accounts", basis, similar, alike),
     ]
-    tables = [entry for entry in tables if len(entry[2])]
-    for column, (title, explanation, table, columns) in zip(st.columns(max(len(tables), 2)), tables, strict=False):
+    sections = [entry for entry in sections if len(entry[2])]
+    for column, (title, explanation, table, columns) in zip(st.columns(max(len(sections), 2)), sections, strict=False):
         with column:
             widgets.heading(title, explanation)
-            widgets.table(widgets.with_labels(data, table), columns, height=min(38 + 35 * len(table), 320))
+            tables.show(tables.with_labels(data, table), columns, height=min(38 + 35 * len(table), 320))
             downloads.offer("This table", table, title.lower().replace(" ", "-"))
-    if len(posts := dossier.posts()):
+    if len(posts := summary.posts()):
         with st.expander(f"Its newest {counted(len(posts), 'post')}"):
             when = st.column_config.DatetimeColumn("UTC", format="YYYY-MM-DD", width=90)
-            widgets.table(
+            tables.show(
                 posts,
                 {"created_at": when, "text": st.column_config.TextColumn("Post", width=1000)},
-                **widgets.tall_rows(len(posts)),
+                **tables.tall_rows(len(posts)),
             )
             downloads.offer("These posts", posts, "posts")

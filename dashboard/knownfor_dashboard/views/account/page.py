@@ -4,19 +4,19 @@ import streamlit as st
 
 from knownfor.core.errors import MissingDataError
 from knownfor.insights.account.summary import AccountSummary
-from knownfor_dashboard.session import study
+from knownfor_dashboard.session import workspaces
 from knownfor_dashboard.views.account import evidence, finding, predictions
 
-current = study.current()
-data = current.dataset("listings", "follows", "posts", "profiles")
+study = workspaces.current()
+data = study.dataset("listings", "follows", "posts", "profiles")
 if not len(data.accounts):
     raise MissingDataError("This workspace has no accounts yet.")
 
-position = finding.choose(current, data)
-dossier = current.remember(("dossier", position), lambda: AccountSummary(data, position))
-evidence.header(dossier)
-evidence.reach(current, dossier)
+position = finding.choose(study, data)
+summary = study.remember(("summary", position), lambda: AccountSummary(data, position))
+evidence.header(summary)
+evidence.reach(study, summary)
 modelled = st.container()
-evidence.lists_and_posts(dossier)
+evidence.lists_and_posts(summary)
 with modelled:
-    predictions.show(current, dossier)
+    predictions.show(study, summary)

@@ -7,78 +7,79 @@ from knownfor.core.request import Request
 from knownfor.core.run import Run
 from knownfor.core.wording import counted
 from knownfor.insights.account.summary import AccountSummary
-from knownfor_dashboard.session import fits, navigation
+from knownfor_dashboard.session import navigation, selections
+from knownfor_dashboard.session.navigation import Destination
 from knownfor_dashboard.session.study import Study
-from knownfor_dashboard.ui import widgets
+from knownfor_dashboard.ui import fits, tables, widgets
 from knownfor_dashboard.ui.escaping import literal
+from knownfor_dashboard.views.biaswatch import reopening as biaswatch
 from knownfor_dashboard.views.profiles import tags, where
-from knownfor_dashboard.views.runs.reopening import page_of
+from knownfor_dashboard.views.profiles.reopening import WHERE_PAGE
 
 _FITTED_UNASKED = 200_000
 _DISPUTES = 3
 
 
-def show(study: Study, dossier: AccountSummary) -> None:
-    requests, saved = _requests(study, dossier), study.workspace.saved_runs()
-    runs = {task: run for task, own in requests.items() if (run := study.workspace.saved_run(own))}
+def show(study: Study, summary: AccountSummary) -> None:
+    requests, saved = _requests(study, summary), study.saved_runs()
+    runs = {task: run for task, own in requests.items() if (run := study.saved_run(own))}
     if len(runs) < len(requests):
-        ask = "Predict its tags, places and recommendations" * (len(dossier.data.listings) > _FITTED_UNASKED)
+        ask = "Predict its tags, places and recommendations" if len(summary.data.listings) > _FITTED_UNASKED else None
         runs |= fits.runs_for(study, requests, "the default models", ask, partly=True) or {}
 
     if "known-for" in runs:
-        tags.given_and_predicted(study, dossier.data, runs["known-for"], dossier.position)
-    if "geo-topic" in runs and len(dossier.topics):
+        tags.given_and_predicted(study, summary.data, runs["known-for"], summary.position)
+    if "geo-topic" in runs and len(summary.topics):
         inspection, grid = (
-            where.inspection_of(study, dossier.data, runs["geo-topic"]),
+            where.inspection_of(study, summary.data, runs["geo-topic"]),
             requests["geo-topic"].settings["grid"],
         )
         where.small_maps(
-            inspection, dossier.id, list(inspection.tags(dossier.id).query("observed > 0").tag), grid, "Where for what"
+            inspection, summary.id, list(inspection.tags(summary.id).query("observed > 0").tag), grid, "Where for what"
         )
-        navigation.link(
-            "profiles",
-            "Where it may be known for what",
-            navigation.account_selection(dossier.id) | {"view": "Where for what"},
-        )
+        widgets.link(WHERE_PAGE.adding(selections.ACCOUNT.to(summary.id)), "Where it may be known for what")
     left, right = st.columns([3, 2])
     with left:
-        _recommendations(study, dossier, runs.get("recommend"))
+        _recommendations(study, summary, runs.get("recommend"))
     with right:
-        _stances(study, dossier, saved)
+        _stances(study, summary, saved)
 
 
-def _requests(study: Study, dossier: AccountSummary) -> dict[str, Request]:
+def _requests(study: Study, summary: AccountSummary) -> dict[str, Request]:
     """The same for every account, so that one set of fits serves them all."""
-    listings = dossier.data.listings
-    has_topics, located = len(listings.topic_sizes) > 0, dossier.data.accounts.located[listings.curators].any()
+    listings = summary.data.listings
+    has_topics, located = len(listings.topic_sizes) > 0, summary.data.accounts.located[listings.curators].any()
     possible = {"known-for": has_topics, "geo-topic": has_topics and located, "recommend": len(listings.members) > 1}
-    return {task: study.workspace.request(task, None, {}, 0) for task, can in possible.items() if can}
+    return {task: study.request(task, None, {}, 0) for task, can in possible.items() if can}
 
 
-def _recommendations(study: Study, dossier: AccountSummary, run: Run | None) -> None:
+def _recommendations(study: Study, summary: AccountSummary, run: Run | None) -> None:
     title = "Whom it should add"
-    if not dossier.facts["members"]:
+    if not summary.facts["members"]:
         widgets.heading(title, "It has no lists to learn a taste from.")
-        if len(dossier.data.listings):
-            navigation.link(
-                "recommend", "Find experts like it", {"view": "Find experts", study.url_name("like"): dossier.id}
+        if len(summary.data.listings):
+            widgets.link(
+                Destination(
+                    "recommend", selections.TAB.to(navigation.FIND_EXPERTS_TAB) | selections.EXAMPLES.to(summary.id)
+                ),
+                "Find experts like it",
             )
     elif run:
-        own = study.rows_of(dossier.id, run, "recommendations", 5)
+        own = study.rows_of(summary.id, run, "recommendations", 5)
         widgets.heading(title, "The first five, by the default recommender.")
         columns = {"label": "Expert", "reason": st.column_config.TextColumn("Reasons", width=600)}
-        widgets.table(widgets.with_labels(dossier.data, own, "expert_id"), columns, height="content")
-        navigation.link("recommend", "All of them, on a map", navigation.account_selection(dossier.id))
+        tables.show(tables.with_labels(summary.data, own, "expert_id"), columns, height="content")
+        widgets.link(Destination("recommend", selections.ACCOUNT.to(summary.id)), "All of them, on a map")
 
 
-def _stances(study: Study, dossier: AccountSummary, saved: list[Run]) -> None:
-    if not dossier.facts["posts"]:
+def _stances(study: Study, summary: AccountSummary, saved: list[Run]) -> None:
+    if not summary.facts["posts"]:
         widgets.heading("Stance", "Not enough evidence: it has no posts here.")
         return
     disputes: dict[str, Run] = {}
     for run in saved:
         request = run.request
-        if (request.task, request.model, run.record.fingerprint) == ("biaswatch", "camps", study.fingerprint):
+        if (request.task, request.model, run.record.fingerprint) == ("biaswatch", "camps", study.fingerprint()):
             disputes.setdefault(f"#{request.options['pro'][0]} against #{request.options['anti'][0]}", run)
     widgets.heading(
         "Stance", "An inference from its posts, which can be wrong." if disputes else "No dispute has been traced yet."
@@ -86,11 +87,15 @@ def _stances(study: Study, dossier: AccountSummary, saved: list[Run]) -> None:
     for name, run in list(disputes.items())[:_DISPUTES]:
         options, scores = run.request.options, study.table(run, "scores")
         standing = "no post on this topic"
-        for own in scores[scores.account_id == dossier.id].itertuples():
+        for own in scores[scores.account_id == summary.id].itertuples():
             side = "undetermined" if pd.isna(own.score) else f"{own.score:+.2f}, with #{options[own.side][0]}"
             standing = f"{side}, from {counted(own.posts, 'post')}"
-        _, selections = page_of(study, run.request) or ("", {})
         st.markdown(f"**{literal(name)}**: {literal(standing)}")
-        navigation.link("biaswatch", "The evidence", selections | {"view": "One author", "author": dossier.id})
+        widgets.link(
+            biaswatch.destination(run.request).adding(
+                selections.TAB.to(navigation.AUTHOR_TAB) | selections.AUTHOR.to(summary.id)
+            ),
+            "The evidence",
+        )
     if not disputes:
-        navigation.link("biaswatch", "Trace one in BiasWatch")
+        widgets.link(biaswatch.PAGE, "Trace one in BiasWatch")

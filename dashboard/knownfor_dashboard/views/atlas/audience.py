@@ -8,7 +8,7 @@ from pydeck.types import String
 
 from knownfor.core.wording import counted
 from knownfor.insights.locality.atlas import Atlas
-from knownfor_dashboard.ui import downloads, palette, widgets
+from knownfor_dashboard.ui import downloads, palette, tables, widgets
 from knownfor_dashboard.ui.escaping import decimal, miles
 from knownfor_dashboard.ui.maps import deck
 from knownfor_dashboard.ui.maps.deck import Frame
@@ -101,8 +101,8 @@ def show_expert(atlas: Atlas, expert: pd.Series) -> None:
     with picture:
         audience_map(atlas, expert, 430)
     with evidence:
-        columns = {"label": "Curator", "city": "City", "miles": widgets.number("Miles"), "lists": "On their lists"}
+        columns = {"label": "Curator", "city": "City", "miles": tables.number("Miles"), "lists": "On their lists"}
         if not own_location:
             del columns["miles"]
-        widgets.table(audience.sort_values(["miles", "city"]), columns, height=430)
+        tables.show(audience.sort_values(["miles", "city"]), columns, height=430)
         downloads.offer("These curators", audience.drop(columns=["label", "cell"]), "audience")

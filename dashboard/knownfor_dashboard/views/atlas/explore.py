@@ -7,43 +7,45 @@ import streamlit as st
 
 from knownfor.core.wording import counted
 from knownfor.insights.locality.atlas import Atlas
-from knownfor_dashboard.ui import downloads, widgets
+from knownfor_dashboard.session import selections
+from knownfor_dashboard.ui import controls, downloads, tables, widgets
 from knownfor_dashboard.ui.escaping import literal
 from knownfor_dashboard.views.atlas.audience import show_expert
 from knownfor_dashboard.views.atlas.cells import MEASURES, MOST_CELLS, cell_legend, draw_cells, frame_cells
 
 EXPERT_COLUMNS = {
     "label": "Expert",
-    "curators": widgets.number("Curators", meaning="Located curators who list this expert"),
-    "entropy": widgets.number("Entropy", 2, "How evenly the curators are spread over cells, in nats"),
-    "spread_miles": widgets.number("Spread, mi", meaning="The median distance to the curators"),
+    "curators": tables.number("Curators", meaning="Located curators who list this expert"),
+    "entropy": tables.number("Entropy", 2, "How evenly the curators are spread over cells, in nats"),
+    "spread_miles": tables.number("Spread, mi", meaning="The median distance to the curators"),
 }
 
 
 def _pick_cell(record: dict[str, Any] | None) -> None:
-    widgets.remember_in_url("cell", record["cell"] if record else None)
-    widgets.remember_in_url("expert", None)
+    cell = record["cell"] if record else None
+    selections.select(selections.CELL.to(cell) | selections.EXPERT.to(None))
 
 
 def _pick_expert(expert: pd.Series) -> None:
-    widgets.remember_in_url("expert", expert.account_id)
+    selections.EXPERT.set(expert.account_id)
 
 
 def show(atlas: Atlas) -> None:
     cells = atlas.cells
-    chosen = cells[cells.cell.astype(str) == st.query_params.get("cell", "")]
+    chosen = cells[cells.cell.astype(str) == selections.CELL.get()]
     cell = None if chosen.empty else chosen.iloc[0]
     experts = atlas.experts if cell is None else atlas.experts[atlas.experts.cell == cell.cell]
 
     picture, listing = st.columns([13, 7])
     with picture:
         with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
-            measure = MEASURES[widgets.switch("Colour by", list(MEASURES), "layer", label_visibility="collapsed")]
-            focus = widgets.choice(
+            measure = MEASURES[
+                controls.switch("Colour by", list(MEASURES), selections.MEASURE, label_visibility="collapsed")
+            ]
+            focus = controls.optional_choice(
                 "Zoom to",
                 list(atlas.cities.city[:200]),
-                "zoom",
-                index=None,
+                selections.ZOOM_CITY,
                 placeholder="Zoom to a city",
                 label_visibility="collapsed",
                 width=220,
@@ -65,12 +67,10 @@ def show(atlas: Atlas) -> None:
             st.markdown(f"**{literal(title)}** ({len(experts):,})")
             if cell is not None:
                 st.button("Show all", type="tertiary", on_click=_pick_cell, args=(None,))
-        widgets.table(
-            experts, EXPERT_COLUMNS, f"experts-{st.query_params.get('cell')}-{focus}", _pick_expert, height=480
-        )
+        tables.show(experts, EXPERT_COLUMNS, f"experts-{selections.CELL.get()}-{focus}", _pick_expert, height=480)
         downloads.offer("These experts", experts.drop(columns=["label", "cell"]), "locality")
 
-    wanted = atlas.experts[atlas.experts.account_id == st.query_params.get("expert", "")]
+    wanted = atlas.experts[atlas.experts.account_id == selections.EXPERT.get()]
     for _, expert in pd.concat([wanted, experts.head(1)]).head(1).iterrows():
         show_expert(atlas, expert)
 
@@ -96,7 +96,7 @@ def show_extremes(atlas: Atlas) -> None:
     for column, title, experts in zip(st.columns(2), ("Most local", "Most far-reaching"), (local, wide), strict=True):
         with column:
             widgets.heading(title, basis)
-            widgets.table(experts, columns, title, _pick_expert, height="content")
+            tables.show(experts, columns, title, _pick_expert, height="content")
     both = pd.concat([local, wide])
-    for _, expert in pd.concat([both[both.account_id == st.query_params.get("expert", "")], both]).head(1).iterrows():
+    for _, expert in pd.concat([both[both.account_id == selections.EXPERT.get()], both]).head(1).iterrows():
         show_expert(atlas, expert)

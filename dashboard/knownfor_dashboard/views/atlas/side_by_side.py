@@ -10,7 +10,8 @@ from knownfor.core.errors import MissingDataError
 from knownfor.core.wording import counted
 from knownfor.geo.cities import find_place
 from knownfor.insights.locality.atlas import Atlas, summarise
-from knownfor_dashboard.ui import palette, widgets
+from knownfor_dashboard.session import selections
+from knownfor_dashboard.ui import controls, palette
 from knownfor_dashboard.ui.escaping import decimal, literal, miles
 from knownfor_dashboard.ui.maps import deck
 from knownfor_dashboard.ui.maps.deck import Frame
@@ -22,22 +23,24 @@ _WIDTH, _HEIGHT = 580, 400
 
 def show(atlas: Atlas, on_topic: Callable[[str | None], Atlas]) -> None:
     with st.container(horizontal=True, horizontal_alignment="distribute"):
-        subject = widgets.switch("Compare", ["Two topics", "Two cities"], "compare", label_visibility="collapsed")
+        subject = controls.switch(
+            "Compare", ["Two topics", "Two cities"], selections.SIDE_BY_SIDE, label_visibility="collapsed"
+        )
         if subject == "Two topics":
-            layer = widgets.switch("Colour by", list(MEASURES), "layer", label_visibility="collapsed")
+            layer = controls.switch("Colour by", list(MEASURES), selections.MEASURE, label_visibility="collapsed")
     if subject == "Two topics":
         _topics(atlas, on_topic, layer)
     else:
         _cities(atlas)
 
 
-def _pair(label: str, options: list[str]) -> tuple[list[str], Sequence[DeltaGenerator]]:
+def _pair(
+    label: str, options: list[str], pair: Sequence[selections.Selection]
+) -> tuple[list[str], Sequence[DeltaGenerator]]:
     columns, chosen = st.columns(2), []
     for at, column in enumerate(columns):
         with column:
-            chosen.append(
-                widgets.choice(label, options, f"{label.lower()}{at + 1}", index=at, label_visibility="collapsed")
-            )
+            chosen.append(controls.choice(label, options, pair[at], options[at], label_visibility="collapsed"))
     return chosen, columns
 
 
@@ -50,10 +53,10 @@ def _summary(experts: pd.DataFrame) -> None:
 
 
 def _topics(atlas: Atlas, on_topic: Callable[[str | None], Atlas], layer: str) -> None:
-    topics = list(atlas.data.listings.topic_sizes.index[: widgets.MOST_OPTIONS])
+    topics = list(atlas.data.listings.topic_sizes.index[: controls.MOST_OPTIONS])
     if len(topics) < 2:
         raise MissingDataError("Comparing topics needs at least two. Import listings with a list_name or topic column.")
-    chosen, columns = _pair("Topic", topics)
+    chosen, columns = _pair("Topic", topics, selections.TOPIC_PAIR)
     atlases, measure = [on_topic(topic) for topic in chosen], MEASURES[layer]
     tables = [one.cells for one in atlases]
     scale, frame = measure.scale(*tables), frame_cells(pd.concat(tables), measure, atlas.degrees, _WIDTH, _HEIGHT)
@@ -67,7 +70,7 @@ def _topics(atlas: Atlas, on_topic: Callable[[str | None], Atlas], layer: str) -
 def _cities(atlas: Atlas) -> None:
     if len(atlas.cities) < 2:
         raise MissingDataError("Comparing cities needs located experts in at least two. Import their locations.")
-    chosen, columns = _pair("City", list(atlas.cities.city[: widgets.MOST_OPTIONS]))
+    chosen, columns = _pair("City", list(atlas.cities.city[: controls.MOST_OPTIONS]), selections.CITY_PAIR)
     groups = [atlas.experts[atlas.experts.city == city] for city in chosen]
     tables = [atlas.audience_cells(experts.account_id) for experts in groups]
     everywhere = pd.concat(tables)

@@ -7,8 +7,8 @@ import streamlit as st
 from knownfor.core.wording import counted
 from knownfor.tasks.biaswatch.dispute import Dispute
 from knownfor.tasks.biaswatch.like_minded import CONTENT_WEIGHTS
-from knownfor_dashboard.session import navigation
-from knownfor_dashboard.ui import charts, downloads, palette, widgets
+from knownfor_dashboard.session import selections
+from knownfor_dashboard.ui import charts, controls, downloads, palette, tables, widgets
 from knownfor_dashboard.views.biaswatch.common import SCORE, open_author
 
 _PARTS = {"seeds": "Seeds they used", "text": "What they wrote", "reposts": "Repost ties", "camp_sizes": "Camps' sizes"}
@@ -28,7 +28,7 @@ def show(dispute: Dispute) -> None:
         f"{author.label} {standing}", f"{basis} A score is an inference from these posts, and can be wrong."
     )
 
-    navigation.link_account(author.account_id)
+    widgets.link_account(author.account_id)
     left, right = st.columns([2, 3]) if pd.notna(author.get("from_text")) else (None, st.container())
     if left:
         with left:
@@ -43,12 +43,12 @@ def show(dispute: Dispute) -> None:
     with left:
         st.markdown("**Their hashtags**, and who else uses them")
         counts = {"posts": "Posts", "pro_authors": "Pro authors", "anti_authors": "Anti authors"}
-        columns = {"hashtag": "Hashtag"} | {column: widgets.number(label) for column, label in counts.items()}
-        widgets.table(dispute.hashtags_of(author.account_id), columns | {"theme_of": "Theme of"}, height=280)
+        columns = {"hashtag": "Hashtag"} | {column: tables.number(label) for column, label in counts.items()}
+        tables.show(dispute.hashtags_of(author.account_id), columns | {"theme_of": "Theme of"}, height=280)
     with right:
         st.markdown("**Their neighbours**")
-        columns = {"label": "Author", "tie": "Tie", "similarity": widgets.number("Text likeness", 2), "score": SCORE}
-        widgets.table(
+        columns = {"label": "Author", "tie": "Tie", "similarity": tables.number("Text likeness", 2), "score": SCORE}
+        tables.show(
             dispute.neighbours(author.account_id), columns, f"neighbours-{author.account_id}", open_author, height=280
         )
 
@@ -56,34 +56,24 @@ def show(dispute: Dispute) -> None:
     posts = dispute.posts(author.account_id).sort_values("lean", key=abs, ascending=False).head(_MOST_POSTS)
     columns = {
         "created_at": st.column_config.DatetimeColumn("UTC", format="YYYY-MM-DD", width=90),
-        "lean": widgets.number("Lean", 1, "1 is a typical pro post, and -1 a typical anti one", width=50),
+        "lean": tables.number("Lean", 1, "1 is a typical pro post, and -1 a typical anti one", width=50),
         "repost_of": st.column_config.TextColumn("Repost of", width=120),
         "text": st.column_config.TextColumn("Post", width=900),
     }
-    widgets.table(posts, columns, **widgets.tall_rows(len(posts)))
+    tables.show(posts, columns, **tables.tall_rows(len(posts)))
     downloads.offer("These posts", posts.drop(columns="label"), "posts")
     _like_minded(dispute, author.account_id)
 
 
 def _choose(dispute: Dispute) -> pd.Series:
     """The author in the URL, which clicks elsewhere on the page also set; at first, the most prolific."""
-    rows, name = list(dispute.people.nlargest(widgets.MOST_OPTIONS, "posts").index), st.query_params.get("author")
+    prolific = dispute.people.nlargest(controls.MOST_OPTIONS, "posts").index
+    accounts = dispute.data.accounts
+    row = prolific[0]
     with widgets.explaining_errors():
-        rows.insert(0, dispute.author(name) if name else rows[0])
-    labels, key = (
-        dispute.data.accounts.unique_labels(dispute.corpus.authors[list(dict.fromkeys(rows))]),
-        f"author-{name}",
-    )
-    st.selectbox(
-        "Author",
-        labels,
-        accept_new_options=True,
-        width=320,
-        key=key,
-        help="Choose one, or type any handle or id.",
-        on_change=lambda: widgets.remember_in_url("author", st.session_state[key]),
-    )
-    return dispute.people.iloc[rows[0]]
+        position = controls.account("Author", accounts, dispute.corpus.authors[prolific], selections.AUTHOR, width=320)
+        row = dispute.author(accounts.ids[position])
+    return dispute.people.iloc[row]
 
 
 def _parts(author: pd.Series) -> None:
@@ -136,15 +126,19 @@ def _movement(dispute: Dispute, account_id: str) -> None:
 def _like_minded(dispute: Dispute, account_id: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         widgets.heading("Like-minded accounts to follow", "Ranked by likeness of content and, if weighted, of opinion.")
-        approach = widgets.switch(
-            "Approach", list(CONTENT_WEIGHTS), "approach", format_func=str.capitalize, label_visibility="collapsed"
+        approach = controls.switch(
+            "Approach",
+            list(CONTENT_WEIGHTS),
+            selections.APPROACH,
+            describe=str.capitalize,
+            label_visibility="collapsed",
         )
     table = dispute.like_minded(account_id, approach=approach)
     columns = {
         "label": "Author",
         "score": SCORE,
-        "content": widgets.number("Content likeness", 2),
-        "opinion": widgets.number("Opinion likeness", 2),
+        "content": tables.number("Content likeness", 2),
+        "opinion": tables.number("Opinion likeness", 2),
     } | ({"followed": "Followed already"} if dispute.data.follows.nnz else {})
-    widgets.table(table, columns, f"like-minded-{account_id}", open_author, height=280)
+    tables.show(table, columns, f"like-minded-{account_id}", open_author, height=280)
     downloads.offer("These accounts", table.drop(columns="label"), "like-minded")

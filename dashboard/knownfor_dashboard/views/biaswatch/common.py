@@ -4,11 +4,11 @@ import pandas as pd
 import streamlit as st
 
 from knownfor.tasks.biaswatch.dispute import Dispute
-from knownfor_dashboard.ui import widgets
+from knownfor_dashboard.session import navigation, selections
+from knownfor_dashboard.ui import tables
 
 THEME_SIDES = {1: "pro", -1: "anti", 0: "shared"}
-SCORE = widgets.number("Score", 2, width=55)
-AUTHOR_TAB = "One author"
+SCORE = tables.number("Score", 2, width=55)
 
 
 def side_name(dispute: Dispute, side: int) -> str:
@@ -17,8 +17,7 @@ def side_name(dispute: Dispute, side: int) -> str:
 
 
 def open_author(author: pd.Series) -> None:
-    widgets.remember_in_url("author", author.account_id)
-    st.session_state["view"] = AUTHOR_TAB
+    selections.select(selections.AUTHOR.to(author.account_id) | selections.TAB.to(navigation.AUTHOR_TAB))
 
 
 def posts_table(posts: pd.DataFrame, key: str, text_width: int, lines: int = 4) -> None:
@@ -27,9 +26,9 @@ def posts_table(posts: pd.DataFrame, key: str, text_width: int, lines: int = 4) 
         "created_at": st.column_config.DatetimeColumn("UTC", format="YYYY-MM-DD", width=90),
         "label": st.column_config.TextColumn("First posted by", width=130),
         "score": SCORE,
-        "copies": widgets.number("Copies", meaning="Posts with this very text, reposts included", width=55),
+        "copies": tables.number("Copies", meaning="Posts with this very text, reposts included", width=55),
         "text": st.column_config.TextColumn("Post", width=text_width),
     }
     if posts.created_at.isna().all():
         del columns["created_at"]
-    widgets.table(posts, columns, key, open_author, **widgets.tall_rows(len(posts), lines))
+    tables.show(posts, columns, key, open_author, **tables.tall_rows(len(posts), lines))

@@ -5,8 +5,9 @@ import streamlit as st
 from knownfor.core.wording import counted
 from knownfor.tasks.biaswatch.dispute import Dispute
 from knownfor.tasks.biaswatch.known_stances import facing, label_topic
+from knownfor_dashboard.session import selections
 from knownfor_dashboard.session.study import Study
-from knownfor_dashboard.ui import widgets
+from knownfor_dashboard.ui import controls, widgets
 from knownfor_dashboard.ui.escaping import literal
 from knownfor_dashboard.views.biaswatch.common import side_name
 
@@ -19,12 +20,9 @@ def show(study: Study, dispute: Dispute) -> None:
         "Authors come in random order, without name or score. Labels are saved at once, and are used only to measure "
         "accuracy on the Trust tab. A hundred give it to within about six points.",
     )
-    usual = label_topic(dispute, study.stances.topic.unique())
-    topic = (
-        st.text_input("Save the labels under", placeholder=usual, width=420, key="labels", bind="query-params").strip()
-        or usual
-    )
-    done = study.stances.account_id[(study.stances.topic == topic) & study.stances.labelled]
+    usual = label_topic(dispute, study.stances().topic.unique())
+    topic = controls.text("Save the labels under", selections.LABEL_SET, placeholder=usual, width=420) or usual
+    done = study.stances().account_id[(study.stances().topic == topic) & study.stances().labelled]
     sample = dispute.blind_sample(_SAMPLE)
     waiting = sample.account_id[~sample.account_id.isin(done)]
     # Going back shows the last labelled author again, so that a slip can be put right.
@@ -35,7 +33,7 @@ def show(study: Study, dispute: Dispute) -> None:
     account_id = redo or waiting.iloc[0]
 
     def label(stance: int | None) -> None:
-        study.workspace.label(account_id, stance and stance * (facing(dispute, topic) or 1), topic)
+        study.label(account_id, stance and stance * (facing(dispute, topic) or 1), topic)
         st.session_state.update(relabel=None, last_labelled=(dispute.run.id, account_id))
 
     choices = {side_name(dispute, 1): 1, "Neutral": 0, side_name(dispute, -1): -1, "Cannot tell": None}

@@ -1,5 +1,7 @@
 """Themes over time: both sides' volumes, each theme's rise and fall, and the posts behind a peak."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
@@ -9,7 +11,8 @@ from knownfor.core.wording import counted
 from knownfor.tasks.biaswatch.dispute import Dispute
 from knownfor.tasks.biaswatch.periods import PERIODS
 from knownfor.tasks.biaswatch.timeline import Timeline
-from knownfor_dashboard.ui import charts, downloads, palette, widgets
+from knownfor_dashboard.session import selections
+from knownfor_dashboard.ui import charts, controls, downloads, palette, tables, widgets
 from knownfor_dashboard.ui.escaping import chart_text, in_order
 from knownfor_dashboard.views.biaswatch import people
 from knownfor_dashboard.views.biaswatch.common import THEME_SIDES, posts_table, side_name
@@ -38,15 +41,19 @@ def _main_chart(dispute: Dispute) -> Timeline:
     usual = dispute.timeline()
     leading = usual.leading(_COLOURED)
     with st.container(horizontal=True, vertical_alignment="center"):
-        by = widgets.switch(
-            "Period", PERIODS, "by", default=usual.by, format_func=str.capitalize, label_visibility="collapsed"
+        by = controls.switch(
+            "Period",
+            PERIODS,
+            selections.PERIOD_LENGTH,
+            default=usual.by,
+            describe=str.capitalize,
+            label_visibility="collapsed",
         )
-        chosen = st.multiselect(
+        chosen = controls.several(
             "Themes to colour",
             list(dispute.themes.hashtag),
-            key="themes",
-            bind="query-params",
-            max_selections=_COLOURED,
+            selections.COLOURED_THEMES,
+            most=_COLOURED,
             placeholder="Colouring the leading themes; choose your own",
             label_visibility="collapsed",
             width=420,
@@ -102,14 +109,13 @@ def _mirrored(dispute: Dispute, timeline: Timeline, hashtags: list[str]) -> None
         )
     figure.update_layout(barmode="relative", bargap=0.12 if len(timeline.volumes) < 200 else 0)
 
-    def clicked() -> None:
-        for point in st.session_state["mirrored"].selection.points[:1]:
-            st.session_state[timeline.by] = f"{pd.Timestamp(point['x']):%Y-%m-%d}"
-            st.session_state["theme"] = [*peak_order, None][point["curve_number"]]
+    def clicked(point: dict[str, Any]) -> None:
+        period = selections.PERIOD.to(f"{pd.Timestamp(point['x']):%Y-%m-%d}")
+        theme = selections.PERIOD_THEME.to([*peak_order, None][point["curve_number"]])
+        side = selections.PERIOD_SIDE.to("Pro" if point["y"] > 0 else "Anti")
+        selections.select(period | theme | side)
 
-    charts.show(
-        figure, "mirrored", "Both sides' posts over time, by theme", 400, on_select=clicked, selection_mode="points"
-    )
+    charts.show(figure, "mirrored", "Both sides' posts over time, by theme", 400, clicked)
 
 
 def _ridges(timeline: Timeline) -> None:
@@ -153,18 +159,18 @@ def _period(dispute: Dispute, timeline: Timeline) -> None:
         return
     days = list(volumes.period.dt.strftime("%Y-%m-%d"))
     widgets.heading(f"One {timeline.by} up close", "The busiest, until you choose another.")
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        day = widgets.choice(
+    with widgets.control_row():
+        day = controls.choice(
             "Day" if timeline.by == "day" else f"The {timeline.by} starting",
             days,
-            timeline.by,
-            index=int(volumes.posts.argmax()),
+            selections.PERIOD,
+            days[int(volumes.posts.argmax())],
             width=200,
         )
-        theme = widgets.choice(
-            "Theme", list(dispute.themes.hashtag), "theme", index=None, placeholder="All posts", width=260
+        theme = controls.optional_choice(
+            "Theme", list(dispute.themes.hashtag), selections.PERIOD_THEME, placeholder="All posts", width=260
         )
-        side = widgets.switch("Authors", ["Both sides", "Pro", "Anti"], "side")
+        side = controls.switch("Authors", ["Both sides", "Pro", "Anti"], selections.PERIOD_SIDE)
     posts = dispute.posts(hashtag=theme, period=day, by=timeline.by)
     posts = posts if side == "Both sides" else posts[posts.side == side.lower()]
 
@@ -178,10 +184,10 @@ def _period(dispute: Dispute, timeline: Timeline) -> None:
         trends = timeline.trends(pd.Timestamp(day))
         columns = {"hashtag": "Theme", "side": "Side", "trend": "Trend"}
         counts = {
-            "earlier_posts": widgets.number("Before", meaning="Posts in a typical period"),
-            "posts": widgets.number("Now"),
+            "earlier_posts": tables.number("Before", meaning="Posts in a typical period"),
+            "posts": tables.number("Now"),
         }
-        widgets.table(
+        tables.show(
             trends.assign(side=trends.side.map(THEME_SIDES)),
             columns | counts,
             height=509 if len(trends) > 13 else "content",
@@ -201,7 +207,7 @@ def _top_themes(timeline: Timeline) -> None:
         "pro": st.column_config.TextColumn("Pro", width=560),
         "anti": st.column_config.TextColumn("Anti", width=480),
     }
-    widgets.table(table, {"period": st.column_config.DateColumn("Starting", width=90)} | sides, height=320)
+    tables.show(table, {"period": st.column_config.DateColumn("Starting", width=90)} | sides, height=320)
     with st.container(horizontal=True):
         downloads.offer("Themes over time", timeline.theme_usage, "timeline")
         downloads.offer("Volumes", timeline.volumes, "volumes")

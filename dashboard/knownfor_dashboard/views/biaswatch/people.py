@@ -1,5 +1,7 @@
 """The authors: their scores, the partisans, the repost network and the map."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
@@ -8,8 +10,9 @@ import streamlit as st
 from knownfor.core.wording import counted
 from knownfor.tasks.biaswatch.dispute import Dispute
 from knownfor.tasks.biaswatch.timeline import SIDE_NAMES
+from knownfor_dashboard.session import selections
 from knownfor_dashboard.session.study import Study
-from knownfor_dashboard.ui import charts, downloads, palette, widgets
+from knownfor_dashboard.ui import charts, controls, downloads, palette, tables, widgets
 from knownfor_dashboard.ui.escaping import chart_text
 from knownfor_dashboard.ui.maps import deck
 from knownfor_dashboard.ui.maps.deck import Frame
@@ -33,18 +36,20 @@ def show(study: Study, dispute: Dispute) -> None:
 
     with st.container(horizontal=True, vertical_alignment="center"):
         widgets.heading("Partisans", "Click one for the evidence behind their score.")
-        ranking = widgets.switch("Partisans", ["Strongest", "Most reposted"], "partisans", label_visibility="collapsed")
+        ranking = controls.switch(
+            "Partisans", ["Strongest", "Most reposted"], selections.PARTISAN_ORDER, label_visibility="collapsed"
+        )
     columns = {
         "label": "Author",
         "score": SCORE,
-        "posts": widgets.number("Posts"),
-        "reposted_by": widgets.number("Reposters"),
+        "posts": tables.number("Posts"),
+        "reposted_by": tables.number("Reposters"),
     }
     *sides, rest = st.columns(3)
     for column, side in zip(sides, (1, -1), strict=True):
         with column:
             partisans = dispute.partisans(side, "score" if ranking == "Strongest" else "reposted_by")
-            widgets.table(
+            tables.show(
                 partisans,
                 columns | {"label": side_name(dispute, side)},
                 f"partisans{side}",
@@ -128,13 +133,10 @@ def _network(nodes: pd.DataFrame, edges: pd.DataFrame) -> None:
             )
     figure.update_xaxes(visible=False).update_yaxes(visible=False)
 
-    def clicked() -> None:
-        for point in st.session_state["network"].selection.points[:1]:
-            open_author(nodes.iloc[int(np.argmin(np.hypot(nodes.x - point["x"], nodes.y - point["y"])))])
+    def clicked(point: dict[str, Any]) -> None:
+        open_author(nodes.iloc[int(np.argmin(np.hypot(nodes.x - point["x"], nodes.y - point["y"])))])
 
-    charts.show(
-        figure, "network", "The repost network, coloured by side", 460, on_select=clicked, selection_mode="points"
-    )
+    charts.show(figure, "network", "The repost network, coloured by side", 460, clicked)
 
 
 def _map(cells: pd.DataFrame) -> None:

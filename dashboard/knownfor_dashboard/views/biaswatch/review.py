@@ -5,8 +5,10 @@ import streamlit as st
 
 from knownfor.core.wording import counted
 from knownfor.tasks.biaswatch.dispute import Dispute
+from knownfor.tasks.biaswatch.options import hashtag_names
+from knownfor_dashboard.session import selections
 from knownfor_dashboard.session.study import Study
-from knownfor_dashboard.ui import downloads, widgets
+from knownfor_dashboard.ui import controls, downloads, tables, widgets
 from knownfor_dashboard.ui.escaping import literal
 from knownfor_dashboard.views.biaswatch.common import THEME_SIDES, posts_table, side_name
 from knownfor_dashboard.views.biaswatch.seeds import assign
@@ -18,42 +20,50 @@ def show(study: Study, dispute: Dispute) -> None:
     themes = dispute.themes.assign(origin=dispute.themes.origin.map(_ORIGINS))
     columns = {
         "hashtag": "Theme",
-        "pro_authors": widgets.number("Pro authors"),
-        "anti_authors": widgets.number("Anti authors"),
-        "posts": widgets.number("Posts"),
+        "pro_authors": tables.number("Pro authors"),
+        "anti_authors": tables.number("Anti authors"),
+        "posts": tables.number("Posts"),
         "origin": st.column_config.TextColumn(
             "Found by", help="Users of seeds and of their expansion are the anchors."
         ),
     }
 
     def pick(theme: pd.Series) -> None:
-        st.session_state["review"] = theme.hashtag
+        selections.REVIEWED_THEME.set(theme.hashtag)
 
     for column, side in zip(st.columns(2), (1, -1), strict=True):
         with column:
             own = themes[themes.side == side]
             widgets.heading(side_name(dispute, side), f"{counted(len(own), 'theme')}. Click one to read its posts.")
-            widgets.table(own, columns, f"themes{side}", pick, height=320)
+            tables.show(own, columns, f"themes{side}", pick, height=320)
     if len(shared := themes[themes.side == 0]):
         st.caption(literal(f"Flares that both camps joined: #{', #'.join(shared.hashtag)}."))
 
     first_found = int((dispute.themes.origin != "seed").argmax())
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        hashtag = widgets.choice("Theme under review", list(themes.hashtag), "review", index=first_found, width=280)
-        _actions(study, dispute, hashtag, int(themes.side[themes.hashtag == hashtag].iloc[0]))
+    with widgets.control_row():
+        hashtag = controls.choice(
+            "Theme under review",
+            list(themes.hashtag),
+            selections.REVIEWED_THEME,
+            themes.hashtag.iloc[first_found],
+            width=280,
+        )
+        _actions(dispute, hashtag, int(themes.side[themes.hashtag == hashtag].iloc[0]))
     if dispute.options.drop:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.caption(literal(f"Removed: #{', #'.join(dispute.options.drop)}"), width="content")
-            st.button("Put them back", type="tertiary", on_click=assign, args=(study,), kwargs={"drop": []})
+            st.button("Put them back", type="tertiary", on_click=assign, kwargs={"drop": []})
     posts_table(dispute.examples(dispute.posts(hashtag=hashtag)), "review-posts", text_width=860)
     downloads.offer("All themes", dispute.themes, "themes")
 
 
-def _actions(study: Study, dispute: Dispute, hashtag: str, side: int) -> None:
-    without = {
-        name: [other for other in getattr(dispute.options, name) if other != hashtag]
-        for name in ("pro", "anti", "drop")
+def _actions(dispute: Dispute, hashtag: str, side: int) -> None:
+    chosen = {
+        "pro": dispute.options.pro,
+        "anti": dispute.options.anti,
+        "drop": hashtag_names(selections.REMOVED_THEMES.get_all()),
     }
+    without = {name: [other for other in hashtags if other != hashtag] for name, hashtags in chosen.items()}
     only_seed = not without["pro"] or not without["anti"]
     choices = {"drop": "Remove it and rerun"}
     for target in (1, -1):
@@ -63,7 +73,6 @@ def _actions(study: Study, dispute: Dispute, hashtag: str, side: int) -> None:
         st.button(
             label,
             on_click=assign,
-            args=(study,),
             kwargs=without | {name: [*without[name], hashtag]},
             disabled=only_seed,
             help="This is its side's only seed." if only_seed else None,

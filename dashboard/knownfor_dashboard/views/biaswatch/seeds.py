@@ -1,102 +1,89 @@
 """Choosing the posts and the seeds, with help."""
 
-from typing import Any
-
 import pandas as pd
 import streamlit as st
 
 from knownfor.features.corpus import Corpus, PostFilter
 from knownfor.tasks.biaswatch.options import hashtag_names
 from knownfor.tasks.biaswatch.seeds import hashtag_table, opposing_pairs, with_overlaps
+from knownfor_dashboard.session import selections
 from knownfor_dashboard.session.study import Study
-from knownfor_dashboard.ui import widgets
+from knownfor_dashboard.ui import controls, tables
 
-_TURN = "seed_turn"
+_HASHTAG_SELECTIONS = {"pro": selections.PRO_SEEDS, "anti": selections.ANTI_SEEDS, "drop": selections.REMOVED_THEMES}
 
 
-def choose_filter(study: Study) -> PostFilter:
-    names = {name: study.url_name(name) for name in ("keywords", "since", "until")}
-    in_use = any(st.session_state.get(key) or st.query_params.get(key) for key in names.values())
+def choose_filter() -> PostFilter:
+    in_use = any(selection.get() for selection in (selections.KEYWORDS, selections.SINCE, selections.UNTIL))
     with st.popover("Posts: some" if in_use else "Posts: all", icon=":material/filter_alt:", key="post-filter"):
-        keywords = st.text_input(
-            "Containing any of",
-            key=names["keywords"],
-            bind="query-params",
-            placeholder="Words or phrases, with commas between",
-        )
-        limits = {"min_value": "1990-01-01", "max_value": "2100-01-01", "bind": "query-params", "format": "YYYY-MM-DD"}
-        days = {
-            name: column.date_input(label, None, key=names[name], **dict[str, Any](limits))
-            for column, name, label in zip(st.columns(2), ("since", "until"), ("From (UTC)", "To"), strict=True)
-        }
-    return PostFilter.checked({"keywords": keywords, **days})
+        hint = "Words or phrases, with commas between"
+        keywords = controls.text("Containing any of", selections.KEYWORDS, placeholder=hint)
+        left, right = st.columns(2)
+        with left:
+            since = controls.day("From (UTC)", selections.SINCE)
+        with right:
+            until = controls.day("To", selections.UNTIL)
+    return PostFilter.checked({"keywords": keywords, "since": since, "until": until})
 
 
-def assign(study: Study, **hashtags: list[str]) -> None:
-    """Sets the widgets `pro`, `anti` or `drop`; for use in callbacks."""
+def assign(**hashtags: list[str]) -> None:
+    """Sets any of `pro`, `anti` and `drop`, as one step of the browser's history."""
+    change: selections.Values = {}
     for name, chosen in hashtags.items():
-        if name == "drop":
-            st.session_state[study.url_name(name)] = chosen
-        else:
-            st.query_params[study.url_name(name)] = chosen
-    st.session_state[_TURN] = st.session_state.get(_TURN, 0) + 1
+        change |= _HASHTAG_SELECTIONS[name].to(chosen)
+    selections.select(change)
 
 
 class SeedChoice:
     def __init__(self, study: Study, post_filter: PostFilter, corpus: Corpus) -> None:
-        self.study, self.corpus = study, corpus
+        self.corpus = corpus
         self.hashtags = study.remember(("hashtags", post_filter), lambda: hashtag_table(corpus))
         self.pairs = study.remember(("pairs", post_filter), lambda: opposing_pairs(corpus))
+        # Suggestions change with the data and the filter, so those that are taken go into the URL.
+        unchosen = [name for name in ("pro", "anti") if _HASHTAG_SELECTIONS[name].get_all() is None]
+        if len(self.pairs):
+            assign(**{name: list(self.pairs[name][:1]) for name in unchosen})
 
     def side(self, name: str) -> list[str]:
-        key = self.study.url_name(name)
-        # A bound widget would leave a suggestion out of the URL, and suggestions change with the data and the filter.
-        # The seeds go in as a default, since a value that is only set in the session can be lost to a quick rerun.
-        widget, start = f"{key}@{st.session_state.get(_TURN, 0)}", f"{key}@start"
-        if widget not in st.session_state:
-            st.session_state[start] = st.query_params.get_all(key) or list(self.pairs[name][:1])
-        chosen = st.multiselect(
+        chosen = controls.several(
             f"{name.capitalize()} seeds",
-            list(dict.fromkeys([*self.hashtags.hashtag[: widgets.MOST_OPTIONS], *st.session_state[start]])),
-            st.session_state[start],
-            key=widget,
-            accept_new_options=True,
+            list(self.hashtags.hashtag[: controls.MOST_OPTIONS]),
+            _HASHTAG_SELECTIONS[name],
+            typing=True,
             placeholder="Choose or type hashtags",
             help=f"Hashtags of the side that is to score {1 if name == 'pro' else -1}. "
             "Which side is which is up to you.",
         )
-        st.query_params[key] = chosen
         return hashtag_names(chosen)
 
     def dropped(self) -> list[str]:
-        key = self.study.url_name("drop")
-        options = self.hashtags.hashtag[: widgets.MOST_OPTIONS]
-        return hashtag_names(
-            st.multiselect("Removed themes", options, key=key, bind="query-params", accept_new_options=True)
-        )
+        """The removed themes that the chosen posts use. The others stay selected, for when the filter is widened."""
+        options = list(self.hashtags.hashtag[: controls.MOST_OPTIONS])
+        removed = hashtag_names(controls.several("Removed themes", options, selections.REMOVED_THEMES, typing=True))
+        in_use = set(self.hashtags.hashtag[self.hashtags.hashtag.isin(removed)])
+        return [name for name in removed if name in in_use]
 
     def help(self, pro: list[str], anti: list[str]) -> list[str]:
         """The popover of suggestions and counts; returns the removed themes, which it also holds."""
 
         def take(pair: pd.Series) -> None:
-            assign(self.study, pro=[pair.pro], anti=[pair.anti], drop=[])
+            assign(pro=[pair.pro], anti=[pair.anti], drop=[])
 
         with st.popover("Find seeds", icon=":material/search:"), st.container(width=600):
             st.markdown("**Likely opposing pairs.** Click one to use it.")
             counts = {"pro_authors": "Pro authors", "anti_authors": "Anti authors", "both": "Use both"}
-            columns = {"pro": "Pro", "anti": "Anti"} | {name: widgets.number(label) for name, label in counts.items()}
-            widgets.table(self.pairs, columns, "pairs", take, height="content")
+            columns = {"pro": "Pro", "anti": "Anti"} | {name: tables.number(label) for name, label in counts.items()}
+            tables.show(self.pairs, columns, "pairs", take, height="content")
             st.button(
                 "Swap the sides",
                 icon=":material/swap_horiz:",
                 on_click=assign,
-                args=(self.study,),
                 kwargs={"pro": anti, "anti": pro},
             )
-            columns = {"hashtag": "Hashtag", "authors": widgets.number("Authors"), "posts": widgets.number("Posts")}
+            columns = {"hashtag": "Hashtag", "authors": tables.number("Authors"), "posts": tables.number("Posts")}
             for side in ("pro", "anti"):
-                columns[f"with_{side}"] = widgets.number(f"Also use {side} seeds")
-            widgets.table(
-                with_overlaps(self.corpus, self.hashtags.head(widgets.MOST_OPTIONS), pro, anti), columns, height=215
+                columns[f"with_{side}"] = tables.number(f"Also use {side} seeds")
+            tables.show(
+                with_overlaps(self.corpus, self.hashtags.head(controls.MOST_OPTIONS), pro, anti), columns, height=215
             )
             return self.dropped()

@@ -11,9 +11,9 @@ from knownfor.tasks.biaswatch import known_stances, trials
 from knownfor.tasks.biaswatch.dispute import Dispute
 from knownfor.tasks.biaswatch.task import TASK as BIASWATCH
 from knownfor.workspace.stances import stances_on
-from knownfor_dashboard.session import fits
+from knownfor_dashboard.session import selections
 from knownfor_dashboard.session.study import Study
-from knownfor_dashboard.ui import charts, downloads, palette, widgets
+from knownfor_dashboard.ui import charts, controls, downloads, fits, palette, tables, widgets
 from knownfor_dashboard.ui.escaping import chart_text, literal
 
 _VERDICTS = {
@@ -24,19 +24,21 @@ _VERDICTS = {
 _NO_TOPIC = "Imported, without a topic"
 _ACCURACY = {
     "model": "Method",
-    "accuracy": widgets.number("Accuracy", 3, "The share on the right side; an undetermined author counts as half"),
-    "auc": widgets.number("AUC", 3, "The chance that a pro author scores above an anti one"),
-    "three_class_recall": widgets.number("3-class recall", 3, "The mean share found of pro, neutral and anti authors"),
-    "coverage": widgets.number("Coverage", 3, "The share of authors who get a score"),
+    "accuracy": tables.number("Accuracy", 3, "The share on the right side; an undetermined author counts as half"),
+    "auc": tables.number("AUC", 3, "The chance that a pro author scores above an anti one"),
+    "three_class_recall": tables.number("3-class recall", 3, "The mean share found of pro, neutral and anti authors"),
+    "coverage": tables.number("Coverage", 3, "The share of authors who get a score"),
 }
 
 
 def _choose_stances(study: Study, dispute: Dispute) -> pd.Series:
-    topics = sorted(study.stances.topic.unique(), key=lambda topic: not known_stances.facing(dispute, topic))
+    topics = sorted(study.stances().topic.unique(), key=lambda topic: not known_stances.facing(dispute, topic))
     if not topics:
-        return stances_on(study.stances, None)
-    chosen = widgets.choice("Known stances", topics, "stances", format_func=lambda topic: topic or _NO_TOPIC, width=360)
-    return stances_on(study.stances, chosen)
+        return stances_on(study.stances(), None)
+    chosen = controls.choice(
+        "Known stances", topics, selections.KNOWN_STANCES, describe=lambda topic: topic or _NO_TOPIC, width=360
+    )
+    return stances_on(study.stances(), chosen)
 
 
 def show(study: Study, dispute: Dispute) -> None:
@@ -67,8 +69,8 @@ def show(study: Study, dispute: Dispute) -> None:
             "precision_high": "95% to",
             "map": "Mean average precision",
         }
-        columns = {"model": "Approach"} | {name: widgets.number(label, 3) for name, label in figures.items()}
-        widgets.table(table, columns, height="content")
+        columns = {"model": "Approach"} | {name: tables.number(label, 3) for name, label in figures.items()}
+        tables.show(table, columns, height="content")
 
 
 def _polarisation(dispute: Dispute) -> None:
@@ -144,11 +146,15 @@ def _accuracy(study: Study, dispute: Dispute, known: pd.Series) -> None:
     if runs := fits.runs_for(study, trials.model_requests(dispute), "every method", ask_first="Measure every method"):
         entries = {Entry(name): run.request for name, run in runs.items()}
         request = Request.comparing("biaswatch", entries, stances=known.name)
-        saved = study.remember((request, known.to_json()), lambda: study.workspace.fit(request).id)
-        table = study.workspace.result(saved)
+        saved = study.remember((request, known.to_json()), lambda: study.fit(request).id)
+        table = study.result(saved)
     widgets.notes(table.attrs["notes"])
-    group = widgets.switch(
-        "Authors", list(table.authors.unique()), "authors", format_func=str.capitalize, help="Non-anchors used no seed."
+    group = controls.switch(
+        "Authors",
+        list(table.authors.unique()),
+        selections.AUTHOR_GROUP,
+        describe=str.capitalize,
+        help="Non-anchors used no seed.",
     )
     shown = table[table.authors == group]
 
@@ -161,7 +167,7 @@ def _accuracy(study: Study, dispute: Dispute, known: pd.Series) -> None:
             f"{shown.accounts.iloc[0]:,} authors with a known side. Dotted: putting everyone on the larger side."
         )
     with right:
-        widgets.table(shown, _ACCURACY | ({"verdict": "Verdict"} if len(shown) > 1 else {}), height="content")
+        tables.show(shown, _ACCURACY | ({"verdict": "Verdict"} if len(shown) > 1 else {}), height="content")
         if shown.three_class_recall.isna().all():
             st.caption("Three-class recall needs at least two authors who are known to be neutral.")
         downloads.offer("All groups", table, "accuracy")

@@ -1,29 +1,24 @@
 """The views of the Compare page."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from knownfor.core.errors import InputError
-from knownfor.core.request import Request
-from knownfor.core.run import COMPARISON_TABLE, Run
-from knownfor.core.task import AnyTask
+from knownfor.core.run import Run
 from knownfor.core.wording import metric_name
-from knownfor.evaluation.holdout import HoldoutProtocol
 from knownfor.evaluation.leaderboard import Grouping
 from knownfor.evaluation.paired import EVERYONE, conclusion, lead
-from knownfor.running.comparing import fits_of
-from knownfor_dashboard.session import fits
-from knownfor_dashboard.session.study import Study
-from knownfor_dashboard.ui import charts, downloads, palette, widgets
+from knownfor_dashboard.session import selections
+from knownfor_dashboard.ui import charts, controls, downloads, fits, model_form, palette, tables, widgets
 from knownfor_dashboard.ui.escaping import chart_text, literal
+from knownfor_dashboard.views.compare.setup import ComparisonSetup
 
-TASK_NAMES = {"Recommend": "recommend", "Known for": "known-for", "Geo-topic": "geo-topic"}
-_SLICINGS: dict[str, Grouping] = {"History": "history", "Main topic": "topic", "City": "region"}
+_SWEPT_SHARES = (0.3, 0.5, 0.7)
+_GROUPINGS: dict[Grouping, str] = {"history": "History", "topic": "Main topic", "region": "City"}
 _METRIC_MEANINGS = {
     "ndcg": "1 if the first {} hold all that they can of what was hidden, at the top; a lower place counts for less",
     "precision": "The share of the first {} that were among what was hidden",
@@ -31,161 +26,131 @@ _METRIC_MEANINGS = {
 }
 
 
-@dataclass(frozen=True)
-class Bench:
-    """What all the views' fits have in common."""
-
-    study: Study
-    task: AnyTask
-    contest: HoldoutProtocol
-    metric: str
-    seed: int
-    protocol: dict[str, Any]
-    splits: int = 1
-
-    def key(self, name: str) -> str:
-        """For a choice that means nothing in another task."""
-        return f"{self.task.name}.{name}"
-
-    def results(
-        self,
-        models: Sequence[str],
-        sweep: Mapping[str, Sequence[Any]] | None = None,
-        by: Grouping | None = None,
-        tune: int = 0,
-        ask: bool = True,
-    ) -> tuple[pd.DataFrame, Run]:
-        """The view ends here until the fits are done."""
-        if not models:
-            raise InputError("Choose at least one model.")
-        workspace = self.study.workspace
-        request = workspace.comparison(
-            self.task.name, models, self.metric, by, sweep, self.seed, {}, self.splits, tune=tune, **self.protocol
-        )
-        wanted = fits_of(request)
-        label = f"Run the comparison ({len(wanted)} fits)" if ask or self.splits > 1 else ""
-        runs = fits.runs_for(self.study, wanted, "the models", label, partly=True) or {}
-        fitted = {
-            entry: fit for entry, fit in request.fits.items() if all((entry, at) in runs for at in range(self.splits))
-        }
-        if not fitted:
-            st.stop()
-        options = {name: value for name, value in request.options.items() if name != "models"}
-        request = Request.comparing(self.task.name, fitted, **options)
-        run = workspace.saved_run(request) or workspace.fit(request)
-        return self.study.table(run, COMPARISON_TABLE), run
-
-
-def models(bench: Bench) -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        meanings = "\n".join(f"- **{name}**: {preset.summary}" for name, preset in bench.task.models.items())
-        chosen = st.multiselect(
+def models(setup: ComparisonSetup) -> None:
+    task = setup.task
+    with widgets.control_row():
+        chosen = controls.several(
             "Models",
-            list(bench.task.models),
-            bench.contest.default_models,
-            key=bench.key("models"),
-            bind="query-params",
-            help=meanings,
+            list(task.models),
+            selections.MODELS.within(task.name),
+            setup.protocol.default_models,
+            help=model_form.model_meanings(task),
         )
-        hint = "Each model gets this many trials on a validation split of the training data."
-        budget = widgets.choice("Tuning trials", [0, 4, 8, 16], "tune", width=130, help=hint)
-    slicing = st.session_state.get("by") or st.query_params.get("by", "History")
-    table, run = bench.results(chosen, by=_SLICINGS.get(slicing, "history"), tune=budget, ask=budget > 0)
-    _ranking(bench, table, run)
+        hint = "Each model may try this many settings before the test, using only the data that it learns from."
+        trials = controls.choice("Tuning trials", [0, 4, 8, 16], selections.TUNING_TRIALS, width=130, help=hint)
+    groupings = list(_GROUPINGS)
+    by = controls.chosen(selections.GROUPING, groupings, _GROUPINGS.__getitem__) or groupings[0]
+    run = setup.run(chosen, by=by, tune=trials)
+    if run is None:
+        return
+    table = _table_of(setup, run)
+    _ranking(setup, table, run)
 
     with st.container(horizontal=True, vertical_alignment="center"):
-        widgets.heading("For whom does each model work?", "Bold is the group's best, or no real difference from it.")
-        widgets.switch("Group by", list(_SLICINGS), "by", label_visibility="collapsed")
-    _groups(table, bench.metric)
+        explanation = "A figure is bold if it is the group's best, or too close to the best to tell them apart."
+        widgets.heading("For whom does each model work?", explanation)
+        controls.switch(
+            "Group by", groupings, selections.GROUPING, by, _GROUPINGS.__getitem__, label_visibility="collapsed"
+        )
+    _groups(table, setup.metric)
     downloads.offer("All figures", table, "comparison")
     fits.provenance(run)
 
 
-def studies(bench: Bench) -> None:
-    study = bench.contest.experiments[
-        widgets.choice("Study", list(bench.contest.experiments), bench.key("study"), width=320)
-    ]
-    st.caption(f"{study.source}, on your data: {', '.join(study.models)}.")
-    _experiment(replace(bench, metric=study.metric or bench.metric), study.models, study.sweep)
+def experiments(setup: ComparisonSetup) -> None:
+    offered = setup.protocol.experiments
+    name = controls.choice("Study", list(offered), selections.EXPERIMENT.within(setup.task.name), width=320)
+    experiment = offered[name]
+    st.caption(
+        f"This repeats a published experiment ({experiment.source}) on your data, with {', '.join(experiment.models)}."
+    )
+    _experiment(replace(setup, metric=experiment.metric or setup.metric), experiment.models, experiment.sweep)
 
 
-def sweep(bench: Bench) -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        presets = bench.task.models
-        name = widgets.choice("Model", list(presets), bench.key("swept"), index=1, width=180)
-        model = presets[name].model
-        settings = dict.fromkeys([*model.search_space, *type(model).model_fields, "train_share"])
-        setting = widgets.choice("Setting", list(settings), bench.key("setting"), width=220)
-        usual = model.search_space.get(setting) or (
-            [0.3, 0.5, 0.7] if setting == "train_share" else [getattr(model, setting)]
-        )
-        typed = st.text_input(
-            "Values, with commas between",
-            ", ".join(map(str, usual)),
-            key=bench.key(f"{name}.{setting}"),
-            bind="query-params",
-        )
-    _experiment(bench, [name], {setting: [value.strip() for value in typed.split(",") if value.strip()] or usual})
+def sweep(setup: ComparisonSetup) -> None:
+    task = setup.task
+    st.caption("Try one model with several values of a setting, to see how much that setting matters.")
+    with widgets.control_row():
+        names = list(task.models)
+        name = controls.choice("Model", names, selections.SWEPT_MODEL.within(task.name), names[1], width=180)
+        model = task.models[name].model
+        usual_values = {setting: [value] for setting, value in model.model_dump().items()}
+        usual_values |= {"train_share": list(_SWEPT_SHARES)}
+        usual_values |= {setting: list(values) for setting, values in model.search_space.items()}
+        settings = list(dict.fromkeys([*model.search_space, *usual_values]))
+        setting = controls.choice("Setting", settings, selections.SWEPT_SETTING.within(task.name), width=220)
+        usual = usual_values[setting]
+        selection = selections.SWEPT_VALUES.within(task.name, name, setting)
+        typed = controls.text("Values, with commas between", selection, ", ".join(map(str, usual)))
+    values = [value.strip() for value in typed.split(",") if value.strip()]
+    _experiment(setup, [name], {setting: values or usual})
 
 
-def _experiment(bench: Bench, names: Sequence[str], swept: Mapping[str, Sequence[Any]] | None) -> None:
-    table, run = bench.results(names, swept)
+def _table_of(setup: ComparisonSetup, run: Run) -> pd.DataFrame:
+    return setup.study.remember((run.id, "comparison"), run.comparison)
+
+
+def _experiment(setup: ComparisonSetup, names: Sequence[str], swept: Mapping[str, Sequence[Any]] | None) -> None:
+    run = setup.run(names, swept)
+    if run is None:
+        return
+    table = _table_of(setup, run)
     if swept:
-        _lines(table, next(iter(swept)), bench.metric)
-        _table(bench, table)
-        st.caption(literal(_meanings(bench, table.model)))
+        _lines(table, next(iter(swept)), setup.metric)
+        _table(setup, table)
+        st.caption(literal(_meanings(setup, table.model)))
     else:
-        _ranking(bench, table, run)
+        _ranking(setup, table, run)
     downloads.offer("All figures", table, "comparison")
     fits.provenance(run)
 
 
-def _ranking(bench: Bench, table: pd.DataFrame, run: Run) -> None:
+def _ranking(setup: ComparisonSetup, table: pd.DataFrame, run: Run) -> None:
     overall = table[table.group == EVERYONE]
     notes = list(run.record.notes)
-    over = f" over {bench.splits} splits" if bench.splits > 1 else ""
+    over = f" over {setup.splits} splits" if setup.splits > 1 else ""
     widgets.heading(
         conclusion(overall),
-        f"{lead(overall)} {metric_name(bench.metric)} for the same {overall.accounts[0]:,} "
-        f"{bench.contest.judged}{over}, with 95% intervals.",
+        f"{lead(overall)} {metric_name(setup.metric)} for the same {overall.accounts[0]:,} "
+        f"{setup.protocol.judged}{over}, with 95% intervals.",
     )
     left, right = st.columns([2, 3])
     with left:
-        figure = charts.ranking(overall, bench.metric, ".3f").update_xaxes(
-            title=metric_name(bench.metric), rangemode="tozero"
+        figure = charts.ranking(overall, setup.metric, ".3f").update_xaxes(
+            title=metric_name(setup.metric), rangemode="tozero"
         )
         charts.show(figure, "ranking", "Each model's result with its interval", 100 + 32 * len(overall))
     with right:
-        _table(bench, overall)
+        _table(setup, overall)
     if "rmse" in overall:
         notes.append(f"Guessing the mean count everywhere has an RMSE of {overall.rmse_of_constant[0]:.2f}.")
-    st.caption(literal(" ".join([_meanings(bench, overall.model), *notes])))
+    st.caption(literal(" ".join([_meanings(setup, overall.model), *notes])))
 
 
-def _meanings(bench: Bench, names: Iterable[str]) -> str:
-    return " ".join(f"{name}: {bench.task.models[name].summary}." for name in dict.fromkeys(names))
+def _meanings(setup: ComparisonSetup, names: Iterable[str]) -> str:
+    return " ".join(f"{name}: {setup.task.models[name].summary}." for name in dict.fromkeys(names))
 
 
 def _metric_column(metric: str) -> Any:
     name, _, depth = metric_name(metric).partition(" at ")
-    return widgets.number(name, 3, _METRIC_MEANINGS[name.split()[-1].lower()].format(depth))
+    return tables.number(name, 3, _METRIC_MEANINGS[name.split()[-1].lower()].format(depth))
 
 
-def _table(bench: Bench, table: pd.DataFrame) -> None:
+def _table(setup: ComparisonSetup, table: pd.DataFrame) -> None:
     columns = {
         "model": "Model",
         "value": "Value",
-        **{name: _metric_column(name) for name in bench.contest.shown_with(bench.metric)},
-        "split_sd": widgets.number("Split SD", 3, f"How much {metric_name(bench.metric)} varies between splits"),
-        "coverage": widgets.number(
+        **{name: _metric_column(name) for name in setup.protocol.shown_with(setup.metric)},
+        "split_sd": tables.number("Split SD", 3, f"How much {metric_name(setup.metric)} varies between splits"),
+        "coverage": tables.number(
             "Coverage", 3, "The share of the experts, or of the tags, that are in someone's top ten"
         ),
-        "rmse": widgets.number("RMSE", 2, "On the held-out counts, for models that predict counts"),
-        "seconds": widgets.number("Seconds", 1, "To fit and rank one split; a model's first fit also compiles it"),
+        "rmse": tables.number("RMSE", 2, "On the held-out counts, for models that predict counts"),
+        "seconds": tables.number("Seconds", 1, "To fit and rank one split; a model's first fit also compiles it"),
         "verdict": "Verdict",
         "tuned": "Tuned to",
     }
-    widgets.table(table, {name: column for name, column in columns.items() if name in table}, height="content")
+    tables.show(table, {name: column for name, column in columns.items() if name in table}, height="content")
 
 
 def _groups(table: pd.DataFrame, metric: str) -> None:

@@ -2,21 +2,20 @@
 
 import streamlit as st
 
-from knownfor_dashboard.session import study
-from knownfor_dashboard.ui import widgets
+from knownfor_dashboard.session import workspaces
+from knownfor_dashboard.ui import controls, widgets
 from knownfor_dashboard.views.data.corrections import places, topics
 from knownfor_dashboard.views.data.importing import form, history, lists
 
-current = study.current()
+study = workspaces.current()
 st.markdown("Bring lists, accounts, follows and posts. Everything stays on this machine.")
-widgets.counts(current.counts)
-widgets.open_tab(
+widgets.counts(study.info())
+controls.tabs(
     {
         "Import": form.show,
-        "History": history.show,
-        "Lists": lists.show,
-        "Places": lambda: places.show(current),
-        "Topics": lambda: topics.show(current),
+        "History": lambda: history.show(study),
+        "Lists": lambda: lists.show(study),
+        "Places": lambda: places.show(study),
+        "Topics": lambda: topics.show(study),
     },
-    key="view",
 )

@@ -1,93 +1,110 @@
 """What a workspace holds, what stands out in it, and what it supports."""
 
+from collections.abc import Sequence
+
 import numpy as np
+import pandas as pd
 import streamlit as st
 
 from knownfor.core.wording import counted
 from knownfor.insights.overview.readiness import Holdings
-from knownfor_dashboard.session import navigation
+from knownfor_dashboard.session import navigation, selections
+from knownfor_dashboard.session.navigation import Destination
 from knownfor_dashboard.session.study import Study
-from knownfor_dashboard.ui import downloads, palette, widgets
+from knownfor_dashboard.ui import downloads, palette, tables, widgets
 from knownfor_dashboard.ui.escaping import literal
 from knownfor_dashboard.ui.maps import deck
 from knownfor_dashboard.ui.maps.deck import Frame
 from knownfor_dashboard.ui.palette import rgba
 
-_PAGES: dict[str, tuple[str, dict[str, str]]] = {
-    "Atlas": ("atlas", {}),
-    "Recommend": ("recommend", {}),
-    "BiasWatch": ("biaswatch", {}),
-    "Known for": ("profiles", {}),
-    "Geo-topic": ("profiles", {"view": "Where for what"}),
-}
-_READ_AT_ONCE = 300_000
+_MOST_POSTS_READ = 300_000
+"""With more posts than this, looking for a dispute would hold the page up."""
+_LARGEST_CIRCLE = 350
+_ALL_CIRCLES = 4000
+_ONE_ACCOUNT = 20
+"""Each of the three limits a radius squared, in pixels."""
 
 
 def places(study: Study, holdings: Holdings) -> None:
-    widgets.heading("Where the accounts are", "A circle's area is its number of accounts.")
+    widgets.heading("Where the accounts are", "A larger circle stands for more accounts.")
     if not holdings.data.accounts.located.any():
         st.info("No account is placed at a town. Import accounts with a location, or with a latitude and longitude.")
         return
     cells = study.remember("account-places", holdings.places)
-    radius = (1.5 + np.sqrt(cells.accounts / max(cells.accounts.max() / 350, cells.accounts.sum() / 4000, 0.05))).round(
-        1
-    )
-    data = deck.records(cells, title=cells.name, tip=[counted(size, "account") for size in cells.accounts], r=radius)
+    tips = [counted(size, "account") for size in cells.accounts]
+    data = deck.records(cells, title=cells.name, tip=tips, radius=_radii(cells.accounts))
     frame = Frame.around(cells, 760, 370, weights=cells.accounts)
-    layer = deck.dots("accounts", data, rgba(palette.category(0), 0.6), "r")
+    layer = deck.dots("accounts", data, rgba(palette.category(0), 0.6), "radius")
     deck.draw([layer], frame, "accounts", "Map of the located accounts", cells.head(40), label_offset=-20)
 
 
+def _radii(accounts: pd.Series) -> pd.Series:
+    area_each = min(_LARGEST_CIRCLE / accounts.max(), _ALL_CIRCLES / accounts.sum(), _ONE_ACCOUNT)
+    return (1.5 + np.sqrt(accounts * area_each)).round(1)
+
+
 def completeness(holdings: Holdings) -> None:
-    widgets.heading("How complete it is", "Results rest on the filled part.")
-    table = holdings.completeness.assign(share=lambda own: 100 * own["count"] / own.of)
-    share = st.column_config.ProgressColumn(
-        "Share", format="%.0f%%", min_value=0, max_value=100, color=palette.category(0)
-    )
+    widgets.heading("How complete the data is", "An analysis can only use what is filled in.")
+    table = holdings.completeness
     columns = {
         "what": "",
-        "share": share,
-        "count": widgets.number("Count", width=70),
-        "of": widgets.number("Of", width=70),
+        "share": st.column_config.ProgressColumn(
+            "Share", format="%.0f%%", min_value=0, max_value=100, color=palette.category(0)
+        ),
+        "count": tables.number("Count", width=70),
+        "of": tables.number("Of", width=70),
     }
-    widgets.table(table, columns, height="content", row_height=36)
-    downloads.offer("These counts", holdings.completeness, "completeness")
+    tables.show(table.assign(share=100 * table["count"] / table.of), columns, height="content", row_height=36)
+    downloads.offer("These counts", table, "completeness")
 
 
 def findings(study: Study) -> None:
-    from knownfor.insights.overview.findings import (
-        of_lists,  # They import numba, which the map must not wait for.
-        of_posts,  # They import numba, which the map must not wait for.
-    )
+    # This imports numba, which the map must not wait for.
+    from knownfor.insights.overview.findings import of_lists, of_posts
 
     with st.spinner("Looking for what stands out"):
         found = study.remember("list-findings", lambda: list(of_lists(study.dataset("listings"))))
-        if study.counts["posts"] <= _READ_AT_ONCE:
+        if study.info()["posts"] <= _MOST_POSTS_READ:
             found = found + study.remember("post-findings", lambda: list(of_posts(study.dataset("posts", "follows"))))
     if not found:
         return
-    widgets.heading("Worth a click")
+    widgets.heading("What stands out")
     for column, finding in zip(st.columns(len(found), border=True), found, strict=True):
-        page, label, names = {
-            "account": ("account", "Open the account", [navigation.ACCOUNT_IN_URL]),
-            "topic": ("atlas", "Map its experts", ["topic"]),
-            "dispute": ("biaswatch", "Trace it", ["pro", "anti"]),
-        }[finding.about]
         with column.container(gap=None):
             st.caption(finding.title)
             st.markdown(f"**{literal(finding.subject)}**")
             st.caption(literal(finding.basis))
-            navigation.link(page, label, dict(zip(map(study.url_name, names), finding.keys, strict=True)))
+            _link_finding(finding.about, finding.keys)
+
+
+def _link_finding(about: str, keys: Sequence[str]) -> None:
+    if about == "account":
+        widgets.link(navigation.account(keys[0]), "Open the account")
+    elif about == "topic":
+        widgets.link(Destination("atlas", selections.TOPIC.to(keys[0])), "Map its experts")
+    else:
+        pro, anti = keys
+        widgets.link(
+            Destination("biaswatch", selections.PRO_SEEDS.to(pro) | selections.ANTI_SEEDS.to(anti)), "Trace it"
+        )
 
 
 def readiness(study: Study, holdings: Holdings) -> None:
+    # This imports numba too.
+    from knownfor_dashboard.views.runs.reopening import page_of_task
+
     widgets.heading("What this workspace can answer")
-    table = holdings.readiness(study.workspace.tasks().values())
+    tasks = study.tasks().values()
+    task_pages = {task.title: page_of_task(task) for task in tasks}
+    table = holdings.readiness(tasks)
     for column, row in zip(st.columns(len(table), border=True), table.itertuples(), strict=True):
         with column.container(gap="xsmall"):
-            page, selections = _PAGES[row.analysis]
-            navigation.link(page, row.analysis, selections)
+            widgets.link(task_pages.get(row.analysis, Destination("atlas")), row.analysis)
             st.markdown(row.question)
-            st.badge("Ready" if row.ready else "Needs more data", color="green" if row.ready else "orange")
-            gain = f" Better with {row.would_gain_from}." if row.would_gain_from else ""
-            st.caption(literal(f"{row.rests_on}.{gain}" if row.ready else f"Needs {row.needs}."))
+            if row.ready:
+                st.badge("Ready", color="green")
+                gain = f" It would do better with {row.would_gain_from}." if row.would_gain_from else ""
+                st.caption(literal(f"{row.rests_on}.{gain}"))
+            else:
+                st.badge("Needs more data", color="orange")
+                st.caption(literal(f"It needs {row.needs}."))

@@ -2,31 +2,31 @@
 
 import streamlit as st
 
-from knownfor.insights.overview.readiness import Holdings
-from knownfor_dashboard.session import navigation, study
+from knownfor_dashboard.session import workspaces
+from knownfor_dashboard.session.navigation import Destination
 from knownfor_dashboard.ui import widgets
-from knownfor_dashboard.views.overview import contents, workspaces
+from knownfor_dashboard.views.overview import contents, managing
 
-current = study.current()
+study = workspaces.current()
 with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
-    st.markdown("Where accounts are known, what for, which side they take, and whom they should list.")
+    st.markdown("Find out where accounts are known, what for, which side they take, and whom they should list.")
     with st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center", width="content"):
-        navigation.link("data", "Import your own files" if current.is_sample else "Import files")
-        workspaces.manage(current)
+        widgets.link(Destination("data"), "Import your own files" if study.is_sample else "Import files")
+        managing.show(study)
 
-if not current.counts["accounts"]:
+if study.is_empty:
     st.info("This workspace is empty. Import lists, accounts, follows or posts on the Data page.")
     st.stop()
 
-widgets.counts(current.counts)
-holdings = current.remember("holdings", lambda: Holdings.of(current.folder, current.dataset("listings", "follows")))
-picture, figures = st.columns([3, 2])
-with picture:
-    contents.places(current, holdings)
-with figures:
+widgets.counts(study.info())
+holdings = study.remember("holdings", study.holdings)
+left, right = st.columns([3, 2])
+with left:
+    contents.places(study, holdings)
+with right:
     contents.completeness(holdings)
 standing_out = st.container()
-contents.readiness(current, holdings)
-# Last, because it is the only part that may have to wait for a kernel.
+contents.readiness(study, holdings)
+# Filled last, because it is the only part that may have to wait for a kernel to compile.
 with standing_out:
-    contents.findings(current)
+    contents.findings(study)

@@ -5,27 +5,25 @@ import streamlit as st
 
 from knownfor.core.request import Request
 from knownfor.core.run import Run
-from knownfor.core.task import AnyTask
 from knownfor.data.dataset import Dataset
 from knownfor.insights.account.search import best_known
-from knownfor_dashboard.session import fits
+from knownfor_dashboard.session import selections
 from knownfor_dashboard.session.study import Study
-from knownfor_dashboard.ui import charts, palette, widgets
+from knownfor_dashboard.ui import charts, controls, fits, model_form, palette
 
 _TRACES = {"bound": "Evidence lower bound", "log_likelihood": "Log likelihood"}
 
 
 def choose_account(study: Study, data: Dataset) -> int:
-    known = study.remember("known-accounts", lambda: best_known(data)[: widgets.MOST_OPTIONS])
-    labels, key = data.accounts.unique_labels(known), study.url_name("account")
-    labels = widgets.including_wanted(data, labels, key)
-    hint = "Choose one, or type any account's handle or id."
-    return data.accounts.find(widgets.choice("Account", labels, key, accept_new_options=True, help=hint) or labels[0])
+    known = study.remember("known-accounts", lambda: best_known(data)[: controls.MOST_OPTIONS])
+    return controls.account("Account", data.accounts, known, selections.ACCOUNT)
 
 
-def choose_fit(task: AnyTask) -> Request:
-    model = fits.choose_model(task, f"{task.name}.model", width=170)
-    return task.request(model, *fits.choose_settings(task, model, f"{task.name}."))
+def choose_request(study: Study, selected: selections.ModelSelections, model: str | None = None) -> Request:
+    """Without a `model`, the analyst chooses that too."""
+    model = model or model_form.choose_model(selected)
+    settings, seed = model_form.choose_settings(selected, model)
+    return study.request(selected.task.name, model, settings, seed)
 
 
 def footer(study: Study, run: Run) -> None:

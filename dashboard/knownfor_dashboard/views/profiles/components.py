@@ -4,30 +4,31 @@ import streamlit as st
 
 from knownfor.data.dataset import Dataset
 from knownfor.tasks.geo_topic.task import TASK as GEO_TOPIC
-from knownfor_dashboard.session import fits
+from knownfor_dashboard.session import selections
 from knownfor_dashboard.session.study import Study
-from knownfor_dashboard.ui import charts, downloads, palette, widgets
+from knownfor_dashboard.ui import charts, controls, downloads, fits, palette, tables, widgets
 from knownfor_dashboard.ui.maps import deck
 from knownfor_dashboard.ui.maps.deck import Frame
 from knownfor_dashboard.views.profiles import cell_maps, common
+from knownfor_dashboard.views.profiles.reopening import WHERE_MODEL
 
 _MODELS = ["bhuf-2", "bhuf+", "g-bhuf-2", "s-bhuf-2", "bhuf-1", "bnbcp", "bptf", "bhuf+-long"]
 
 
 def show(study: Study, data: Dataset) -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with widgets.control_row():
         slot = st.container()
-        model = widgets.choice("Model", _MODELS, "components.model", width=170)
-        request = study.workspace.request(GEO_TOPIC.name, model, *fits.choose_settings(GEO_TOPIC, model, "geo-topic."))
+        model = controls.choice("Model", _MODELS, selections.COMPONENT_MODEL, width=170)
+        request = common.choose_request(study, WHERE_MODEL, model)
     run = fits.run_for(study, request)
     tags, cells, members = (study.table(run, f"component_{name}") for name in ("tags", "cells", "members"))
     leading = tags[tags.share >= 0.3 * tags.groupby("component").share.transform("max")].groupby("component").head(3)
     names = leading.groupby("component").tag.agg(", ".join) + " · " + cells.groupby("component").name.first()
     with slot:
-        number = widgets.choice(
-            "Component", list(names.index), "component", format_func=lambda at: f"{at}. {names[at]}"
+        number = controls.choice(
+            "Component", list(names.index), selections.COMPONENT, describe=lambda at: f"{at}. {names[at]}"
         )
-    widgets.describe_fit(GEO_TOPIC, run)
+    fits.describe(GEO_TOPIC, run)
     frame = Frame.around(cells, 640, 420, margin=request.settings["grid"], weights=cells.share * cells.listings)
     tags, cells, members = (table[table.component == number] for table in (tags, cells, members))
 
@@ -45,7 +46,7 @@ def show(study: Study, data: Dataset) -> None:
     with right:
         widgets.heading("Members", "Who gets its listings.")
         columns = {"label": "Member", "share": st.column_config.NumberColumn("Share", format="percent")}
-        widgets.table(widgets.with_labels(data, members), columns, height="content")
+        tables.show(tables.with_labels(data, members), columns, height="content")
     with st.container(horizontal=True):
         for name in ("tags", "cells", "members"):
             downloads.offer(f"All components' {name}", study.table(run, f"component_{name}"), f"component-{name}")

@@ -10,33 +10,32 @@ from knownfor.core.wording import counted
 from knownfor.data.dataset import Dataset
 from knownfor.tasks.known_for.regions import leading_tags
 from knownfor.tasks.known_for.task import TASK as KNOWN_FOR
-from knownfor_dashboard.session import fits
+from knownfor_dashboard.session import selections
 from knownfor_dashboard.session.study import Study
-from knownfor_dashboard.ui import charts, downloads, palette, widgets
+from knownfor_dashboard.ui import charts, controls, downloads, fits, palette, tables, widgets
 from knownfor_dashboard.ui.maps import deck, labels
 from knownfor_dashboard.ui.maps.deck import Frame
 from knownfor_dashboard.ui.palette import rgba
 from knownfor_dashboard.views.profiles import common
+from knownfor_dashboard.views.profiles.reopening import TAGS_MODEL
 
 _ORDERS = {"Most distinctive": "excess", "Most expected": "affinity"}
 _LEADERS = 12
 
 
 def _fitted(study: Study, table: str, lacking: str) -> tuple[Run, pd.DataFrame]:
-    run = fits.run_for(
-        study, study.workspace.request(KNOWN_FOR.name, "bcpf", *fits.choose_settings(KNOWN_FOR, "bcpf", "known-for."))
-    )
+    run = fits.run_for(study, common.choose_request(study, TAGS_MODEL, "bcpf"))
     if table not in run.tables or study.table(run, table).empty:
         raise MissingDataError(lacking)
     return run, study.table(run, table)
 
 
 def regions(study: Study) -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with widgets.control_row():
         hint = "Distinctive: more of its accounts have the tag than elsewhere. Expected: the model's rate for it there."
-        order = _ORDERS[widgets.switch("Rank a region's tags by", list(_ORDERS), "order", help=hint)]
+        order = _ORDERS[controls.switch("Rank a region's tags by", list(_ORDERS), selections.REGION_ORDER, help=hint)]
         run, table = _fitted(study, "regions", "This needs tagged accounts with a location. Import accounts' places.")
-    widgets.describe_fit(KNOWN_FOR, run)
+    fits.describe(KNOWN_FOR, run)
     places = leading_tags(table, order)
     left, right = st.columns([3, 2])
     with left:
@@ -60,28 +59,28 @@ def regions(study: Study) -> None:
         widgets.heading(counted(len(places), "region"), "Drawn by k-means, and named by their main city.")
         columns = {
             "name": "Region",
-            "accounts": widgets.number("Tagged", width=60),
+            "accounts": tables.number("Tagged", width=60),
             "tags": "Known for",
         }
-        widgets.table(places, columns, height=500)
+        tables.show(places, columns, height=500)
     downloads.offer("Regions' tags", table, "region-tags")
     common.footer(study, run)
 
 
 def influence(study: Study, data: Dataset) -> None:
-    controls = st.container(horizontal=True, vertical_alignment="bottom")
-    slot = controls.container(horizontal=True, vertical_alignment="bottom", width="content")
-    with controls:
+    row = widgets.control_row()
+    slot = row.container(horizontal=True, vertical_alignment="bottom", width="content")
+    with row:
         run, table = _fitted(study, "influence", "This needs follows among tagged accounts. Import follows.")
     with slot:
-        tags = list(table.tag.value_counts().index[: widgets.MOST_OPTIONS])
-        tag = widgets.choice(
-            "Tag", tags, study.url_name("influence_tag"), index=None, placeholder="All tags", width=260
-        )
+        tags = list(table.tag.value_counts().index[: controls.MOST_OPTIONS])
+        tag = controls.optional_choice("Tag", tags, selections.INFLUENCE_TAG, placeholder="All tags", width=260)
         floors = [least for least in (1, 3, 10, 30, 100) if least <= table.tagged_followers.max()]
-        least = widgets.choice("Tagged followers, at least", floors, "least", index=min(2, len(floors) - 1), width=190)
-    widgets.describe_fit(KNOWN_FOR, run)
-    shown = widgets.with_labels(data, table[(table.tagged_followers >= least) & (tag is None or table.tag == tag)])
+        least = controls.choice(
+            "Tagged followers, at least", floors, selections.MIN_FOLLOWERS, floors[:3][-1], width=190
+        )
+    fits.describe(KNOWN_FOR, run)
+    shown = tables.with_labels(data, table[(table.tagged_followers >= least) & (tag is None or table.tag == tag)])
     if shown.empty:
         st.info("No account with this tag has that many tagged followers.")
         return
@@ -104,10 +103,10 @@ def influence(study: Study, data: Dataset) -> None:
         columns = {
             "label": "Account",
             "tag": "Tag",
-            "influence": widgets.number("Influence", 2),
-            "tagged_followers": widgets.number("Tagged followers"),
-            "followers_with_tag": widgets.number("With this tag"),
+            "influence": tables.number("Influence", 2),
+            "tagged_followers": tables.number("Tagged followers"),
+            "followers_with_tag": tables.number("With this tag"),
         }
-        widgets.table(shown, columns, height=440)
+        tables.show(shown, columns, height=440)
     downloads.offer("These influences", shown.drop(columns="label"), "influence")
     common.footer(study, run)

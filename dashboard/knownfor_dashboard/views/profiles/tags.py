@@ -9,14 +9,15 @@ from knownfor.core.wording import counted
 from knownfor.data.dataset import Dataset
 from knownfor.tasks.known_for import search
 from knownfor.tasks.known_for.task import TASK as KNOWN_FOR
-from knownfor_dashboard.session import fits, navigation
+from knownfor_dashboard.session import navigation, selections
 from knownfor_dashboard.session.study import Study
-from knownfor_dashboard.ui import charts, downloads, palette, widgets
+from knownfor_dashboard.ui import charts, controls, downloads, fits, palette, tables, widgets
 from knownfor_dashboard.ui.escaping import literal
 from knownfor_dashboard.ui.maps import deck
 from knownfor_dashboard.ui.maps.deck import Frame
 from knownfor_dashboard.ui.palette import rgba
 from knownfor_dashboard.views.profiles import common
+from knownfor_dashboard.views.profiles.reopening import TAGS_MODEL
 
 _DEPTH = 3
 _SHOWN_TOPICS = 10
@@ -24,10 +25,10 @@ _MOST_PLACES = 4000
 
 
 def of_account(study: Study, data: Dataset) -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        account, request = common.choose_account(study, data), common.choose_fit(KNOWN_FOR)
+    with widgets.control_row():
+        account, request = common.choose_account(study, data), common.choose_request(study, TAGS_MODEL)
     run = fits.run_for(study, request)
-    widgets.describe_fit(KNOWN_FOR, run)
+    fits.describe(KNOWN_FOR, run)
     own, summary = study.rows_of(data.accounts.ids[account], run, "profiles"), study.table(run, "summary").iloc[0]
     curators = data.listings.curator_counts[account]
     widgets.figures(
@@ -48,7 +49,7 @@ def of_account(study: Study, data: Dataset) -> None:
     with st.container(horizontal=True):
         downloads.offer("This account", own, "known-for")
         downloads.offer_saved("All accounts", run, "profiles", own, "all-known-for")
-        navigation.link_account(data.accounts.ids[account])
+        widgets.link_account(data.accounts.ids[account])
     common.footer(study, run)
 
 
@@ -98,20 +99,20 @@ def _predicted(own: pd.DataFrame) -> None:
 
 
 def find(study: Study, data: Dataset) -> None:
-    controls = st.container(horizontal=True, vertical_alignment="bottom")
-    slot = controls.container(horizontal=True, vertical_alignment="bottom")
-    with controls:
-        request = common.choose_fit(KNOWN_FOR)
+    row = widgets.control_row()
+    slot = row.container(horizontal=True, vertical_alignment="bottom")
+    with row:
+        request = common.choose_request(study, TAGS_MODEL)
     run = fits.run_for(study, request)
     profiles, summary = study.table(run, "profiles"), study.table(run, "summary").iloc[0]
     names = study.remember((run.id, "tags"), lambda: search.tags_by_use(profiles, _DEPTH))
     with slot:
-        tag = widgets.choice("Tag", names[: widgets.MOST_OPTIONS], study.url_name("tag"), width=280)
-        among = widgets.switch("Among", ["On no list yet", "Without this tag", "Everyone"], "among")
-    widgets.describe_fit(KNOWN_FOR, run)
+        tag = controls.choice("Tag", names[: controls.MOST_OPTIONS], selections.TAG, width=280)
+        among = controls.switch("Among", ["On no list yet", "Without this tag", "Everyone"], selections.AMONG)
+    fits.describe(KNOWN_FOR, run)
     found = search.holders(profiles, tag)
     keep = {"On no list yet": found.curators == 0, "Without this tag": ~found.given}.get(among, slice(None))
-    found = widgets.with_labels(data, found[keep]).reset_index(drop=True)
+    found = tables.with_labels(data, found[keep]).reset_index(drop=True)
     found["city"] = data.accounts.cities(data.accounts.positions(found.account_id))
 
     left, right = st.columns([1, 1])
@@ -121,19 +122,16 @@ def find(study: Study, data: Dataset) -> None:
         )
         columns = {
             "label": "Account",
-            "score": widgets.number("Score", 2),
-            "rank": widgets.number("Rank", meaning="The tag's place among the account's predictions"),
+            "score": tables.number("Score", 2),
+            "rank": tables.number("Rank", meaning="The tag's place among the account's predictions"),
             "city": "City",
             "evidence": "Evidence",
         }
 
         def open_account(row: pd.Series) -> None:
-            [st.session_state[study.url_name("account")]] = data.accounts.unique_labels(
-                data.accounts.positions([row.account_id])
-            )
-            st.session_state["view"] = "One account"
+            selections.select(selections.ACCOUNT.to(row.account_id) | selections.TAB.to(navigation.TAGS_TAB))
 
-        widgets.table(found, columns, f"found-{tag}-{among}", open_account, height=440)
+        tables.show(found, columns, f"found-{tag}-{among}", open_account, height=440)
         downloads.offer("These accounts", found.drop(columns="label"), "likely-accounts")
     with right:
         _tag_map(search.tag_accounts(data, profiles, tag, summary.min_curators, _DEPTH), tag)

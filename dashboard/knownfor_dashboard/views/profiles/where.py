@@ -12,14 +12,15 @@ from knownfor.core.wording import counted
 from knownfor.data.dataset import Dataset
 from knownfor.tasks.geo_topic.inspection import Inspection
 from knownfor.tasks.geo_topic.task import TASK as GEO_TOPIC
-from knownfor_dashboard.session import fits
+from knownfor_dashboard.session import selections
 from knownfor_dashboard.session.study import Study
-from knownfor_dashboard.ui import downloads, palette, widgets
+from knownfor_dashboard.ui import controls, downloads, fits, palette, tables, widgets
 from knownfor_dashboard.ui.escaping import literal
 from knownfor_dashboard.ui.maps import deck
 from knownfor_dashboard.ui.maps.deck import Frame
 from knownfor_dashboard.ui.maps.grid import OnClick
 from knownfor_dashboard.views.profiles import cell_maps, common
+from knownfor_dashboard.views.profiles.reopening import WHERE_MODEL
 
 _SMALL_MAPS = 4
 _UNITS = {"listings": "Expected listings", "chance": "Score, from 0 to 1", "score": "Relative score"}
@@ -35,24 +36,24 @@ def inspection_of(study: Study, data: Dataset, run: Run) -> Inspection:
 
 
 def show(study: Study, data: Dataset) -> None:
-    controls = st.container(horizontal=True, vertical_alignment="bottom")
-    with controls:
+    row = widgets.control_row()
+    with row:
         account_id = data.accounts.ids[common.choose_account(study, data)]
         slot = st.container(width=220)
-        request = common.choose_fit(GEO_TOPIC)
+        request = common.choose_request(study, WHERE_MODEL)
     run = fits.run_for(study, request)
     inspection = inspection_of(study, data, run)
     tags = inspection.tags(account_id)
     with slot:
         options = list(tags.tag) or list(data.listings.topic_sizes.index[:1])
-        tag = widgets.choice("Tag", options, study.url_name("place_tag"), accept_new_options=True) or options[0]
-    widgets.describe_fit(GEO_TOPIC, run)
+        tag = controls.typed_choice("Tag", options, selections.PLACE_TAG)
+    fits.describe(GEO_TOPIC, run)
     degrees, cells = request.settings["grid"], _tipped(inspection.map(account_id, tag), inspection.unit)
-    clicked = st.query_params.get(study.url_name("place"), "")
+    clicked = selections.PLACE.get() or ""
     cell = int(clicked) if clicked.isdecimal() and int(clicked) < len(cells) else int(cells.observed.idxmax())
 
     def pick(record: dict[str, Any] | None) -> None:
-        widgets.remember_in_url(study.url_name("place"), record["cell"] if record else None)
+        selections.PLACE.set(record["cell"] if record else None)
 
     _side_by_side(cells, inspection.unit, tag, degrees, cell, pick)
     small_maps(inspection, account_id, [other for other in tags.tag if other != tag], degrees)
@@ -131,12 +132,10 @@ def _unseen(own: pd.DataFrame, unit: str) -> None:
     columns = {
         "tag": "Tag",
         "place": "Place",
-        "score": widgets.number("Expected" if unit == "listings" else "Score", 2),
+        "score": tables.number("Expected" if unit == "listings" else "Score", 2),
     }
-    columns |= (
-        {"score_sd": widgets.number("±", 2, "Posterior standard deviation")} if own.score_sd.notna().any() else {}
-    )
-    widgets.table(own, columns, height=390)
+    columns |= {"score_sd": tables.number("±", 2, "Posterior standard deviation")} if own.score_sd.notna().any() else {}
+    tables.show(own, columns, height=390)
 
 
 def _known_in(data: Dataset, inspection: Inspection, cell: int, predictions: pd.DataFrame) -> None:
@@ -148,7 +147,7 @@ def _known_in(data: Dataset, inspection: Inspection, cell: int, predictions: pd.
     columns = {
         "label": "Member",
         "tag": "For",
-        "observed": widgets.number("Listings"),
-        "predicted": widgets.number("Predicted", 2),
+        "observed": tables.number("Listings"),
+        "predicted": tables.number("Predicted", 2),
     }
-    widgets.table(widgets.with_labels(data, inspection.known_in(cell, predictions)), columns, height=390)
+    tables.show(tables.with_labels(data, inspection.known_in(cell, predictions)), columns, height=390)

@@ -2,20 +2,19 @@
 
 import streamlit as st
 
-from knownfor_dashboard.session import study
-from knownfor_dashboard.ui import widgets
+from knownfor_dashboard.session import navigation, workspaces
+from knownfor_dashboard.ui import controls
 from knownfor_dashboard.views.recommend import evidence, results
 
-current = study.current()
-data = current.dataset("listings", "follows")
+study = workspaces.current()
+data = study.dataset("listings", "follows")
 data.need_listings()
 
 st.markdown("Whom should a curator add to their lists, and why?")
-widgets.open_tab(
+controls.tabs(
     {
-        "For a curator": lambda: results.for_curator(current, data),
-        "Find experts": lambda: results.for_newcomer(current, data),
-        "Does context matter?": lambda: evidence.show(current, data),
+        "For a curator": lambda: results.for_curator(study, data),
+        navigation.FIND_EXPERTS_TAB: lambda: results.for_newcomer(study, data),
+        "Does context matter?": lambda: evidence.show(study, data),
     },
-    key="view",
 )

@@ -10,31 +10,28 @@ from knownfor.geo.cities import cities, find_place
 from knownfor.tasks.recommend import curator as curators
 from knownfor.tasks.recommend.answer import USUAL_DEPTH, find_curator
 from knownfor.tasks.recommend.task import TASK as RECOMMEND
-from knownfor_dashboard.session import fits, navigation
+from knownfor_dashboard.session import selections
 from knownfor_dashboard.session.study import Study
-from knownfor_dashboard.ui import downloads, widgets
+from knownfor_dashboard.ui import controls, downloads, fits, model_form, tables, widgets
 from knownfor_dashboard.ui.escaping import literal, miles
 from knownfor_dashboard.views.recommend import pictures
+from knownfor_dashboard.views.recommend.reopening import MODEL
 
 _DEPTHS = [5, 10, 20, 50]
 _SCORE = "The sum of the parts in the chart. It orders this list, and is not a probability."
 
 
 def for_curator(study: Study, data: Dataset) -> None:
-    busiest = study.remember("curators", lambda: curators.curators_by_activity(data))[: widgets.MOST_OPTIONS]
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        labels, hint = data.accounts.unique_labels(busiest), "Choose one, or type any curator's handle or id."
-        labels = widgets.including_wanted(data, labels, study.url_name("account"))
-        name = widgets.choice("Curator", labels, study.url_name("account"), accept_new_options=True, help=hint)
-        topic = widgets.choose_topic(data.listings, study.url_name("topic"))
-        model = fits.choose_model(RECOMMEND, width=180)
-        k = widgets.choice("Experts", _DEPTHS, "k", index=1, width=90)
-        settings, seed = fits.choose_settings(RECOMMEND, model)
-    account_id = find_curator(data, name or labels[0])
-    run = fits.run_for(
-        study, study.workspace.request("recommend", model, settings, seed, k=max(k, USUAL_DEPTH), topic=topic)
-    )
-    widgets.describe_fit(RECOMMEND, run)
+    busiest = study.remember("curators", lambda: curators.curators_by_activity(data))[: controls.MOST_OPTIONS]
+    with widgets.control_row():
+        position = controls.account("Curator", data.accounts, busiest, selections.ACCOUNT)
+        topic = controls.topic(data.listings)
+        model = model_form.choose_model(MODEL)
+        k = controls.choice("Experts", _DEPTHS, selections.DEPTH, 10, width=90)
+        settings, seed = model_form.choose_settings(MODEL, model)
+    account_id = find_curator(data, data.accounts.ids[position])
+    run = fits.run_for(study, study.request(RECOMMEND.name, model, settings, seed, k=max(k, USUAL_DEPTH), topic=topic))
+    fits.describe(RECOMMEND, run)
 
     own, position = study.rows_of(account_id, run, "recommendations", k), data.accounts.find(account_id)
     curator, members = curators.place(data, np.array([position])), curators.own_members(data, position)
@@ -49,7 +46,7 @@ def for_curator(study: Study, data: Dataset) -> None:
         (
             "In this run",
             f"{len(data.listings.curators):,}",
-            f"curators, with {counted(study.size(run, 'recommendations', k), 'recommendation')}",
+            f"curators, with {counted(study.count_ranks(run, 'recommendations', k), 'recommendation')}",
         ),
     )
     if own.empty:
@@ -59,54 +56,47 @@ def for_curator(study: Study, data: Dataset) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         downloads.offer("This curator", own, "recommendations")
         downloads.offer_saved("All curators", run, "recommendations", own, "all-recommendations", k)
-        navigation.link_account(account_id, "Everything about this curator")
+        widgets.link_account(account_id, "Everything about this curator")
     with st.expander(f"The {counted(len(members), 'member')} whom this curator lists already"):
-        widgets.table(members, {"label": "Member", "city": "City", "lists": "On their lists"})
+        tables.show(members, {"label": "Member", "city": "City", "lists": "On their lists"})
     fits.provenance(run)
 
 
 def for_newcomer(study: Study, data: Dataset) -> None:
     counts, located = data.listings.curator_counts, data.accounts.located.any()
-    known = data.accounts.unique_labels(
-        np.argsort(-counts, kind="stable")[: min(widgets.MOST_OPTIONS, np.count_nonzero(counts))]
-    )
+    known = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
     towns = study.remember(
         "towns", lambda: list(dict.fromkeys([*curators.busiest_cities(data), *cities().label[:1000]]))
     )
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        topic = widgets.choose_topic(data.listings, study.url_name("topic"))
-        near = widgets.choice(
+    with widgets.control_row():
+        topic = controls.topic(data.listings)
+        near = controls.optional_choice(
             "Near",
             towns,
-            "near",
-            index=None,
+            selections.NEAR,
             placeholder="Anywhere",
-            accept_new_options=True,
+            typing=True,
             disabled=not located,
             width=240,
             help="Choose a town, or type any town or a latitude and longitude.",
         )
-        within = widgets.choice("Within, mi", [25, 100, 250, 1000], "within", index=1, width=100, disabled=not near)
-        like = st.multiselect(
-            "Like",
-            known,
-            key=study.url_name("like"),
-            bind="query-params",
-            accept_new_options=True,
-            placeholder="A few example accounts",
+        within = controls.choice(
+            "Within, mi", [25, 100, 250, 1000], selections.WITHIN_MILES, 100, width=100, disabled=not near
         )
-        k = widgets.choice("Experts", _DEPTHS, "voices", index=2, width=90)
+        examples = controls.several_accounts(
+            "Like", data.accounts, known, selections.EXAMPLES, placeholder="A few example accounts"
+        )
+        k = controls.choice("Experts", _DEPTHS, selections.SHORTLIST_DEPTH, 20, width=90)
     place = find_place(near) if near and located else ("", np.nan, np.nan)
-    examples = np.array([data.accounts.find(name) for name in like], int)
     options = {
         "k": k,
         "topic": topic,
         "newcomer": True,
         "near": near if located else None,
         "within": within,
-        "like": like,
+        "like": list(data.accounts.ids[examples]),
     }
-    run = fits.run_for(study, study.workspace.request("recommend", None, {}, 0, **options))
+    run = fits.run_for(study, study.request(RECOMMEND.name, None, {}, 0, **options))
     st.caption(
         literal(
             " ".join(
@@ -140,13 +130,13 @@ def _show(data: Dataset, table: pd.DataFrame, home: pd.DataFrame, members: pd.Da
         "Whom to add, and why", "The reasons are the signals that raised the score most, as told to the curator."
     )
     columns = {
-        "rank": widgets.number("Rank", width=40),
+        "rank": tables.number("Rank", width=40),
         "label": "Expert",
-        "score": widgets.number("Score", 2 if proposed.score.abs().max() > 0.1 else 4, _SCORE, width=50),
+        "score": tables.number("Score", 2 if proposed.score.abs().max() > 0.1 else 4, _SCORE, width=50),
         "reason": st.column_config.TextColumn("Reasons", width=680),
     }
     if proposed.city.notna().any():
         columns["city"] = st.column_config.TextColumn("City", width=150)
     if proposed.miles_apart.notna().any():
-        columns["miles_apart"] = widgets.number("Miles", width=50)
-    widgets.table(proposed, columns, height="content")
+        columns["miles_apart"] = tables.number("Miles", width=50)
+    tables.show(proposed, columns, height="content")

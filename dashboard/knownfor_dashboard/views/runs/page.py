@@ -2,19 +2,18 @@
 
 import streamlit as st
 
-from knownfor_dashboard.session import study
-from knownfor_dashboard.ui import widgets
+from knownfor_dashboard.session import workspaces
+from knownfor_dashboard.ui import controls
 from knownfor_dashboard.views.runs import saved
 from knownfor_dashboard.views.runs.sharing import files, privacy, report
 
-current = study.current()
+study = workspaces.current()
 st.markdown("What was fitted, and with which settings? Reopen it, repeat it, or hand it to someone.")
-widgets.open_tab(
+controls.tabs(
     {
-        "Saved runs": lambda: saved.show(current),
-        "Report": lambda: report.show(current),
-        "Files": lambda: files.show(current),
-        "Privacy": lambda: privacy.show(current),
+        "Saved runs": lambda: saved.show(study),
+        "Report": lambda: report.show(study),
+        "Files": lambda: files.show(study),
+        "Privacy": lambda: privacy.show(study),
     },
-    key="view",
 )

@@ -1,69 +1,48 @@
-"""Which page shows a run, and with which selections."""
+"""Which page shows a task, and with which selections it shows one of the task's runs."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import NamedTuple
 
-from knownfor.core.request import COMPARE, Request
-from knownfor.running.registry import TASKS
-from knownfor_dashboard.session.study import Study
-from knownfor_dashboard.views.compare.results import TASK_NAMES, metric_name
+from knownfor.core.request import Request
+from knownfor.core.task import AnyTask
+from knownfor_dashboard.session.navigation import Destination
+from knownfor_dashboard.session.selections import Values
+from knownfor_dashboard.views.biaswatch import reopening as biaswatch
+from knownfor_dashboard.views.compare import reopening as compare
+from knownfor_dashboard.views.profiles import reopening as profiles
+from knownfor_dashboard.views.recommend import reopening as recommend
 
 
-def page_of(study: Study, request: Request) -> tuple[str, dict[str, Any]] | None:
+class _TaskPage(NamedTuple):
+    task: AnyTask
+    page: Destination
+    showing: Callable[[Request], Destination]
+    comparison_tab: Values | None = None
+    """For a task that compares its models on its own page, and not on the Compare page."""
+
+
+_DECLARED = [
+    _TaskPage(recommend.MODEL.task, recommend.PAGE, recommend.destination),
+    _TaskPage(biaswatch.MODEL.task, biaswatch.PAGE, biaswatch.destination, biaswatch.COMPARISON_TAB),
+    _TaskPage(profiles.TAGS_MODEL.task, profiles.TAGS_PAGE, profiles.tags_destination),
+    _TaskPage(profiles.WHERE_MODEL.task, profiles.WHERE_PAGE, profiles.where_destination),
+]
+_BY_TASK = {entry.task.name: entry for entry in _DECLARED}
+
+
+def page_of_task(task: AnyTask) -> Destination:
+    """A task without a page of its own has its results on the Runs page."""
+    return _BY_TASK[task.name].page if task.name in _BY_TASK else Destination("runs")
+
+
+def page_of(request: Request) -> Destination | None:
     """None for a run that no page shows by itself."""
-    options, own = request.options, study.url_name
-    if request.task == COMPARE:
-        return _comparison(study, request)
-    if request.task == "recommend" and options["newcomer"]:
-        asked = {own("topic"): options["topic"], own("like"): options["like"], "near": options["near"]}
-        return "recommend", _given(
-            asked | {"view": "Find experts", "within": f"{options['within']:g}", "voices": options["k"]}
-        )
-    if request.task == "recommend":
-        return "recommend", _given(
-            _model(request, "") | {own("topic"): options["topic"], "k": options["k"] > 20 and 50}
-        )
-    if request.task == "biaswatch":
-        asked = {own(name): value for name, value in options.items()} | {
-            own("keywords"): ", ".join(options["keywords"])
-        }
-        return "biaswatch", _given(_model(request, "") | asked)
-    if request.task in ("known-for", "geo-topic"):
-        view = "One account" if request.task == "known-for" else "Where for what"
-        return "profiles", _given(_model(request, f"{request.task}.") | {"view": view})
-    return None
-
-
-def _model(request: Request, prefix: str) -> dict[str, Any]:
-    usual = TASKS[request.about].preset(request.model).model.model_dump(mode="json")
-    changed = {
-        f"{prefix}{request.model}.{name}": str(value).lower()
-        for name, value in request.settings.items()
-        if value != usual.get(name)
-    }
-    return {f"{prefix}model": request.model, "seed": request.seed, **changed}
-
-
-def _comparison(study: Study, request: Request) -> tuple[str, dict[str, Any]] | None:
-    task, fits = request.model, request.settings["fits"]
-    first = Request.model_validate(fits[0]["request"])
-    if task == "biaswatch":
-        page = page_of(study, first)
-        return page and (page[0], page[1] | {"view": "Trust"})
-    if any(fit["value"] is not None or len(_model(Request.model_validate(fit["request"]), "")) > 2 for fit in fits):
+    entry = _BY_TASK.get(request.about)
+    if entry is None or request.kind == "test":
         return None
-    return "compare", _given(
-        {
-            "task": next(name for name, own in TASK_NAMES.items() if own == task),
-            f"{task}.models": request.options["models"],
-            f"{task}.metric": metric_name(request.options["metric"]),
-            f"{task}.share": f"{first.options['train_share']:.0%}",
-            study.url_name("topic"): first.options.get("topic"),
-            "tune": first.options["tune"],
-            "splits": request.options.get("splits"),
-            "seed": request.seed,
-        }
-    )
-
-
-def _given(selections: dict[str, Any]) -> dict[str, Any]:
-    return {name: value if isinstance(value, list) else str(value) for name, value in selections.items() if value}
+    if request.kind == "fit":
+        return entry.showing(request)
+    if entry.comparison_tab is None:
+        return compare.destination(entry.task, request)
+    first_fit = next(iter(request.fits.values()))
+    return entry.showing(first_fit).adding(entry.comparison_tab)

@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from knownfor_dashboard.session import fits
 from knownfor_dashboard.session.study import Study
+from knownfor_dashboard.ui import fits
 from knownfor_dashboard.ui.escaping import literal
 
 
 def show(study: Study) -> None:
-    for job, status in study.workspace.unfinished_jobs():
+    for job, status in study.unfinished_jobs():
         if status.state == "running":
             fits.watch(job, str(job.order))
             continue

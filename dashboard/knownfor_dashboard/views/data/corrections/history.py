@@ -21,7 +21,7 @@ def apply(change: Callable[[], object]) -> None:
 
 
 def show(study: Study, *kinds: str) -> None:
-    made = study.remember("corrections", study.workspace.corrections)
+    made = study.until_written("corrections", study.corrections)
     # Only a topic's latest change can be taken back by its name.
     made = made[made.kind.isin(kinds)].drop_duplicates(["kind", "subject"])
     if made.empty:
@@ -34,8 +34,8 @@ def show(study: Study, *kinds: str) -> None:
             st.markdown(literal(f"{subject} → {becomes}"), width="stretch")
             undone = st.button("Undo", key=f"undo-{row.kind}-{row.subject}", type="tertiary", icon=":material/undo:")
         if undone and row.kind == "topic":
-            apply(partial(study.workspace.restore_topics, row.subject))
+            apply(partial(study.restore_topics, row.subject))
         elif undone:
-            apply(partial(study.workspace.restore_place, row.subject, row.kind == "account"))
+            apply(partial(study.restore_place, row.subject, row.kind == "account"))
     if len(made) > _MOST_SHOWN:
         st.caption(f"The latest {_MOST_SHOWN} of {len(made):,}. `knownfor corrections` lists them all.")

@@ -8,8 +8,9 @@ import streamlit as st
 from knownfor.core.errors import MissingDataError
 from knownfor.core.wording import counted
 from knownfor.geo.cities import cities
+from knownfor_dashboard.session import selections
 from knownfor_dashboard.session.study import Study
-from knownfor_dashboard.ui import downloads, widgets
+from knownfor_dashboard.ui import controls, downloads, tables, widgets
 from knownfor_dashboard.ui.escaping import literal
 from knownfor_dashboard.views.data.corrections import history
 
@@ -19,9 +20,9 @@ _MATCHES = {"point": "Point", "town": "Town", "region": "Region: not mapped", "c
 
 def show(study: Study) -> None:
     with st.spinner("Reading the profiles' locations"):
-        sources = study.remember("place sources", study.workspace.place_sources)
-        texts = study.remember("location texts", study.workspace.places, large=True)
-    if texts.empty and not study.counts["located_accounts"]:
+        sources = study.remember("place sources", study.place_sources)
+        texts = study.remember("location texts", study.places, large=True)
+    if texts.empty and not study.info()["located_accounts"]:
         raise MissingDataError(
             "No account has a place yet. Import accounts with a location, or with latitude and longitude, "
             "or posts with coordinates."
@@ -46,7 +47,9 @@ def show(study: Study) -> None:
 def _list(study: Study, texts: pd.DataFrame) -> None:
     widgets.heading("What profiles say", "Doubtful and joke locations stay unplaced. Click a row to correct it.")
     with st.container(horizontal=True, vertical_alignment="center"):
-        which = widgets.switch("Show", ["All", "Placed", "Unplaced"], "texts", label_visibility="collapsed")
+        which = controls.switch(
+            "Show", ["All", "Placed", "Unplaced"], selections.LOCATION_TEXTS, label_visibility="collapsed"
+        )
         search = st.text_input("Search", placeholder="Search", label_visibility="collapsed", key="location-search")
     shown = texts if which == "All" else texts[texts.latitude.notna() == (which == "Placed")]
     if search := search.strip():
@@ -54,12 +57,12 @@ def _list(study: Study, texts: pd.DataFrame) -> None:
         shown = shown[has[0] | has[1]]
     first = shown.head(_MOST_ROWS)
     match = first.precision.map(_MATCHES).fillna("Unplaced").astype("str")
-    widgets.table(
+    tables.show(
         first.assign(match=match.mask(first.corrected, match + " (corrected)")),
         {
             "location": "Text",
-            "accounts": widgets.number("Accounts"),
-            "relying": widgets.number("Relying on it", meaning="Those with no coordinates and no geotagged posts."),
+            "accounts": tables.number("Accounts"),
+            "relying": tables.number("Relying on it", meaning="Those with no coordinates and no geotagged posts."),
             "place": "Taken for",
             "match": "Match",
         },
@@ -91,10 +94,10 @@ def _correct(study: Study, texts: pd.DataFrame) -> None:
         index=None,
         accept_new_options=True,
         placeholder="A town, a region, or latitude, longitude",
-        key=f"corrected-place-{study.fingerprint}",
+        key=f"corrected-place-{study.fingerprint()}",
     )
     with st.container(horizontal=True):
         save = st.button("Save", type="primary", disabled=not (subject and place))
         unplace = st.button("It is nowhere", disabled=not subject)
     if save or unplace:
-        history.apply(partial(study.workspace.correct_place, subject, place if save else None, is_account))
+        history.apply(partial(study.correct_place, subject, place if save else None, is_account))

@@ -9,7 +9,7 @@ from knownfor.core.errors import MissingDataError
 from knownfor.core.wording import counted
 from knownfor.data.dataset import OnlyPostsError
 from knownfor_dashboard.session.study import Study
-from knownfor_dashboard.ui import downloads, widgets
+from knownfor_dashboard.ui import controls, downloads, tables, widgets
 from knownfor_dashboard.views.data.corrections import history
 
 _MOST_ROWS = 5000
@@ -18,7 +18,7 @@ _MOST_ROWS = 5000
 def show(study: Study) -> None:
     _switch(study)
     try:
-        topics = study.remember("topics", study.workspace.topics, large=True)
+        topics = study.remember("topics", study.topics, large=True)
     except OnlyPostsError:
         st.info("The workspace has posts and no lists. With the switch above, their hashtags become its topics.")
         return
@@ -26,7 +26,7 @@ def show(study: Study) -> None:
         history.show(study, "topic")
         raise MissingDataError("No listing has a topic. They come from a list_name or topic column, or from hashtags.")
     # A new key after each correction, so that names which are gone are no longer chosen.
-    chosen_key = f"chosen-topics-{study.fingerprint}"
+    chosen_key = f"chosen-topics-{study.fingerprint()}"
     listing, form = st.columns([13, 7], gap="large")
     with listing:
         _list(study, topics, chosen_key)
@@ -39,18 +39,18 @@ def _switch(study: Study) -> None:
     with st.container(border=True, gap=None):
         wanted = st.toggle(
             "Let reposts and mentions stand in for listings",
-            study.stand_in,
-            key=f"stand-in-{study.fingerprint}",
-            disabled=not (study.counts["posts"] or study.stand_in),
-            on_change=study.set_stand_in,
-            args=(not study.stand_in,),
+            study.stand_in(),
+            key=f"stand-in-{study.fingerprint()}",
+            disabled=not (study.info()["posts"] or study.stand_in()),
+            on_change=study.stand_in,
+            args=(not study.stand_in(),),
         )
         aside = (
-            f" The {counted(study.counts['listings'], 'imported listing')} {'are' if wanted else 'would be'} set aside."
+            f" The {counted(study.info()['listings'], 'imported listing')} {'are' if wanted else 'would be'} set aside."
         )
         st.caption(
             "For data without lists: an author lists whom they repost or mention, and the post's hashtags are the "
-            f"topics. That shows attention, which is not always approval.{aside if study.counts['listings'] else ''}"
+            f"topics. That shows attention, which is not always approval.{aside if study.info()['listings'] else ''}"
         )
 
 
@@ -61,10 +61,10 @@ def _list(study: Study, topics: pd.DataFrame, chosen_key: str) -> None:
     widgets.heading("Topics", "Click rows to choose them.")
     search = st.text_input("Search", placeholder="Search", label_visibility="collapsed", key="topic-search").strip()
     shown = topics[topics.topic.str.contains(search, case=False, regex=False)]
-    counts = {name: widgets.number(name.capitalize()) for name in ("listings", "curators", "members")}
-    widgets.table(
+    counts = {name: tables.number(name.capitalize()) for name in ("listings", "curators", "members")}
+    tables.show(
         shown.head(_MOST_ROWS),
-        {"topic": "Topic"} | counts | {"wordings": "From hashtags" if study.stand_in else "From lists such as"},
+        {"topic": "Topic"} | counts | {"wordings": "From hashtags" if study.stand_in() else "From lists such as"},
         key="topic-rows",
         on_pick=pick,
         height=460 if len(shown) > 12 else "content",
@@ -78,12 +78,12 @@ def _list(study: Study, topics: pd.DataFrame, chosen_key: str) -> None:
 def _correct(study: Study, topics: pd.DataFrame, chosen_key: str) -> None:
     widgets.heading("Merge, rename or hide")
     chosen = st.multiselect(
-        "Topics", topics.topic[: widgets.MOST_OPTIONS].tolist(), key=chosen_key, accept_new_options=True
+        "Topics", topics.topic[: controls.MOST_OPTIONS].tolist(), key=chosen_key, accept_new_options=True
     )
     several = len(chosen) > 1
     name = st.text_input(
         "New name",
-        key=f"topic-name-{study.fingerprint}",
+        key=f"topic-name-{study.fingerprint()}",
         placeholder=chosen[0] if several else "",
         help="The name of another topic merges them with that one.",
     ).strip()
@@ -91,6 +91,6 @@ def _correct(study: Study, topics: pd.DataFrame, chosen_key: str) -> None:
         rename = st.button("Merge" if several else "Rename", type="primary", disabled=not chosen)
         hide = st.button("Hide", disabled=not chosen, help="Their listings still count, without these topics.")
     if rename:
-        history.apply(partial(study.workspace.rename_topics, chosen, name or (chosen[0] if several else "")))
+        history.apply(partial(study.rename_topics, chosen, name or (chosen[0] if several else "")))
     elif hide:
-        history.apply(partial(study.workspace.hide_topics, chosen))
+        history.apply(partial(study.hide_topics, chosen))

@@ -5,9 +5,8 @@ from typing import Any, cast
 import pandas as pd
 import streamlit as st
 
-from knownfor.ingest.mapping.matching import usual_layouts
-from knownfor.ingest.preview import Preview
-from knownfor.ingest.questions import Answer
+from knownfor.api.types import Answer, Preview
+from knownfor_dashboard.session import workspaces
 
 _ACCOUNT = "Its id, @handle or address"
 _CHOICES = {
@@ -63,7 +62,7 @@ def ask(subject: str, key: str, several: bool) -> Answer:
 
 def map_columns(file: Preview, key: str) -> Answer:
     """Empty until the analyst changes something."""
-    header, layouts = [name for name in dict.fromkeys(file.header) if name], usual_layouts()
+    header, layouts = [name for name in dict.fromkeys(file.header) if name], workspaces.current().table_layouts()
     cells = pd.DataFrame(
         [dict(zip(file.header, row, strict=False)) for row in file.cells], columns=header[:_MOST_COLUMNS]
     )

@@ -7,8 +7,7 @@ from pathlib import PurePath
 import pandas as pd
 import streamlit as st
 
-from knownfor.ingest.preview import Preview
-from knownfor.ingest.questions import Answer
+from knownfor.api.types import Answer, Preview
 from knownfor_dashboard.ui.escaping import literal
 from knownfor_dashboard.views.data.importing.answers import ask, map_columns
 

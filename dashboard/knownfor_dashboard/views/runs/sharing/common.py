@@ -2,19 +2,21 @@
 
 import streamlit as st
 
+from knownfor_dashboard.session import selections
 from knownfor_dashboard.session.study import Study
-from knownfor_dashboard.ui import widgets
+from knownfor_dashboard.ui import controls, widgets
 
+USUAL_GRID = 1.0
 _GRIDS = (0.25, 0.5, 1.0, 2.0, 5.0)
 
 
 def pseudonym_switch(study: Study) -> bool:
     """The workspace's lasting switch. Its state is part of the key, as a command or another tab may change it."""
-    on = study.workspace.pseudonyms()
+    on = study.pseudonyms()
 
     def flip() -> None:
         with widgets.explaining_errors():
-            study.workspace.pseudonyms(not on)
+            study.pseudonyms(not on)
 
     st.toggle(
         "Use pseudonyms",
@@ -28,9 +30,9 @@ def pseudonym_switch(study: Study) -> bool:
 
 def atlas_choices(study: Study) -> tuple[str | None, float]:
     """A topic and a grid. Pseudonyms allow no cell below 1°."""
-    topic = widgets.choose_topic(study.dataset("listings").listings, study.url_name("topic"))
-    grids = [grid for grid in _GRIDS if grid >= 1 or not study.workspace.pseudonyms()]
-    grid = widgets.choice("Cell size", grids, "cells", index=grids.index(1), format_func="{:g}°".format, width=110)
+    topic = controls.topic(study.dataset("listings").listings)
+    grids = [grid for grid in _GRIDS if grid >= 1 or not study.pseudonyms()]
+    grid = controls.choice("Cell size", grids, selections.EXPORT_GRID, USUAL_GRID, "{:g}°".format, width=110)
     return topic, grid
 
 

@@ -32,7 +32,7 @@ def show(study: Study) -> None:
         pseudonym_switch(study)
         st.markdown(_PSEUDONYMS)
         if pseudonym := st.text_input("Who has this pseudonym?", placeholder="p-…", width=300).strip():
-            st.text(study.remember(("identify", pseudonym), lambda: study.workspace.identify(pseudonym)))
+            st.text(study.remember(("identify", pseudonym), lambda: study.identify(pseudonym)))
     with right, widgets.explaining_errors():
         widgets.heading("Erase an account", "For someone who asks to be removed. It cannot be undone.")
         st.markdown(_ERASING)
@@ -43,15 +43,15 @@ def _erase(study: Study) -> None:
     if erased := st.session_state.pop("erased", None):
         st.success(literal(f"Erased {erased}."))
     # The field is a new one after each erasure, so that it starts empty.
-    name = st.text_input("Id or handle", key=f"erase-{study.name}-{study.fingerprint}", width=300).strip()
+    name = st.text_input("Id or handle", key=f"erase-{study.name}-{study.fingerprint()}", width=300).strip()
     if not name:
         return
     with st.spinner("Finding the account"):
-        planned = study.remember(("erase", name), lambda: study.workspace.erase(name, preview=True))
+        planned = study.remember(("erase", name), lambda: study.erase(name, preview=True))
     st.warning(literal(f"This erases {planned}."))
     sure = st.checkbox("I understand that this cannot be undone", key=f"sure-{study.name}-{planned.account_id}")
     if st.button("Erase for good", type="primary", icon=":material/delete_forever:", disabled=not sure):
         with st.spinner(f"Rewriting the data and {counted(planned.counts['saved run'], 'saved run')}"):
-            st.session_state["erased"] = str(study.workspace.erase(planned.account_id))
+            st.session_state["erased"] = str(study.erase(planned.account_id))
         st.cache_resource.clear()  # The server's memory holds the old data too.
         st.rerun()

@@ -1,46 +1,60 @@
 """Choosing what goes into the report, and seeing it."""
 
-from functools import partial
-
 import streamlit as st
 
-from knownfor.core.request import COMPARE
-from knownfor.core.run import Run
-from knownfor.output.report.document import ATLAS, USUAL_TITLE, usual_runs
+from knownfor.core.wording import short
+from knownfor.output.report.document import ATLAS, USUAL_TITLE
+from knownfor_dashboard.session import selections
 from knownfor_dashboard.session.study import Study
-from knownfor_dashboard.views.runs.sharing.common import atlas_choices, has_atlas, pseudonym_switch
+from knownfor_dashboard.ui import controls, downloads
+from knownfor_dashboard.views.runs import names
+from knownfor_dashboard.views.runs.sharing.common import USUAL_GRID, atlas_choices, has_atlas, pseudonym_switch
+
+_ID_ENDING = 4
+"""So many characters of a run's id keep two like runs apart."""
+_LONGEST_QUESTION = 70
 
 
 def show(study: Study) -> None:
-    runs = [run for run in study.workspace.saved_runs() if not run.request.task.startswith("test-")]
-    names = {ATLAS: "Atlas"} if has_atlas(study) else {}
-    usual = [*names, *(run.id for run in usual_runs(study.workspace))]
-    names |= {run.id: _name(run, study.fingerprint) for run in runs}
-    if not names:
+    atlas = {ATLAS: "Atlas"} if has_atlas(study) else {}
+    labels = atlas | _run_labels(study)
+    if not labels:
         st.info("There is nothing to report yet. Run an analysis on one of the other pages, and it appears here.")
         return
 
-    chosen = st.multiselect("Results", list(names), usual, names.__getitem__, key=study.url_name("results"), wrap=True)
-    controls, preview = st.columns([1, 2.6], gap="large")
-    with controls:
-        title = st.text_input("Title", placeholder=USUAL_TITLE, key="title", bind="query-params")
+    usual = [*atlas, *(run.id for run in study.current_runs())]
+    chosen = controls.several(
+        "Results", list(labels), selections.REPORT_RESULTS, usual, format_func=labels.__getitem__, wrap=True
+    )
+    left, preview = st.columns([1, 2.6], gap="large")
+    with left:
+        title = controls.text("Title", selections.REPORT_TITLE, placeholder=USUAL_TITLE)
         with st.container(horizontal=True):
-            topic, grid = atlas_choices(study) if ATLAS in chosen else (None, 1.0)
-        disguised, download = pseudonym_switch(study), st.empty()
-        st.caption("One HTML file with figures, maps, tables and methods. It opens offline, and prints to PDF.")
+            topic, grid = atlas_choices(study) if ATLAS in chosen else (None, USUAL_GRID)
+        pseudonyms = pseudonym_switch(study)
+        button_slot = st.empty()
+        st.caption("The report is one HTML file with figures, maps, tables and methods. It opens offline.")
     if not chosen:
         preview.info("Choose at least one result.")
         return
-    build = partial(study.workspace.report, None, chosen, topic=topic, grid=grid, title=title)
+
+    workspace = study.uncached()
+
+    def build(pseudonyms: bool) -> str:
+        return workspace.report(None, chosen, topic=topic, grid=grid, title=title, pseudonyms=pseudonyms)
+
     with preview.container(border=True):
-        key = ("report", chosen, topic, grid, title, disguised)
-        page = study.remember(key, lambda: build(pseudonyms=disguised), large=True)
+        page = study.remember(("report", chosen, topic, grid, title, pseudonyms), lambda: build(pseudonyms), large=True)
         st.iframe(page, height=780, alt="The report")
-    download.download_button(
+
+    def download() -> str:
+        switched_on_since = workspace.pseudonyms() and not pseudonyms  # By a command, or in another tab.
+        return build(True) if switched_on_since else page
+
+    button_slot.download_button(
         "Download the report",
-        # The switch may have been turned on since, by a command or in another tab.
-        lambda: build() if study.workspace.pseudonyms() and not disguised else page,
-        f"knownfor-report{'-pseudonyms' * disguised}.html",
+        download,
+        downloads.file_name("knownfor-report", ".html", pseudonyms),
         "text/html",
         on_click="ignore",
         type="primary",
@@ -48,14 +62,16 @@ def show(study: Study) -> None:
     )
 
 
-def _name(run: Run, fingerprint: str) -> str:
-    request, older = run.request, run.record.fingerprint != fingerprint
-    what = (
-        f"Comparison: {request.model}"
-        if request.task == COMPARE
-        else f"{request.task.capitalize().replace('Biaswatch', 'BiasWatch')}: {request.model}"
-    )
-    asked = [request.options.get(name) for name in ("topic", "near", "pro", "anti")]
-    words = [value if isinstance(value, str) else f"#{value[0]}" for value in asked if value]
-    # The id's ending keeps two like runs apart.
-    return ", ".join([what, *words, *["older data"] * older]) + f" ({run.id[-4:]})"
+def _run_labels(study: Study) -> dict[str, str]:
+    requests = {run.id: run.request for run in study.saved_runs() if run.request.kind != "test"}
+    labels = {}
+    for row in study.runs().itertuples():
+        if row.run not in requests:
+            continue
+        parts = [names.title(study, requests[row.run])]
+        if row.options and requests[row.run].kind == "fit":
+            parts.append(short(row.options, _LONGEST_QUESTION))
+        if row.data == "older":
+            parts.append("older data")
+        labels[row.run] = f"{', '.join(parts)} ({row.run[-_ID_ENDING:]})"
+    return labels

@@ -7,23 +7,22 @@ import streamlit as st
 
 from knownfor.insights.locality import by_topic as comparison
 from knownfor.insights.locality.atlas import THIN_BELOW, Atlas
+from knownfor_dashboard.session import selections
 from knownfor_dashboard.session.study import Study
-from knownfor_dashboard.ui import charts, downloads, palette, widgets
+from knownfor_dashboard.ui import charts, controls, downloads, palette, tables, widgets
 from knownfor_dashboard.ui.escaping import chart_text
 
 _USUAL, _MOST = 6, 8
 
 
 def show(study: Study, atlas: Atlas) -> None:
-    all_topics = list(atlas.data.listings.topic_sizes.index[: widgets.MOST_OPTIONS])
-    all_cities = list(atlas.cities.city[: widgets.MOST_OPTIONS])
+    all_topics = list(atlas.data.listings.topic_sizes.index[: controls.MOST_OPTIONS])
+    all_cities = list(atlas.cities.city[: controls.MOST_OPTIONS])
     left, right = st.columns(2)
-    topics = left.multiselect(
-        "Topics", all_topics, all_topics[:_USUAL], key="topics", bind="query-params", max_selections=_MOST
-    )
-    cities = right.multiselect(
-        "Cities", all_cities, all_cities[:_USUAL], key="cities", bind="query-params", max_selections=_MOST
-    )
+    with left:
+        topics = controls.several("Topics", all_topics, selections.TOPICS, all_topics[:_USUAL], most=_MOST)
+    with right:
+        cities = controls.several("Cities", all_cities, selections.CITIES, all_cities[:_USUAL], most=_MOST)
     experts = study.remember(
         ("by topic", topics, atlas.degrees, atlas.min_curators, atlas.located_only),
         lambda: comparison.experts_by_topic(atlas, topics),
@@ -40,12 +39,12 @@ def show(study: Study, atlas: Atlas) -> None:
         )
         columns = {
             "topic": "Topic",
-            "experts": widgets.number("Experts"),
-            "median_curators": widgets.number("Curators each", meaning="Of the median expert"),
-            "entropy": widgets.number("Entropy", 2, "The mean, in nats"),
-            "spread_miles": widgets.number("Spread, mi", 1, meaning="The median"),
+            "experts": tables.number("Experts"),
+            "median_curators": tables.number("Curators each", meaning="Of the median expert"),
+            "entropy": tables.number("Entropy", 2, "The mean, in nats"),
+            "spread_miles": tables.number("Spread, mi", 1, meaning="The median"),
         }
-        widgets.table(by_topic, columns, height="content")
+        tables.show(by_topic, columns, height="content")
         downloads.offer("This table", by_topic, "topics")
 
     left, right = st.columns(2)
