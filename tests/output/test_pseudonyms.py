@@ -4,10 +4,12 @@ import networkx as nx
 import pandas as pd
 import pytest
 
-from builders import listings
+from builders import listings, posts
 from knownfor import Workspace
 from knownfor.core.errors import InputError
 from knownfor.output.export.named import EXPORTS
+from knownfor.output.export.options import shown_options
+from knownfor.output.export.pseudonyms import Pseudonyms
 from knownfor.workspace.runs import list_runs
 
 ID_LESS = {"handle", "expert_handle", "similar_to", "writes_like", "miles_apart"}
@@ -95,3 +97,56 @@ def test_the_switch_reaches_every_command_and_a_flag_overrules_it(study, command
         assert not named_in((tmp_path / "a.csv").read_text(encoding="utf-8"))
     assert "Taste alone" in output("models")
     assert named_in(output("export", "accounts", "--no-pseudonyms"))
+
+
+@pytest.fixture(scope="module")
+def fans(tmp_path_factory):
+    """Lists that are named after people, and accounts that are named after subjects."""
+    people = [
+        ("501", "Mira_Kovalik", "🐟mira kovalik"),
+        ("502", "aw84", "Anna Winter"),
+        ("503", "FoodNetwork", "Comida y Food"),
+        ("504", "yt", "山田太郎"),
+        ("505", "oscarlindqvist.bsky.social", "Östen Baker #vivaleon"),
+    ]
+    named = [("501", "Mira Kovalik fans"), ("501", "MiraKovalik"), ("502", "Anna Winter fans"), ("503", "food")]
+    rows = [(f"c{at}", *pair) for at in range(6) for pair in [*named, ("600", "comida")]]
+    workspace = Workspace(tmp_path_factory.mktemp("fans"))
+    workspace.import_data(
+        pd.DataFrame(people, columns=["account_id", "handle", "name"]),
+        pd.DataFrame(rows, columns=["curator_id", "member_id", "list_name"]),
+        posts(*((f"c{at}", "#MiraKovalik" if at % 2 else "#NoKovalik") for at in range(6))),
+    )
+    return workspace
+
+
+def test_no_spelling_or_part_of_a_name_leaves_and_ordinary_words_stay(fans):
+    spellings = """kovalik Kovalík mira mirakovalik mira_kovalik KovalikMira teamkovalik teamkovalikfans kovalik2020
+        kovaliks winter annawinter voteannawinter osten baker oscarlindqvist 山田 山田太郎ファン"""
+    names = spellings.split()
+    words = ["food", "fans", "network", "comida", "admiral", "bakery", "vivaleon", "social", "東京"]
+    shown = fans.export(pd.DataFrame({"hashtag": names + words}), pseudonyms=True).hashtag
+    assert list(shown[~shown.str.startswith("w-")]) == words
+
+
+def test_names_leave_neither_as_a_node_s_tag_nor_in_the_report(fans):
+    fans.known_for(model="popularity", settings={"min_curators": 1, "min_accounts": 1})
+    fans.biaswatch("MiraKovalik", "NoKovalik", model="uop")
+    for pseudonyms in (False, True):
+        network = fans.prepare_export("list-network", pseudonyms=pseudonyms).content(".gexf").decode()
+        for content in (
+            network,
+            fans.report(pseudonyms=pseudonyms),
+            fans.export(fans.topics(), pseudonyms=pseudonyms).to_csv(),
+        ):
+            assert ("kovalik" in content.lower()) != pseudonyms
+
+
+def test_options_are_shown_by_what_they_hold(fans):
+    request = fans.tasks()["recommend"].request(topic="kovalik", newcomer=True, near="30.2, -97.7", like="aw84")
+    assert shown_options(request, None)["like"] == "aw84"
+    shown = shown_options(request, Pseudonyms(fans.folder))
+    assert (shown["k"], shown["near"], shown["like"]) == ("20", "a chosen place", "1 account")
+    assert shown["topic"].startswith("w-")
+    undeclared = request.model_copy(update={"task": "compare", "options": {"added_later": "aw84"}})
+    assert shown_options(undeclared, Pseudonyms(fans.folder)) == {}

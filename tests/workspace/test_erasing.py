@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 from pathlib import Path
@@ -9,6 +10,7 @@ from builders import follows, listings, places, query
 from knownfor import Workspace
 from knownfor.core.errors import InputError, WorkspaceError
 from knownfor.workspace import privacy
+from knownfor.workspace.columns import STORED
 from knownfor.workspace.erasing import results, rows
 from knownfor.workspace.erasing.mentions import Mentions
 from knownfor.workspace.runs import list_runs
@@ -24,7 +26,7 @@ def holding(study, *texts):
         if path.suffix == ".parquet":
             content += pd.read_parquet(path).to_csv()
         if path.suffix == ".duckdb":
-            content += repr([query(study, f"FROM {table}") for table in rows.GOES])
+            content += repr([query(study, f"FROM {table}") for table in rows.ERASED_ROWS])
         found |= {path.name for text in texts if text.lower() in content.lower()}
     return found
 
@@ -102,7 +104,7 @@ def test_the_workspace_goes_on_working(village):
 
 def test_every_table_has_a_rule(village):
     tables = query(village, "SELECT table_name FROM duckdb_tables() WHERE database_name = 'workspace'")
-    assert {name for (name,) in tables} == set(rows.GOES)
+    assert {name for (name,) in tables} == set(rows.ERASED_ROWS)
 
 
 def test_saved_runs_lose_its_rows_and_its_name_in_reasons_and_options(study):
@@ -127,8 +129,10 @@ def test_after_a_failure_at_any_rename_the_data_is_whole_and_erasing_again_finis
     counts, renames, replace = village.info(), [], Path.replace
 
     def rename(source, target):
-        renames.extend([target] * (Path(target).name != "last-erasure"))
-        if len(renames) == failing:
+        is_counted = Path(target).name != "last-erasure" and "cache" not in Path(target).parts
+        if is_counted:
+            renames.append(target)
+        if is_counted and len(renames) == failing:
             raise OSError(28, "No space left on device", os.fspath(target))
         return replace(source, target)
 
@@ -198,3 +202,68 @@ def test_a_region_of_the_account_alone_goes_with_it(workspace):
     assert sorted(workspace.result(run, "regions").latitude.round()) == [30, 64]
     workspace.erase("x")
     assert list(workspace.result(run, "regions").latitude.round()) == [30]
+
+
+def test_every_stored_column_of_text_is_declared(village):
+    columns = query(
+        village,
+        """SELECT table_name || '.' || column_name FROM duckdb_columns() SEMI JOIN duckdb_tables() USING (table_oid)
+           WHERE database_name = 'workspace' AND data_type = 'VARCHAR'""",
+    )
+    assert len(columns) > 20
+    assert [name for (name,) in columns if name not in STORED] == []
+
+
+def named_lists(*rows):
+    return pd.DataFrame(rows, columns=["curator_id", "member_id", "list_name"])
+
+
+def test_its_name_leaves_lists_topics_tags_and_receipts(workspace, write):
+    names = ["MiraWinter", "Mira Winter fans", "Kovalik Club", "food"]
+    named_lists(*((curator, member, name) for curator in "ab" for member in ("501", "502") for name in names)).to_csv(
+        write("Mira-Winter lists.csv", ""), index=False
+    )
+    profile = pd.DataFrame({"account_id": ["501"], "handle": ["MiraWinter"], "name": ["🐟 M. Kovalík"]})
+    workspace.import_data(write("x", "").with_name("Mira-Winter lists.csv"), profile)
+    workspace.import_data(listings(("c", "502", "mirawinter")))
+    workspace.rename_topics("winter", "Winter")
+    run = workspace.known_for(model="popularity", settings={"min_curators": 1, "min_accounts": 1}).attrs["run"]
+    assert {"knownfor.duckdb", "profiles.parquet"} <= holding(workspace, "winter")
+
+    assert workspace.erase("501").counts["mention"] == 6
+    assert holding(workspace, "mira", "winter", "kovalik") == set()
+    assert {"food", "fans", "club"} <= set(workspace.topics().topic) & set(workspace.result(run).tag)
+
+
+def test_a_name_that_is_also_a_subject_stays_in_lists(workspace):
+    profiles = pd.DataFrame({"account_id": ["x", "y"], "handle": ["food", "DataViz"], "name": ["Austin Eats", None]})
+    about_others = [(f"c{at}", "z", name) for at in range(1, 6) for name in ("DataViz", "Austin")]
+    workspace.import_data(
+        profiles, named_lists(("c0", "x", "food"), ("c0", "z", "food"), ("c0", "y", "DataViz"), *about_others)
+    )
+    workspace.erase("x")
+    workspace.erase("y")
+    assert set(workspace.lists().list_name) == {"food", "DataViz", "Austin"}
+
+
+def test_undeclared_columns_and_options_are_searched_for_everything(village):
+    run = village.run(village.recommend(model="popularity").attrs["run"])
+    table = {
+        "who": [ID, "b", "c", "c", "c"],
+        "number": [1, 2, int(ID), 4, 5],
+        "alike": ["", HANDLE.title(), "", "Quiet Otter fans", "@bea"],
+    }
+    pd.DataFrame(table).to_parquet(run.folder / "added_later.parquet")
+    record = json.loads((run.folder / "run.json").read_bytes())
+    record["request"]["options"]["added_later"] = [HANDLE, "bea"]
+    (run.folder / "run.json").write_text(json.dumps(record), encoding="utf-8")
+    village.erase(ID)
+    assert list(run.table("added_later").alike) == ["[erased]", "[erased] fans", "@bea"]
+    assert village.run(run.id).request.options["added_later"] == ["[erased]", "bea"]
+    assert len(village.runs()) == 1
+
+
+def test_a_table_of_posts_by_position_goes_whole(study):
+    [run] = [run for run in list_runs(study.folder) if "post_leans" in run.tables]
+    study.erase(run.table("scores").account_id[0])
+    assert run.tables == ["scores", "themes"]

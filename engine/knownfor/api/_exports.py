@@ -64,13 +64,17 @@ def prepare_export(
     scores: Sequence[str] | None = None,
     pseudonyms: bool | None = None,
 ) -> Export:
-    """Takes what `export` takes but for the path, and gives an object whose `content(".csv")` is the file's bytes."""
+    """Prepares an export without writing it. The arguments are those of `export`.
+
+    Returns:
+        An object with the `table`, whose `content(".csv")` gives the bytes of a file with that ending.
+    """
     from knownfor.output.export.content import Export
     from knownfor.output.export.named import named_export
 
     prepared = named_export(self, what, table, topic, grid, scores) if isinstance(what, str) else Export(what)
-    disguise = _pseudonyms_if(self, pseudonyms)
-    return prepared.under(disguise) if disguise else prepared
+    in_use = _pseudonyms_if(self, pseudonyms)
+    return prepared.under(in_use) if in_use else prepared
 
 
 def report(
@@ -140,10 +144,14 @@ def erase(self: Workspace, account: str, preview: bool = False) -> Erasure:
     Returns:
         Who was erased, with the `counts` of what went with them. `str` gives that as a phrase.
     """
-    from knownfor.tasks.recommend.reasons import reasons
-    from knownfor.workspace.erasing import erase
+    from knownfor.output.columns import all_columns
+    from knownfor.workspace import erasing
 
-    return erase(self.folder, str(account), preview, self.progress, lambda: cancel_jobs(self.folder), reasons)
+    columns = all_columns()
+    erasure = erasing.plan_erasure(self.folder, str(account), columns, self.progress)
+    if not preview:
+        erasing.erase(self.folder, erasure.account_id, columns, self.progress, lambda: cancel_jobs(self.folder))
+    return erasure
 
 
 def delete(self: Workspace) -> None:
@@ -153,7 +161,9 @@ def delete(self: Workspace) -> None:
 
 
 def _pseudonyms_if(study: Workspace, wanted: bool | None) -> Pseudonyms | None:
+    """`wanted` overrules the workspace's switch, unless it is None."""
+    if not (study.pseudonyms() if wanted is None else wanted):
+        return None
     from knownfor.output.export.pseudonyms import Pseudonyms
 
-    use = study.pseudonyms() if wanted is None else wanted
-    return Pseudonyms(study.folder) if use else None
+    return Pseudonyms(study.folder)

@@ -1,6 +1,6 @@
 """What the tables hold that describe a workspace's own data."""
 
-from knownfor.core.columns import FREE_TEXT, MEASURE, OTHER_ID, TERM, TIME, Columns
+from knownfor.core.columns import ACCOUNT_ID, FREE_TEXT, HANDLE, MEASURE, OTHER_ID, PLACE, TERM, TIME, TOPIC, Columns
 
 _PLACES = Columns({FREE_TEXT: "location", TERM: "placed_by precision", MEASURE: "relying corrected"})
 _LISTS = Columns({OTHER_ID: "list_id", FREE_TEXT: "list_name", TERM: "state", MEASURE: "loaded declared"})
@@ -9,3 +9,19 @@ _CORRECTIONS = Columns({FREE_TEXT: "subject becomes", TIME: "corrected_at"})
 _RECEIPTS = Columns({FREE_TEXT: "file", TERM: "format table", MEASURE: "read loaded duplicate skipped"})
 _WORKSPACES = Columns({FREE_TEXT: "folder"})
 COLUMNS = _PLACES | _LISTS | _STANCES | _CORRECTIONS | _RECEIPTS | _WORKSPACES
+
+STORED = Columns(
+    {
+        ACCOUNT_ID: "account_keys.account_id",
+        HANDLE: "account_rows.handle",
+        OTHER_ID: "list_keys.list_id post_rows.post_id post_rows.repost_of_post_id",
+        FREE_TEXT: """account_rows.name account_rows.description account_rows.location post_rows.text post_rows.place
+            place_corrections.location preferences.name preferences.value imports.receipt""",
+        TOPIC: """list_keys.known_as list_rows.name list_rows.description listing_rows.topic stance_rows.topic
+            stance_labels.topic topic_corrections.topic topic_corrections.replacement""",
+        PLACE: "place_corrections.name",
+        TERM: """meta.name meta.value imports.digest account_rows.platform list_rows.platform list_rows.purpose
+            post_rows.platform uncounted_lists.reason place_corrections.precision""",
+    }
+)
+"""The database's own columns of text, as `table.column`. Erasure searches an undeclared one as it does a topic."""

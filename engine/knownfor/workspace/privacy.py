@@ -11,7 +11,9 @@ from knownfor.core.files import write_text
 from knownfor.workspace.storage import database
 
 _FOLDER = "privacy"
-_KEY, _SWITCH, _ERASURE = f"{_FOLDER}/key", f"{_FOLDER}/pseudonyms-on", f"{_FOLDER}/last-erasure"
+_KEY = f"{_FOLDER}/key"
+_SWITCH = f"{_FOLDER}/pseudonyms-on"
+_ERASURE = f"{_FOLDER}/last-erasure"
 _KEY_BYTES = 32
 
 
@@ -29,7 +31,7 @@ def switch_pseudonyms(folder: Path, on: bool) -> None:
 
 
 def pseudonym_key(folder: Path) -> bytes:
-    """Made on first use, readable by its owner alone."""
+    """The secret from which pseudonyms are made. It is created on first use, and only its owner can read it."""
     path = folder / _KEY
     with _writing(folder):
         if not path.exists() or not path.stat().st_size:
@@ -44,6 +46,7 @@ def pseudonym_key(folder: Path) -> bytes:
 
 
 def mark_erasure(folder: Path) -> None:
+    """Lets the fits that are running find out that an account was erased."""
     with _writing(folder):
         write_text(folder / _ERASURE, secrets.token_hex(8))
 
@@ -59,7 +62,8 @@ def unless_erased(folder: Path) -> Iterator[None]:
 
 
 def _last_erasure(folder: Path) -> bytes:
-    return path.read_bytes() if (path := folder / _ERASURE).exists() else b""
+    path = folder / _ERASURE
+    return path.read_bytes() if path.exists() else b""
 
 
 @contextmanager

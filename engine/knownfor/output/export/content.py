@@ -22,13 +22,16 @@ class Export:
     """Set if the rows are cells of a grid."""
 
     def under(self, pseudonyms: Pseudonyms) -> "Export":
+        """The same export with pseudonyms."""
         need_coarse_grid(self.cell_degrees or CELL_DEGREES)
         table = pseudonyms.table(self.table)
-        if self.cell_degrees:  # These are centres already, and moving them would move the squares.
+        if self.cell_degrees:
+            # These are centres already, and moving them would move the squares.
             table = table.assign(**self.table[["latitude", "longitude"]].reset_index(drop=True))
         return replace(self, table=table, nodes=None if self.nodes is None else pseudonyms.table(self.nodes))
 
     def content(self, ending: str) -> bytes:
+        """The bytes of a file with this ending, such as ".csv"."""
         if ending == ".geojson":
             return geojson(self.table, self.cell_degrees)
         if ending != ".gexf":

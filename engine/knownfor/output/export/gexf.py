@@ -14,28 +14,48 @@ _SPECIAL = '[&<>"\x00-\x1f\ufffe\uffff]'
 def gexf(nodes: pd.DataFrame, edges: pd.DataFrame) -> bytes:
     """`nodes` has account_id and any attributes; `edges` has source_id, target_id and weight."""
     attributes = nodes.drop(columns="account_id").dropna(axis=1, how="all")
-    labels = nodes.handle.fillna(nodes.account_id) if "handle" in nodes else nodes.account_id
-    node_lines = '<node id="' + _text(nodes.account_id) + '" label="' + _text(labels) + '"><attvalues>'
-    declared = []
-    for at, (name, values) in enumerate(attributes.items()):
-        declared.append(f'<attribute id="{at}" title="{name}" type="{_kind(values)}"/>')
-        text = _text(values).str.lower() if is_bool_dtype(values) else _text(values)
-        node_lines += (f'<attvalue for="{at}" value="' + text + '"/>').where(values.notna(), "")
-    numbers = _text(pd.Series(np.arange(len(edges)), edges.index))
-    ends = '" source="' + _text(edges.source_id) + '" target="' + _text(edges.target_id)
-    edge_lines = '<edge id="' + numbers + ends + '" weight="' + _text(edges.weight) + '"/>'
-    description = _text(pd.Series([" ".join(edges.attrs.get("notes", []))]))[0]
+    description = _escaped(" ".join(edges.attrs.get("notes", [])))
     lines = [
         '<?xml version="1.0" encoding="UTF-8"?>',
         '<gexf xmlns="http://www.gexf.net/1.2draft" version="1.2">',
         f"<meta><creator>Knownfor</creator><description>{description}</description></meta>",
         '<graph defaultedgetype="directed" mode="static">',
-        *('<attributes class="node">', *declared, "</attributes>"),
-        *("<nodes>", *(node_lines + "</attvalues></node>").tolist(), "</nodes>"),
-        *("<edges>", *edge_lines.tolist(), "</edges>"),
+        '<attributes class="node">',
+        *_attribute_lines(attributes),
+        "</attributes>",
+        "<nodes>",
+        *_node_lines(nodes, attributes),
+        "</nodes>",
+        "<edges>",
+        *_edge_lines(edges),
+        "</edges>",
         "</graph></gexf>\n",
     ]
     return "\n".join(lines).encode()
+
+
+def _attribute_lines(attributes: pd.DataFrame) -> list[str]:
+    return [
+        f'<attribute id="{at}" title="{name}" type="{_kind(values)}"/>'
+        for at, (name, values) in enumerate(attributes.items())
+    ]
+
+
+def _node_lines(nodes: pd.DataFrame, attributes: pd.DataFrame) -> list[str]:
+    labels = nodes.handle.fillna(nodes.account_id) if "handle" in nodes else nodes.account_id
+    lines = '<node id="' + _text(nodes.account_id) + '" label="' + _text(labels) + '"><attvalues>'
+    for at, (_, values) in enumerate(attributes.items()):
+        text = _text(values).str.lower() if is_bool_dtype(values) else _text(values)
+        lines += (f'<attvalue for="{at}" value="' + text + '"/>').where(values.notna(), "")
+    closed: list[str] = (lines + "</attvalues></node>").tolist()
+    return closed
+
+
+def _edge_lines(edges: pd.DataFrame) -> list[str]:
+    numbers = _text(pd.Series(np.arange(len(edges)), edges.index))
+    ends = '" source="' + _text(edges.source_id) + '" target="' + _text(edges.target_id)
+    lines: list[str] = ('<edge id="' + numbers + ends + '" weight="' + _text(edges.weight) + '"/>').tolist()
+    return lines
 
 
 def _kind(values: pd.Series) -> str:

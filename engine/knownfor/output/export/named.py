@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from knownfor.output.study import Study
 
 EXPORTS = ("accounts", "stances", "experts", "cells", "list-network", "repost-network")
-_NARROWED_BY = {
+_EXPORTS_THAT_TAKE = {
     "topic": ("experts", "cells", "list-network"),
     "grid": ("experts", "cells", "list-network"),
     "scores": ("list-network", "repost-network"),
@@ -23,8 +23,8 @@ def named_export(
     study: "Study", what: str, table: str | None, topic: str | None, grid: float | None, scores: Sequence[str] | None
 ) -> Export:
     for name, value in {"topic": topic, "grid": grid, "scores": scores or None}.items():
-        if value is not None and what not in _NARROWED_BY[name]:
-            raise InputError(f"{name} has no effect on {what}. It is for: {', '.join(_NARROWED_BY[name])}.")
+        if value is not None and what not in _EXPORTS_THAT_TAKE[name]:
+            raise InputError(f"{name} has no effect on {what}. It is for: {', '.join(_EXPORTS_THAT_TAKE[name])}.")
     if what not in EXPORTS:
         return _of_run(study, what, table)
     if table is not None:

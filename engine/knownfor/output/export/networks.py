@@ -32,15 +32,19 @@ def list_network(data: Dataset, topic: str | None, grid: float, runs: Iterable[R
 def repost_network(data: Dataset, runs: Iterable[Run]) -> Network:
     """From each author to those whom they repost, weighted by the number of reposts."""
     data.need_posts()
-    author, original = data.posts.author, data.posts.repost_of
+    author = data.posts.author
+    original = data.posts.repost_of
     reposts = (original >= 0) & (original != author)
     if not reposts.any():
         raise MissingDataError("The repost network needs reposts. Import posts with repost_of_author_id.")
-    return _scored(*_network(data, author[reposts], original[reposts], "reposted", "reposted_by"), runs)
+    nodes, edges = _network(data, author[reposts], original[reposts], "reposted", "reposted_by")
+    return _scored(nodes, edges, runs)
 
 
 def _network(data: Dataset, source: np.ndarray, target: np.ndarray, outward: str, inward: str) -> Network:
-    accounts, size = data.accounts, len(data.accounts)
+    """`outward` and `inward` name the columns that count each node's edges."""
+    accounts = data.accounts
+    size = len(accounts)
     ties = sparse.csr_array((np.ones(len(source), np.int64), (source, target)), shape=(size, size)).tocoo()
     out_of, into = (np.bincount(ends, minlength=size) for ends in ties.coords)
     present = np.flatnonzero(out_of + into)
@@ -54,9 +58,12 @@ def _network(data: Dataset, source: np.ndarray, target: np.ndarray, outward: str
 
 
 def _scored(nodes: pd.DataFrame, edges: pd.DataFrame, runs: Iterable[Run]) -> Network:
-    edges.attrs["notes"], seen = [], set()
+    """Adds each run's scores to the nodes, and notes where they came from."""
+    edges.attrs["notes"] = []
+    seen = set()
     for run in runs:
-        if (task := run.request.task) in seen:
+        task = run.request.task
+        if task in seen:
             raise InputError(f"A network takes its scores from one {task} run. Choose one of them.")
         seen.add(task)
         scores = _scores(run)

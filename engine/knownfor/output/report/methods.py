@@ -1,13 +1,10 @@
 """The methods paragraph of each section: model, settings, seed, data and citations."""
 
-from collections.abc import Iterator
-
-import pandas as pd
 from markupsafe import Markup
 
 from knownfor.core.request import Request
 from knownfor.core.run import Run
-from knownfor.core.wording import counted
+from knownfor.output.export.options import shown_options
 from knownfor.output.report.html import tag
 from knownfor.output.report.sources import Sources
 from knownfor.running.registry import TASKS
@@ -18,8 +15,6 @@ REFERENCES = {
     "Ge, Caverlee and Lu, 2016": "Ge, Caverlee and Lu (2016). TAPER: A Contextual Tensor-Based Approach for "
     "Personalized Expert Recommendation.",
 }
-_PLAIN_OPTIONS = ("k", "within", "since", "until", "train_share", "tune")
-_WORDED_OPTIONS = ("topic", "pro", "anti", "drop", "keywords")
 
 
 def methods(sources: Sources, approach: str, run: Run | None = None) -> Markup:
@@ -41,34 +36,18 @@ def methods(sources: Sources, approach: str, run: Run | None = None) -> Markup:
 
 def place_name(sources: Sources, place: str) -> str:
     """What the analyst typed may be somebody's address."""
-    if not sources.pseudonyms:
-        return place
-    name = sources.shown(pd.DataFrame({"place": [place]})).place[0]
-    return name if isinstance(name, str) else "a chosen place"
+    return sources.pseudonyms.place(place) if sources.pseudonyms else place
 
 
 def _fit(sources: Sources, request: Request) -> Markup:
     preset = TASKS[request.about].models.get(request.model)
     cited = preset.model.citation if preset else None
     about = (f"{preset.summary} ({cited}). " if cited else f"{preset.summary}. ") if preset else ""
+    options = (f"{name}={value}" for name, value in shown_options(request, sources.pseudonyms).items())
     settings = (f"{name}={_value(value)}" for name, value in request.settings.items())
-    values = ", ".join([*_options(sources, request), *settings, f"seed={request.seed}"])
+    values = ", ".join([*options, *settings, f"seed={request.seed}"])
     return tag("p", tag("b", f"{request.model}. "), about.replace("your own data", "this data"), f"Settings: {values}.")
 
 
 def _value(value: object) -> str:
     return "automatic" if value is None else ("on" if value else "off") if isinstance(value, bool) else str(value)
-
-
-def _options(sources: Sources, request: Request) -> Iterator[str]:
-    """Only those that are named here, so that one added later cannot carry a name past the pseudonyms."""
-    options = {name: value for name, value in request.options.items() if value}
-    for name, value in options.items():
-        if name in _PLAIN_OPTIONS and (name != "within" or "near" in options):
-            yield f"{name}={value}"
-        elif name in _WORDED_OPTIONS:
-            yield f"{name}={' + '.join(map(sources.word, [value] if isinstance(value, str) else value))}"
-        elif name == "near":
-            yield f"near={place_name(sources, value)}"
-        elif name == "like":
-            yield f"like={counted(len(value), 'example account') if sources.pseudonyms else ' + '.join(value)}"

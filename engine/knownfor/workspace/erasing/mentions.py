@@ -5,41 +5,64 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
+import regex
+
+from knownfor.text import grammar, names
+
 ERASED = "[erased]"
-_LONG_NUMBER, _LONG_NAME = 8, 5
-# "@ann" is not the start of "@ann_b", "@ann@example.org" or "@ann.bsky.social".
-_WHOLE = r"(?!\w|@[\w-]+\.\w|(?:\.[\w-]+){2})"
+_SHORTEST_SURE_NUMBER = 8
+_SHORTEST_SURE_NAME = 5
+_SHORTEST_NAME_IN_PATH = 3
+_PROFILE_LINK_START = r"(?<![\w.-])(?:https?://)?[\w.-]+\.[a-z]{2,}/(?:profile/|users?/|u/)?@?"
 
 
 @dataclass(frozen=True)
 class Mentions:
     names: Collection[str]
     """Ids and handles, in lower case and without a leading @."""
+    spellings: Collection[str] = ()
+    """The spellings of its handles and display names that mean this account when they stand in a list's name."""
+    topics: Collection[str] = ()
+    """The topics that came only of those spellings."""
 
     def removed(self, text: str) -> str:
         """Mentions and links go. So does a bare name, unless it is a hashtag or could be a word or a number."""
-        return self._in_text.sub(ERASED, text) if self.names else text
+        return self._in_text.sub(self._replacement, text) if self.names else text
+
+    def removed_from_title(self, title: str) -> str:
+        """A list's name, a topic or a tag loses every spelling of the account's names too."""
+        if title.casefold() in self.topics:
+            return ERASED
+        return names.replaced(self.removed(title), self.spellings, ERASED)
 
     def removed_from_path(self, path: str) -> str:
         """A file that is named after an account may join the name to anything."""
-        names = _any_of([name for name in self.names if len(name) > 2])
-        return re.sub(rf"(?<![^\W_])(?:{names})(?![^\W_])", ERASED, path, flags=re.IGNORECASE)
+        long_enough = _any_of([name for name in self.names if len(name) >= _SHORTEST_NAME_IN_PATH])
+        path = re.sub(rf"(?<![^\W_])(?:{long_enough})(?![^\W_])", ERASED, path, flags=re.IGNORECASE)
+        return names.replaced(path, self.spellings, ERASED)
+
+    def _replacement(self, found: "regex.Match[str]") -> str:
+        is_someone_else = found["mention"] and grammar.fold(found["mention"][1:]) not in self.names
+        return str(found[0]) if is_someone_else else ERASED
 
     @cached_property
-    def _in_text(self) -> re.Pattern[str]:
-        unmistakable = [name for name in self.names if _is_unmistakable(name)]
+    def _in_text(self) -> "regex.Pattern[str]":
+        unmistakable = [name for name in self.names if is_unmistakable(name)]
         in_links = [name for name in self.names if not name.isdigit() or name in unmistakable]
-        return re.compile(
-            rf"(?<![\w/@])[@＠](?:{_any_of(self.names)}){_WHOLE}"
-            rf"|(?<![\w.-])(?:https?://)?[\w.-]+\.[a-z]{{2,}}/(?:profile/|users?/|u/)?@?(?:{_any_of(in_links)}){_WHOLE}(?!-)\S*"
-            rf"|(?<![\w#＃@＠])(?:{_any_of(unmistakable)}){_WHOLE}",
-            re.IGNORECASE,
-        )
+        # An account is known to have this name, so it counts even where it is longer than a usual handle.
+        as_written = rf"(?={grammar.MENTION}).(?:{_any_of(self.names)}){grammar.NAME_END}"
+        link = rf"{_PROFILE_LINK_START}(?:{_any_of(in_links)}){grammar.NAME_END}(?!-)\S*"
+        bare = rf"(?<![\w#＃@＠])(?:{_any_of(unmistakable)}){grammar.NAME_END}"
+        return grammar.compiled(f"{as_written}|(?P<mention>{grammar.MENTION})|{link}|{bare}")
 
 
-def _is_unmistakable(name: str) -> bool:
-    return len(name) >= (_LONG_NUMBER if name.isdigit() else _LONG_NAME) and bool(re.search(r"[\d_.:@]", name))
+def is_unmistakable(name: str) -> bool:
+    """Whether an id or handle can be neither a word nor an everyday number."""
+    if name.isdigit():
+        return len(name) >= _SHORTEST_SURE_NUMBER
+    return len(name) >= _SHORTEST_SURE_NAME and bool(re.search(r"[\d_.:@]", name))
 
 
-def _any_of(names: Collection[str]) -> str:
-    return "|".join(map(re.escape, sorted(names, key=len, reverse=True))) or "(?!)"
+def _any_of(texts: Collection[str]) -> str:
+    """A pattern that matches the longest of them. It matches nothing if there are none."""
+    return "|".join(map(re.escape, sorted(texts, key=len, reverse=True))) or "(?!)"

@@ -1,24 +1,26 @@
 """Erasing an account from a saved run. It reads the files themselves, so it also reaches a run that nothing lists."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
+from pandas.api.types import is_integer_dtype, is_string_dtype
 
+from knownfor.core.columns import Column, Columns, Kind, name_with_role, names_holding
 from knownfor.core.files import replacing, write_text
 from knownfor.core.packed_table import write_parquet
-from knownfor.workspace.erasing.mentions import ERASED
+from knownfor.workspace.erasing.mentions import ERASED, is_unmistakable
 from knownfor.workspace.erasing.subject import Subject
 from knownfor.workspace.runs import check_format
 
-Reasons = Callable[[pd.DataFrame], pd.Series]
 NOTE = "An account was erased from this run after it was fitted, so ranks may have gaps."
 _EDITED = "-edited"
-_LABELS = ("similar_to", "writes_like")
-_FREE_TEXT = ("tag", "topic", "hashtag", "group")
-_BY_POSITION = "post_leans.parquet"
+_SAME_POINT_DEGREES = 1e-4
+
+Json = Any
+"""A stored record is read as it is, since a damaged one may not be valid."""
 
 
 def folders(workspace: Path) -> list[Path]:
@@ -29,62 +31,147 @@ def folders(workspace: Path) -> list[Path]:
     return runs
 
 
-def scrub(run: Path, subject: Subject, reasons: Reasons, write: bool) -> bool:
-    """Whether the run holds the account."""
-    tables = {path: table for path in run.glob("*.parquet") if (table := _without(path, subject, reasons)) is not None}
-    record_path = run / "run.json"
-    try:
-        record = json.loads(record_path.read_bytes())
-    except (FileNotFoundError, ValueError):
-        record = {}
-    cleaned = record | {
-        name: _json(record[name], subject) for name in ("request", "notes", "headline") if name in record
-    }
+def scrub(run: Path, subject: Subject, columns: Columns, write: bool) -> bool:
+    """Says whether the run holds the account and, with `write`, takes the account out of it."""
+    edited = {path: _table_without(pd.read_parquet(path), subject, columns) for path in run.glob("*.parquet")}
+    tables = {path: table for path, table in edited.items() if table is not None}
+    record = _read_record(run)
+    cleaned = _record_without(record, subject, columns)
     if not tables and cleaned == record:
         return False
     if write:
+        # The record goes first, so that a run with rows missing can never pass for current.
         if record:
-            # First, so that a run with rows missing can never pass for current.
-            cleaned["fingerprint"] = record["fingerprint"].removesuffix(_EDITED) + _EDITED
-            cleaned["notes"] = list(dict.fromkeys([*cleaned["notes"], NOTE]))
-            write_text(record_path, json.dumps(cleaned, indent=2))
-        # It has a row for each post and no ids, so the account's rows cannot be told from the others.
-        (run / _BY_POSITION).unlink(missing_ok=True)
+            _write_record(run, cleaned)
+        for name in columns.tables_by_post:
+            (run / f"{name}.parquet").unlink(missing_ok=True)
+            tables.pop(run / f"{name}.parquet", None)
         for path, table in tables.items():
             with replacing(path) as scratch:
                 write_parquet(table, scratch)
     return True
 
 
-def _without(path: Path, subject: Subject, reasons: Reasons) -> pd.DataFrame | None:
+def _table_without(table: pd.DataFrame, subject: Subject, columns: Columns) -> pd.DataFrame | None:
     """None if the table does not hold the account."""
-
-    table = pd.read_parquet(path)
-    own = table.filter(regex="_id$").isin(subject.ids).any(axis=1)
-    if {"accounts", "latitude", "longitude"} <= set(table) and None not in subject.point:
-        # A region of one account is centred on its home.
-        own |= (table.accounts == 1) & ((table[["latitude", "longitude"]] - [*subject.point]).abs() < 1e-4).all(axis=1)
-    edited = pd.Series(False, table.index)
-    for name in table.columns.intersection(_LABELS):
-        named = table[name].astype("str").str.lower().isin(subject.labels)
-        table[name], edited = table[name].mask(named), edited | named
-    for name in table.select_dtypes("str").columns.intersection(_FREE_TEXT):
-        changes = {
-            text: new for text in table[name].dropna().unique() if (new := subject.mentions.removed(text)) != text
-        }
+    declared = columns.of_table(table)
+    is_own = _rows_with_its_id(table, declared, subject) | _rows_centred_on_its_home(table, declared, subject)
+    is_edited = pd.Series(False, table.index)
+    for name, values in table.items():
+        changes = _changes(values, declared.get(name), subject)
         if changes:
-            table[name], edited = table[name].replace(changes), edited | table[name].isin(list(changes))
-    if "reason" in table and edited.any():
-        table.loc[edited, "reason"] = reasons(table[edited])
-    return table[~own] if (own | edited).any() else None
+            is_changed = values.isin(list(changes))
+            table[name] = values.astype("str").mask(is_changed, values.map(changes))
+            is_edited |= is_changed
+    if not (is_own | is_edited).any():
+        return None
+    for name, column in declared.items():
+        if column.written_by and is_edited.any():
+            table.loc[is_edited, name] = column.written_by(table[is_edited])
+    return table[~is_own]
 
 
-def _json(value: Any, subject: Subject, field: str = "") -> Any:
+def _rows_with_its_id(table: pd.DataFrame, declared: Mapping[str, Column], subject: Subject) -> pd.Series:
+    is_own = pd.Series(False, table.index)
+    for name, values in table.items():
+        column = declared.get(name)
+        if column and column.kind is not Kind.ACCOUNT_ID:
+            continue
+        if column or _holds_text(values):
+            is_own |= values.astype("str").isin(subject.ids)
+        elif is_integer_dtype(values):
+            # An undeclared number that equals a short id is far more likely to be a count.
+            is_own |= values.astype("str").isin(list(filter(is_unmistakable, subject.ids)))
+    return is_own
+
+
+def _rows_centred_on_its_home(table: pd.DataFrame, declared: Mapping[str, Column], subject: Subject) -> pd.Series:
+    """A group of one account, such as a region, has that account's own coordinates."""
+    size = name_with_role(declared, "group size")
+    coordinates = names_holding(declared, Kind.LATITUDE)[:1] + names_holding(declared, Kind.LONGITUDE)[:1]
+    if size is None or len(coordinates) < len(subject.point) or None in subject.point:
+        return pd.Series(False, table.index)
+    is_at_home = ((table[coordinates] - list(subject.point)).abs() < _SAME_POINT_DEGREES).all(axis=1)
+    return is_at_home & (table[size] == 1)
+
+
+def _changes(values: pd.Series, column: Column | None, subject: Subject) -> dict[str, str | None]:
+    """What each of the column's texts that name the account becomes. None empties the cell."""
+    if not _holds_text(values) or (column and column.written_by):
+        return {}
+    if column and column.kind is Kind.HANDLE:
+        distinct = pd.Series(values.dropna().unique(), dtype="str")
+        is_own = distinct.str.lower().isin(subject.labels)
+        return dict.fromkeys(distinct[is_own])
+    clean = _cleaner(column, subject)
+    if clean is None:
+        return {}
+    cleaned = {text: clean(text) for text in values.dropna().unique() if isinstance(text, str)}
+    return {text: new for text, new in cleaned.items() if new != text}
+
+
+def _cleaner(column: Column | None, subject: Subject) -> Callable[[str], str] | None:
+    """What takes the account out of one text of such a column. None if it cannot hold an account."""
+
+    def erased_if_own(text: str) -> str:
+        is_own = not subject.labels.isdisjoint([text.lower(), f"@{text.lower()}"])
+        return ERASED if is_own else text
+
+    if column is None:
+        return lambda text: subject.mentions.removed_from_title(erased_if_own(text))
+    if column.kind in (Kind.TOPIC, Kind.FREE_TEXT):
+        return subject.mentions.removed_from_title
+    return None
+
+
+def _holds_text(values: pd.Series) -> bool:
+    return bool(is_string_dtype(values.dtype) or isinstance(values.dtype, pd.CategoricalDtype))
+
+
+def _read_record(run: Path) -> Json:
+    try:
+        return json.loads((run / "run.json").read_bytes())
+    except (FileNotFoundError, ValueError):
+        return {}
+
+
+def _write_record(run: Path, record: Json) -> None:
+    record["fingerprint"] = record["fingerprint"].removesuffix(_EDITED) + _EDITED
+    record["notes"] = list(dict.fromkeys([*record["notes"], NOTE]))
+    write_text(run / "run.json", json.dumps(record, indent=2))
+
+
+def _record_without(record: Json, subject: Subject, columns: Columns) -> Json:
+    cleaned = dict(record)
+    if "request" in record:
+        cleaned["request"] = _request_without(record["request"], subject, columns)
+    for sentences in record.keys() & {"notes", "headline"}:
+        cleaned[sentences] = each_text(record[sentences], subject.mentions.removed_from_title)
+    return cleaned
+
+
+def _request_without(request: Json, subject: Subject, columns: Columns) -> Json:
+    options = {}
+    for name, value in request["options"].items():
+        column = columns.of_option(name, value)
+        # An option that names an account is searched like one that is not declared.
+        names_account = column is not None and column.kind in (Kind.ACCOUNT_ID, Kind.HANDLE)
+        clean = _cleaner(None if names_account else column, subject)
+        options[name] = each_text(value, clean or str)
+
+    settings = request["settings"]
+    if "fits" in settings:
+        fits = [fit | {"request": _request_without(fit["request"], subject, columns)} for fit in settings["fits"]]
+        settings = settings | {"fits": fits}
+    else:
+        settings = each_text(settings, subject.mentions.removed)
+    return request | {"options": options, "settings": settings}
+
+
+def each_text(value: Json, change: Callable[[str], str]) -> Json:
+    """The value with every text in it changed, at any depth."""
     if isinstance(value, dict):
-        return {name: _json(own, subject, name) for name, own in value.items()}
+        return {name: each_text(own, change) for name, own in value.items()}
     if isinstance(value, list):
-        return [_json(own, subject, field) for own in value]
-    if not isinstance(value, str) or field in ("task", "model", "models", "name", "metric"):
-        return value
-    is_named = field == "like" and not subject.labels.isdisjoint([value.lower(), f"@{value.lower()}"])
-    return ERASED if is_named else subject.mentions.removed(value)
+        return [each_text(own, change) for own in value]
+    return change(value) if isinstance(value, str) else value

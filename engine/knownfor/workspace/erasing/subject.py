@@ -1,21 +1,26 @@
 """The account that is to be erased, under every name that the data and the saved runs have for it."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from duckdb import DuckDBPyConnection
 
+from knownfor.core.columns import Columns
 from knownfor.core.errors import InputError
+from knownfor.text import names
+from knownfor.workspace import names as stored
 from knownfor.workspace.erasing.mentions import Mentions
 from knownfor.workspace.places import place_accounts
 
+_MOST_IDS_SUGGESTED = 5
 _RESOLVED = """
     SELECT account_id FROM account_ids
     WHERE account IN (SELECT coalesce(same_as, account) FROM ({}) LEFT JOIN account_aliases ON alias = account)"""
-_BEST_FIRST = (
+_SEARCHES_BEST_FIRST = (
     "FROM account_keys WHERE account_id = $1",
     "FROM accounts WHERE lower(ltrim(handle, '@')) = lower(ltrim($1, '@'))",
     "FROM account_keys WHERE lower(ltrim(account_id, '@')) = lower(ltrim($1, '@'))",
@@ -24,7 +29,14 @@ _BEST_FIRST = (
 _KEYS = """
     SELECT account, account_id FROM account_keys LEFT JOIN account_aliases ON alias = account
     WHERE coalesce(same_as, account) IN (SELECT account FROM account_keys WHERE account_id = ?)"""
-_HANDLE_COLUMNS = {"account_id": "handle", "expert_id": "expert_handle"}
+_IS_SUBJECT = "list_contains($1::INTEGER[], account)"
+_PROFILES = f"SELECT DISTINCT handle, name FROM account_rows WHERE {_IS_SUBJECT}"
+_NAMESAKES = f"""
+    SELECT name, coalesce(platform, 'x') = (SELECT coalesce(max(platform), 'x') FROM accounts WHERE {_IS_SUBJECT})
+    FROM (SELECT lower(ltrim(unnest([handle, account_id]), '@')) AS name, platform FROM accounts
+          WHERE NOT {_IS_SUBJECT})
+    WHERE list_contains($2, name)"""
+"""The names that other accounts have now, and whether each of those is on the subject's platform."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +47,7 @@ class Subject:
     """Its stored numbers, aliases included. One that is only mentioned, or only in old runs, has none."""
     ids: set[str]
     labels: set[str]
-    """How results name it, in lower case."""
+    """Its ids and its handles with their @, in lower case."""
     mentions: Mentions
     point: tuple[float | None, float | None]
 
@@ -44,63 +56,119 @@ class Subject:
         return bool(self.numbers)
 
 
-def identify(db: DuckDBPyConnection, folder: Path, name: str) -> Subject:
-    account_id = _find(db, folder, name.strip())
+def identify(db: DuckDBPyConnection, folder: Path, name: str, columns: Columns) -> Subject:
+    account_id = _find(db, folder, name.strip(), columns)
     keys = dict(db.execute(_KEYS, [account_id]).fetchall())
-    own = f"list_contains({list(keys)}::INTEGER[], account)"
+    numbers = list(keys)
     ids = {account_id, *keys.values()}
-    stored = db.execute(f"SELECT handle FROM account_rows WHERE {own} AND handle IS NOT NULL").fetchall()
-    handles = {_bare(handle) for (handle,) in stored}
-    handles |= {_bare(handle) for _, handle in _in_runs(folder, ids=ids) if handle}
-    names = handles | {_bare(own_id) for own_id in ids}
-    names |= {name.partition(":@")[2] for name in names}
-    # A handle that another account on its platform has now is that account's, in other people's text.
-    others = f"""SELECT name, coalesce(platform, 'x') = (SELECT coalesce(max(platform), 'x') FROM accounts WHERE {own})
-                 FROM (SELECT lower(ltrim(unnest([handle, account_id]), '@')) AS name, platform FROM accounts
-                       WHERE NOT {own}) WHERE list_contains(?, name)"""
-    namesakes = db.execute(others, [list(names)]).fetchall()
-    names -= {"", *(name for name, same_platform in namesakes if same_platform)}
-    unresolved = names & handles - {name for name, _ in namesakes}
+    profiles = db.execute(_PROFILES, [numbers]).fetchall()
+    written_handles = {handle for handle, _ in profiles if handle}
+    written_handles |= {handle for _, handle in _in_runs(folder, columns, ids=ids) if handle}
+    handles = set(map(_bare, written_handles))
+
+    own_names = handles | set(map(_bare, ids))
+    own_names |= {name.partition(":@")[2] for name in own_names}
+    namesakes = db.execute(_NAMESAKES, [numbers, list(own_names)]).fetchall()
+    # In other people's text, a handle that another account on its platform has now means that account.
+    own_names -= {"", *(name for name, on_same_platform in namesakes if on_same_platform)}
+    # When posts stand in for listings, a mention that leads to no account has "@handle" for an id.
+    unresolved = own_names & (handles - {name for name, _ in namesakes})
+
+    handles_in_use = [name for name in [*written_handles, *ids] if _bare(name) in own_names]
+    display_names = [name for _, name in profiles if name]
     place_accounts(db, "handle")
-    profile = db.execute(f"SELECT handle, latitude, longitude FROM placed_accounts WHERE {own}").fetchall()
-    [(shown, latitude, longitude)] = profile or [(None, None, None)]
+    placed = db.execute(f"SELECT handle, latitude, longitude FROM placed_accounts WHERE {_IS_SUBJECT}", [numbers])
+    handle, latitude, longitude = placed.fetchone() or (None, None, None)
     return Subject(
-        account_id,
-        shown,
-        list(keys),
-        ids | {f"@{handle}" for handle in unresolved},  # So the stand-in names one whom it cannot resolve.
-        {own_id.lower() for own_id in ids} | {f"@{handle}" for handle in handles},
-        Mentions(names),
-        (latitude, longitude),
+        account_id=account_id,
+        handle=handle,
+        numbers=numbers,
+        ids=ids | {f"@{name}" for name in unresolved},
+        labels={own_id.lower() for own_id in ids} | {f"@{name}" for name in handles},
+        mentions=_mentions(db, own_names, _spellings(db, ids, handles_in_use, display_names)),
+        point=(latitude, longitude),
     )
+
+
+def _spellings(db: DuckDBPyConnection, ids: set[str], handles: list[str], display_names: list[str]) -> set[str]:
+    """The spellings that mean this account in a list's name, and neither a subject nor another person."""
+    of_handles = [names.spellings_of_handle(handle) for handle in handles]
+    of_display_names = [names.spellings_of_display_name(name) for name in display_names]
+    whole_handles = {spelling for own in of_handles for spelling in own.whole}
+    whole = whole_handles.union(*(own.whole for own in of_display_names))
+    every = whole.union(*(own.parts for own in [*of_handles, *of_display_names]))
+    every -= set(stored.bearers_of(db, every - whole_handles, apart_from=ids))
+    every = {spelling for spelling in every if not names.is_ordinary(spelling)}
+
+    def is_subject(spelling: str, use: stored.Use) -> bool:
+        # A single word, such as "austin", needs less evidence to stay than a whole name does.
+        is_single_word = spelling not in whole or names.is_proper_noun(spelling)
+        return use.is_mostly_for_others if is_single_word else use.is_a_subject
+
+    spans = {wording: names.spans_of(wording) for wording in {*stored.list_names(db), *stored.given_topics(db)}}
+    return every - stored.subjects_among(db, every, spans, is_subject)
+
+
+def _mentions(db: DuckDBPyConnection, own_names: set[str], spellings: set[str]) -> Mentions:
+    without_topics = Mentions(own_names, spellings)
+    cleaned = {name: without_topics.removed_from_title(name) for name in stored.list_names(db)}
+    return Mentions(own_names, spellings, stored.topics_lost(cleaned, stored.given_topics(db)))
 
 
 def _bare(name: str) -> str:
     return name.lstrip("@").lower()
 
 
-def _find(db: DuckDBPyConnection, folder: Path, name: str) -> str:
-    for query in _BEST_FIRST:
-        if found := {account_id for (account_id,) in db.execute(_RESOLVED.format(query), [name]).fetchall()}:
-            break
-    else:
-        found = {account_id for account_id, _ in _in_runs(folder, ids={name})}
-        found = found or {account_id for account_id, _ in _in_runs(folder, handle=_bare(name))}
+def _find(db: DuckDBPyConnection, folder: Path, name: str, columns: Columns) -> str:
+    """The id of the account that has this id or handle."""
+    found = _stored_ids(db, name)
+    if not found:
+        found = {account_id for account_id, _ in _in_runs(folder, columns, ids={name})}
+    if not found:
+        found = {account_id for account_id, _ in _in_runs(folder, columns, handle=_bare(name))}
     if len(found) > 1:
-        raise InputError(f"Several accounts are called {name}. Give one of their ids: {', '.join(sorted(found)[:5])}.")
+        some = ", ".join(sorted(found)[:_MOST_IDS_SUGGESTED])
+        raise InputError(f"Several accounts are called {name}. Give one of their ids: {some}.")
+    if found:
+        return found.pop()
     # One that is only mentioned must be written as a mention, so that a mistyped id cannot take out a word.
-    if not found and not (name.startswith("@") and _bare(name)):
-        raise InputError(f"No account has the id or handle {name}. `knownfor search` finds accounts.")
-    return found.pop() if found else name.lower()
+    if name.startswith("@") and _bare(name):
+        return name.lower()
+    raise no_such_account(name)
 
 
-def _in_runs(folder: Path, ids: set[str] | None = None, handle: str = "") -> Iterator[tuple[str, str | None]]:
+def no_such_account(name: str) -> InputError:
+    return InputError(f"No account has the id or handle {name}. `knownfor search` finds accounts.")
+
+
+def _stored_ids(db: DuckDBPyConnection, name: str) -> set[str]:
+    for search in _SEARCHES_BEST_FIRST:
+        rows = db.execute(_RESOLVED.format(search), [name]).fetchall()
+        if rows:
+            return {account_id for (account_id,) in rows}
+    return set()
+
+
+def _in_runs(
+    folder: Path, columns: Columns, ids: Collection[str] = (), handle: str = ""
+) -> Iterator[tuple[str, str | None]]:
     """The id and handle of the saved runs' rows that have one of `ids`, or else the `handle`."""
+    for table in _ids_with_handles(folder, columns):
+        if ids:
+            is_wanted = pc.is_in(table[0], pa.array(ids, pa.string()))
+        else:
+            is_wanted = pc.equal(pc.utf8_lower(pc.utf8_ltrim(table[1], "@")), handle)
+        rows = table.filter(is_wanted)
+        yield from set(zip(rows[0].to_pylist(), rows[1].to_pylist(), strict=True))
+
+
+def _ids_with_handles(folder: Path, columns: Columns) -> Iterator[pa.Table]:
+    """Each column of ids that a saved run has, with the column of the same accounts' handles."""
     for path in folder.glob("runs/[!.]*/*.parquet"):
         with pq.ParquetFile(path) as file:
-            for columns in _HANDLE_COLUMNS.items():
-                if set(columns) <= set(file.schema_arrow.names):
-                    table = file.read(list(columns))
-                    handles = pc.utf8_lower(pc.utf8_ltrim(table[1].cast("string"), "@"))
-                    rows = table.filter(pc.field(columns[0]).isin(list(ids)) if ids else pc.equal(handles, handle))
-                    yield from set(zip(rows[0].to_pylist(), rows[1].to_pylist(), strict=True))
+            present = file.schema_arrow.names
+            for name in present:
+                column = columns.find(name)
+                if column and column.handle_of in present:
+                    pair = [column.handle_of, name]
+                    yield file.read(pair).select(pair).cast(pa.schema(dict.fromkeys(pair, pa.string())))
