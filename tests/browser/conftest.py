@@ -11,7 +11,8 @@ from urllib.parse import urlparse
 import psutil
 import pytest
 
-from knownfor.synthetic.sample import warm_up_job
+from knownfor import Workspace
+from knownfor.synthetic.sample import sample_files, warm_up_job
 
 ROOT = Path(__file__).parents[2]
 
@@ -24,6 +25,14 @@ def installed(tmp_path_factory):
         [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--target", folder, ROOT], check=True
     )
     return folder
+
+
+@pytest.fixture
+def study(tmp_path):
+    """The server's own workspace, filled with the sample's files."""
+    workspace = Workspace(tmp_path / "study")
+    workspace.import_data(sample_files())
+    return workspace
 
 
 @pytest.fixture

@@ -15,7 +15,7 @@ HOSTILE = "@@=![x](http://localhost:9/x.png) <img src=http://localhost:9/y.png>"
 
 @pytest.mark.first_start
 def test_a_first_start_shows_the_sample_on_a_map_with_the_theme_on_loopback_only(page, server):
-    with page.expect_response("**/static/countries.json") as outlines:
+    with page.expect_response("**/countries.json") as outlines:
         page.goto("/")
     assert outlines.value.ok
     expect(page.get_by_text("Synthetic sample")).to_be_visible()
@@ -66,7 +66,7 @@ def test_a_fit_survives_a_reload_can_be_cancelled_and_its_result_downloads(page)
 def test_from_a_peak_to_its_posts_and_from_a_partisan_to_their_evidence(page):
     page.goto("/biaswatch?by=Month")
     bar = page.locator(".st-key-mirrored .bars .point path").first
-    click_until(page, bar, None, "month=")
+    click_until(page, bar, None, "period=")
     expect(page.get_by_text("One month up close")).to_be_visible()
 
     assert "pro=carfreecentre" in page.url

@@ -9,31 +9,10 @@ import subprocess
 import pandas as pd
 import pytest
 
-from clicking import click_until, download, expect
-from knownfor import Workspace
+from clicking import choose, click_until, download, expect, go_to
 from knownfor.synthetic.sample import sample_files
 
 pytestmark = pytest.mark.browser
-
-
-@pytest.fixture
-def study(tmp_path):
-    """The server's own workspace, filled with the sample's files."""
-    workspace = Workspace(tmp_path / "study")
-    workspace.import_data(sample_files())
-    return workspace
-
-
-def go_to(page, name):
-    page.get_by_test_id("stTopNavLink").filter(has_text=name).click()
-    expect(page.get_by_role("heading", name=name, exact=True, level=1)).to_be_visible()
-
-
-def choose(page, label, text):
-    box = page.get_by_role("combobox", name=label)
-    box.click()
-    box.fill(text)
-    page.get_by_role("option", name=text).first.click()
 
 
 def test_learn_what_a_folder_of_mixed_files_can_answer(page, write):
@@ -83,9 +62,10 @@ def test_find_twenty_local_voices_and_export_them(study, page):
 
 def test_compare_models_and_rerun_the_comparison_from_the_command_line(study, page, installed):
     page.goto("/compare?recommend.models=ucf&recommend.models=popularity")
+    page.get_by_role("button", name="Run the comparison").click()
     expect(page.get_by_role("heading", name="The best is ucf")).to_be_visible()
     go_to(page, "Runs")
-    expect(page.get_by_role("heading", name="Comparison: recommend")).to_be_visible()
+    expect(page.get_by_role("heading", name="Comparison: Recommend")).to_be_visible()
     _, *words = page.get_by_test_id("stCode").inner_text().split()
     environment = os.environ | {"PYTHONPATH": str(installed)}
     rerun = subprocess.run([installed / "bin" / "knownfor", *words], env=environment, capture_output=True, text=True)

@@ -15,12 +15,24 @@ def click_until(page, target, position, outcome):
     for _ in range(20):
         with suppress(playwright.Error):  # A rerun may replace it, and a slow click may have left the page already.
             target.click(position=position, force=True, timeout=2000)
-        for _ in range(8):  # A second click, before a busy server has answered the first, would undo it.
-            page.wait_for_timeout(1000)
+        for _ in range(32):  # A second click, before a busy server has answered the first, would undo it.
+            page.wait_for_timeout(250)
             if re.search(outcome, page.url):
                 page.wait_for_timeout(1000)
                 return
     pytest.fail(f"{outcome} never appeared in {page.url}")
+
+
+def go_to(page, name):
+    page.locator(".st-key-menu").get_by_role("link", name=name).click()
+    expect(page.get_by_role("heading", name=name, exact=True, level=1)).to_be_visible()
+
+
+def choose(page, label, text):
+    box = page.get_by_role("combobox", name=label)
+    box.click()
+    box.fill(text)
+    page.get_by_role("option", name=text).first.click()
 
 
 def download(page, button):

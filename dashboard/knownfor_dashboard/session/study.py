@@ -1,8 +1,9 @@
 """A workspace as pages use it: the API, with what it reads cached until the data changes."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import pandas as pd
 import streamlit as st
@@ -12,6 +13,9 @@ from knownfor.core.run import Run
 from knownfor.core.settings import Part
 from knownfor.data.dataset import Dataset
 from knownfor.workspace.storage import database
+
+if TYPE_CHECKING:
+    from knownfor.insights.locality.atlas import Atlas
 
 Value = TypeVar("Value")
 
@@ -59,11 +63,21 @@ class Study(Workspace):
             return self.remember("stand-in", super().stand_in)
         return super().stand_in(on)
 
+    def switch_stand_in(self, on: bool) -> None:
+        """For a widget's callback, which must return nothing."""
+        self.stand_in(on)
+
     def dataset(self, *parts: Part) -> Dataset:
         data = self.remember(parts, lambda: self.uncached().dataset(*parts), large=True)
         if "listings" in parts and data.listings.stand_in:
             self.has_read_stand_in = True
         return data
+
+    def atlas(
+        self, topic: str | None = None, grid: float = 1.0, min_curators: int | None = None, located_only: bool = False
+    ) -> "Atlas":
+        compute = partial(super().atlas, topic, grid, min_curators, located_only)
+        return self.remember(("atlas", *compute.args), compute)
 
     def table(self, run: Run, name: str) -> pd.DataFrame:
         return self.remember((run.id, name), lambda: run.table(name), large=True)

@@ -1,32 +1,29 @@
 """Text for the screen. Streamlit reads most labels as Markdown, and Plotly as HTML; users' text is neither."""
 
 import html
-import math
 import re
 
-_RIGHT_TO_LEFT = "\u0590-\u08ff"
+WORD_JOINER = "\u2060"
+"""It cannot be seen, and breaks up what would otherwise be read as markup."""
+_LEFT_TO_RIGHT_MARK = "\u200e"
+_END_OF_RIGHT_TO_LEFT = re.compile(r"(?<=[\u0590-\u08ff])(?=[:;,]| \(|$)")
+_START_OF_LINK_OR_SYMBOL = re.compile(r"(www(?=\.)|:(?=\S)|[\w.+-]@|[-<>~](?=[-=>]))", re.IGNORECASE)
+_ASCII_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 
 
 def in_order(text: str) -> str:
     """Keeps what follows an Arabic or Hebrew name, such as a count in brackets, from moving to its left."""
-    return re.sub(rf"(?<=[{_RIGHT_TO_LEFT}])(?=[:;,]| \(|$)", "\u200e", text)
+    return _END_OF_RIGHT_TO_LEFT.sub(_LEFT_TO_RIGHT_MARK, text)
 
 
 def literal(text: str) -> str:
-    """Markdown that shows `text` as it is. Word joiners keep it from turning into links, emoji and arrows."""
-    unlinked = re.sub(
-        r"(?i)(www(?=\.)|:(?=\S)|[\w.+-]@|[-<>~](?=[-=>]))", "\\1\u2060", in_order(" ".join(str(text).split()))
-    )
-    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", unlinked)
+    """Markdown that shows `text` as it is, without turning any of it into links, emoji or arrows."""
+    one_line = " ".join(str(text).split())
+    unlinked = _START_OF_LINK_OR_SYMBOL.sub(rf"\1{WORD_JOINER}", in_order(one_line))
+    return _ASCII_PUNCTUATION.sub(r"\\\g<0>", unlinked)
 
 
 def chart_text(text: str) -> str:
-    return html.escape(in_order(str(text)), quote=False).replace("%{", "%\u2060{").replace("$", "&#36;")
-
-
-def miles(distance: float) -> str:
-    return "no spread" if math.isnan(distance) else f"{distance:,.{int(distance < 10)}f} mi"
-
-
-def decimal(value: float, places: int = 2) -> str:
-    return "–" if math.isnan(value) else f"{value:,.{places}f}"
+    """Text that Plotly reads neither as HTML, nor as a template, nor as a formula."""
+    escaped = html.escape(in_order(str(text)), quote=False)
+    return escaped.replace("%{", f"%{WORD_JOINER}{{").replace("$", "&#36;")

@@ -7,10 +7,11 @@ import pandas as pd
 import streamlit as st
 
 from knownfor.data.dataset import Dataset
+from knownfor.output.figures.columns import Column
 from knownfor_dashboard.session import navigation, widget_keys
 
 Columns = Mapping[str, Any]
-"""For each column to show, its title or one of Streamlit's column configurations."""
+"""For each column to show, its title, a figure's `Column`, or one of Streamlit's column configurations."""
 
 MOST_ROWS = 10_000
 """The browser is sent a table whole, and again with each change of the page."""
@@ -33,6 +34,7 @@ def show(
     If the columns include an account's `label`, each row also gets a button that opens the account.
     """
     shown = frame.head(MOST_ROWS)
+    columns = {name: configured(column) if isinstance(column, Column) else column for name, column in columns.items()}
     id_column = next((name for name in ("expert_id", "account_id") if name in shown), None)
     if "label" in columns and id_column:
         columns = {"open": _open_button(shown[id_column], (key, *columns)), **columns}
@@ -83,6 +85,22 @@ def tall_rows(rows: int, lines: int = 4) -> dict[str, Any]:
 def with_labels(data: Dataset, frame: pd.DataFrame, ids: str = "account_id") -> pd.DataFrame:
     """Adds each account's `label`: its handle, or else its id."""
     return frame.assign(label=data.accounts.labels.take(data.accounts.positions(frame[ids])))
+
+
+def configured(column: Column, width: int | None = None) -> Any:
+    """Streamlit's configuration for a figure's column."""
+    if column.decimals is None:
+        return st.column_config.TextColumn(column.heading, help=column.meaning, width=width)
+    if column.percent:
+        step = 10 ** -(column.decimals + 2)
+        return st.column_config.NumberColumn(
+            column.heading, help=column.meaning, width=width, format="percent", step=step
+        )
+    return number(column.heading, column.decimals, column.meaning, width=width)
+
+
+def with_widths(columns: Mapping[str, Column], **pixels: int) -> Columns:
+    return {name: configured(column, pixels.get(name)) for name, column in columns.items()}
 
 
 def number(label: str, places: int = 0, meaning: str | None = None, **more: Any) -> Any:

@@ -23,7 +23,9 @@ def explaining_errors() -> Iterator[None]:
     except MissingDataError as error:
         st.info(literal(str(error)), title="Not enough data yet")
         if isinstance(error, OnlyPostsError):
-            st.button("Use reposts and mentions", type="primary", on_click=workspaces.current().stand_in, args=(True,))
+            st.button(
+                "Use reposts and mentions", type="primary", on_click=workspaces.current().switch_stand_in, args=(True,)
+            )
         link(Destination("data"), "Import files on the Data page")
     except KnownforError as error:
         st.error(literal(str(error)))

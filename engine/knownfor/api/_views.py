@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from knownfor.api.workspace import Workspace
     from knownfor.core.run import Run
     from knownfor.ingest.mapping.layout import Layout
+    from knownfor.insights.locality.atlas import Atlas
     from knownfor.insights.overview.readiness import Holdings
 
 
@@ -71,3 +72,33 @@ def most_splits(self: Workspace) -> int:
     from knownfor.running.comparing import MOST_SPLITS
 
     return MOST_SPLITS
+
+
+def atlas(
+    self: Workspace,
+    topic: str | None = None,
+    grid: float = 1.0,
+    min_curators: int | None = None,
+    located_only: bool = False,
+) -> Atlas:
+    """Gives the experts of `locality` summed up by place.
+
+    Args:
+        topic: Use only the listings on this topic.
+        grid: The side of a map cell, in degrees.
+        min_curators: How many located curators must list an expert. By default it is two.
+        located_only: Leave out the experts who have no location of their own.
+
+    Returns:
+        An object with the `experts`, their `cells` and `cities`, and each one's `audience`.
+    """
+    from knownfor.insights.locality.atlas import USUAL_MIN_CURATORS, Atlas
+
+    return Atlas(self.dataset("listings"), topic, grid, min_curators or USUAL_MIN_CURATORS, located_only)
+
+
+def preferred_runs(self: Workspace) -> list[Run]:
+    """Gives the runs that `current_runs` chooses from, with the one that you asked for last first."""
+    from knownfor.running.current import by_preference
+
+    return by_preference(self.saved_runs(), self.fingerprint())

@@ -118,6 +118,8 @@ class Workspace:
 
     # For screens.
     holdings = _views.holdings
+    atlas = _views.atlas
+    preferred_runs = _views.preferred_runs
     table_layouts = _views.table_layouts
     table_names = _views.table_names
     comparison_fits = _views.comparison_fits

@@ -1,9 +1,8 @@
-"""Offline pydeck maps: bundled outlines, a frame that fits the data, city names and legends."""
+"""Offline pydeck maps: bundled outlines, layers, city names and legends."""
 
 import html
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -12,18 +11,28 @@ import pydeck as pdk
 import streamlit as st
 from pydeck.bindings.json_tools import default_serialize
 from pydeck.types import String
+from streamlit.components.v1 import declare_component
 
 from knownfor.geo.cities import cities
+from knownfor.output.figures.palette import rgba
+from knownfor.output.figures.scales import Scale
+from knownfor.output.outlines import Outline, outline_file
 from knownfor_dashboard.session import widget_keys
 from knownfor_dashboard.ui import palette
-from knownfor_dashboard.ui.palette import Scale, rgba, themed
+from knownfor_dashboard.ui.escaping import WORD_JOINER
+from knownfor_dashboard.ui.maps.frame import Frame
 
-_TILE_PIXELS = 512
-_LABEL_ZOOM = 7.5
-_SMALLEST_CELL_PIXELS = 9
+Record = dict[str, Any]
+OnClick = Callable[[Record | None], None]
+"""Gets the record that was clicked, or None if the click took a selection back."""
+Key = tuple[str, str]
+"""An entry of a legend: the CSS of its swatch, and its meaning."""
+
+_ONE_CITY_ZOOM = 7.5
+_SMALL_TOWNS_ZOOM = 6
+_MOST_CITY_NAMES = 22
 # The browser evaluates any text in a map's data that starts with @@, unless something unseen comes first.
-_JOINER = "\u2060"
-_TAKEN_FOR_CODE = f"^(@@|{_JOINER})"
+_TAKEN_FOR_CODE = f"^(@@|{WORD_JOINER})"
 # Each copy of the world has a sea, which would otherwise cover what reaches over the date line from the last.
 _UNDERNEATH = {
     f"blend{channel}{role}Factor": factor
@@ -32,90 +41,31 @@ _UNDERNEATH = {
 }
 
 
-@dataclass(frozen=True)
-class Frame:
-    """What a map shows, and its expected size in pixels."""
-
-    latitude: float
-    longitude: float
-    zoom: float
-    width: int
-    height: int
-
-    @classmethod
-    def around(
-        cls, points: pd.DataFrame, width: int, height: int, margin: float = 0.1, weights: pd.Series | None = None
-    ) -> "Frame":
-        """Fits all the points or, given `weights`, leaves out light ones that lie so far off as to shrink the rest."""
-        known = points.latitude.notna().to_numpy()
-        if not known.any():
-            return cls(25, 0, 0.5, width, height)
-        longitude = points.longitude.to_numpy(float)[known]
-        # The world is cut at the widest gap between the points, which may not be the date line.
-        ordered = np.unique(longitude)
-        westmost = ordered[np.diff(ordered, prepend=ordered[-1] - 360).argmax()]
-        spots = np.column_stack([(longitude - westmost) % 360 + westmost, points.latitude.to_numpy(float)[known]])
-        if weights is not None:
-            mass = weights.to_numpy(float)[known] + 1e-9
-            low, high = np.quantile(spots, [0.07, 0.93], axis=0, weights=mass, method="inverted_cdf")
-            slack = np.maximum(0.4 * (high - low), 0.15 * (high - low).max()) + margin
-            spots = spots[((spots >= low - slack) & (spots <= high + slack)).all(axis=1)]
-        (west, south), (east, north) = spots.min(axis=0), spots.max(axis=0)
-        bottom, top = _mercator(np.array([south - margin, north + margin]))
-        fit = min(width / (east - west + 2 * margin), height / max(top - bottom, 1e-3)) * 0.86
-        centre = np.degrees(np.arctan(np.sinh(np.radians((top + bottom) / 2))))
-        zoom = np.clip(np.log2(fit * 360 / _TILE_PIXELS), 0, 11)
-        return cls(float(centre), float(((west + east) / 2 + 180) % 360 - 180), float(zoom), width, height)
-
-    @property
-    def pixels_per_degree(self) -> float:
-        return 2**self.zoom * _TILE_PIXELS / 360
-
-    def visible_side(self, degrees: float) -> float:
-        """A cell too small to see or click is drawn larger, around its true centre."""
-        return max(degrees, _SMALLEST_CELL_PIXELS / self.pixels_per_degree)
-
-    def label_offset(self, side: float) -> int:
-        """Lifts a city's name clear of its cell."""
-        return -round(min(side * self.pixels_per_degree * 0.65 + 9, 26))
-
-    def pixels(self, points: pd.DataFrame) -> np.ndarray:
-        """Positions from the middle of the map."""
-        east = (points.longitude.to_numpy() - self.longitude + 180) % 360 - 180
-        north = _mercator(points.latitude.to_numpy()) - _mercator(np.array(self.latitude))
-        return np.column_stack([east, north]) * self.pixels_per_degree
-
-    def outside(self, points: pd.DataFrame) -> np.ndarray:
-        return (np.abs(self.pixels(points)) > [self.width / 2, self.height / 2]).any(axis=1)
-
-
-def _mercator(latitude: np.ndarray) -> np.ndarray:
-    return np.degrees(np.arcsinh(np.tan(np.radians(np.clip(latitude, -85, 85)))))
-
-
 class _Deck(pdk.Deck):
     def to_json(self) -> str:
         """Without pydeck's indentation, which more than doubles what the browser is sent."""
         return json.dumps(self, default=default_serialize, separators=(",", ":"))
 
 
-def records(points: pd.DataFrame, **columns: Any) -> list[dict[str, Any]]:
+def records(points: pd.DataFrame, **columns: Any) -> list[Record]:
     """Layer data: `at` is the position, and `title` and `tip` are the tooltip's two lines."""
     table = pd.DataFrame({"at": points[["longitude", "latitude"]].round(4).to_numpy().tolist()})
     for name, values in columns.items():
         table[name] = values if isinstance(values, str) else np.asarray(values).tolist()
         if table[name].dtype == "str":
-            table[name] = table[name].str.replace(_TAKEN_FOR_CODE, _JOINER + r"\1", regex=True)
+            table[name] = table[name].str.replace(_TAKEN_FOR_CODE, WORD_JOINER + r"\1", regex=True)
     if "title" in table:  # The tooltip's template is filled in a field at a time.
-        table["title"] = [title.replace("{tip}", f"{{{_JOINER}tip}}") for title in table.title]
+        table["title"] = [title.replace("{tip}", f"{{{WORD_JOINER}tip}}") for title in table.title]
     return table.to_dict("records")
 
 
-def _as_given(record: dict[str, Any]) -> dict[str, Any]:
-    return {name: value.removeprefix(_JOINER) if isinstance(value, str) else value for name, value in record.items()}
+def _as_given(record: Record) -> Record:
+    return {
+        name: value.removeprefix(WORD_JOINER) if isinstance(value, str) else value for name, value in record.items()
+    }
 
 
-def dots(name: str, data: list[dict[str, Any]], colour: Any, radius: Any, **arguments: Any) -> pdk.Layer:
+def dots(name: str, data: list[Record], colour: Any, radius: Any, **arguments: Any) -> pdk.Layer:
     """Circles of a fixed size on screen. `colour` and `radius` are values, or names of the data's fields."""
     style = {"get_line_color": rgba(palette.paper(), 0.9), "get_line_width": 1} | arguments
     pixels = {"radius_units": String("pixels"), "line_width_units": String("pixels")}
@@ -133,8 +83,8 @@ def dots(name: str, data: list[dict[str, Any]], colour: Any, radius: Any, **argu
     )
 
 
-def squares(name: str, data: list[dict[str, Any]], **style: Any) -> pdk.Layer:
-    """The browser works out the corners, which keeps the data a third of the size."""
+def squares(name: str, data: list[Record], **style: Any) -> pdk.Layer:
+    """The browser works out the corners, which keeps the data a third of the size. `r` is half a side."""
     corners = ", ".join(f"[at[0] {east} r, at[1] {north} r]" for east, north in ("--", "+-", "++", "-+"))
     style = {"get_line_width": 1.1} | style
     return pdk.Layer(
@@ -142,7 +92,7 @@ def squares(name: str, data: list[dict[str, Any]], **style: Any) -> pdk.Layer:
     )
 
 
-def arcs(name: str, data: list[dict[str, Any]], hub: pd.Series, colour: str, width: Any = 1.2) -> pdk.Layer:
+def arcs(name: str, data: list[Record], hub: pd.Series, colour: str, width: Any = 1.2) -> pdk.Layer:
     """Curves from `hub` to each of the data's points."""
     return pdk.Layer(
         "ArcLayer",
@@ -159,7 +109,7 @@ def arcs(name: str, data: list[dict[str, Any]], hub: pd.Series, colour: str, wid
     )
 
 
-def labels(name: str, data: list[dict[str, Any]], offset: int, colour: Any, backing: float = 0) -> pdk.Layer:
+def labels(name: str, data: list[Record], offset: int, colour: Any, backing: float = 0) -> pdk.Layer:
     return pdk.Layer(
         "TextLayer",
         data,
@@ -175,50 +125,41 @@ def labels(name: str, data: list[dict[str, Any]], offset: int, colour: Any, back
         font_settings={"fontSize": 24},
         background=backing > 0,
         background_padding=[2, 0],
-        get_background_color=rgba(_land(), backing),
+        get_background_color=rgba(palette.current().land, backing),
     )
 
 
-def _land() -> str:
-    return themed("#fbfaf7", "#232a33")
-
-
-def uncrowded(frame: Frame, points: pd.DataFrame, most: int, room: tuple[int, int] = (92, 34)) -> pd.DataFrame:
-    """The first points in view whose labels leave one another room."""
-    points = points[~frame.outside(points)].head(600)
-    pixels, kept = frame.pixels(points), list[int]()
-    for at in range(len(points)):
-        if len(kept) < most and (np.abs(pixels[kept] - pixels[at]) > room).any(axis=1).all():
-            kept.append(at)
-    return points.iloc[kept]
-
-
-def _outline(name: str, **style: Any) -> pdk.Layer:
-    units = String("pixels")
-    return pdk.Layer("GeoJsonLayer", f"app/static/{name}.json", id=name, line_width_units=units, **style)
+def _outline(name: Outline, **style: Any) -> pdk.Layer:
+    """The browser fetches the file once. Declaring a component is how Streamlit serves a folder outside the app's."""
+    file = outline_file(name)
+    folder = declare_component("outlines", path=file.parent)
+    url = f"component/{folder.name}/{file.name}"
+    return pdk.Layer("GeoJsonLayer", url, id=name, line_width_units=String("pixels"), **style)
 
 
 def _ground(frame: Frame) -> list[pdk.Layer]:
-    land, border = _land(), themed("#c3c6c6", "#49535f")
+    colours = palette.current()
     # The outlines are too coarse for a view of one city, where they would put its shore in the wrong place.
-    sea = land if frame.zoom > _LABEL_ZOOM else themed("#e3ebef", "#151b22")
+    sea = colours.land if frame.zoom > _ONE_CITY_ZOOM else colours.sea
     world = [{"ring": [[-180, -89], [180, -89], [180, 89], [-180, 89]]}]
     return [
         pdk.Layer("SolidPolygonLayer", world, id="sea", get_polygon="ring", get_fill_color=rgba(sea)),
-        _outline("countries", get_fill_color=rgba(land), get_line_color=rgba(border), get_line_width=0.8),
-        _outline("states", get_line_color=rgba(border, 0.6), get_line_width=0.7),
+        _outline(
+            "countries", get_fill_color=rgba(colours.land), get_line_color=rgba(colours.coast), get_line_width=0.8
+        ),
+        _outline("states", get_line_color=rgba(colours.coast, 0.6), get_line_width=0.7),
     ]
 
 
 def _city_labels(frame: Frame, near: pd.DataFrame | None, offset: int) -> pdk.Layer:
     """The largest cities in view; from afar, only those that the data's places are named after."""
     towns = cities()
-    if frame.zoom < _LABEL_ZOOM - 1.5:
+    if frame.zoom < _SMALL_TOWNS_ZOOM:
         towns = towns[towns.metro == towns.index]
         if near is not None:
             towns = towns[towns.label.isin(near.name)]
-    shown = uncrowded(frame, towns, most=22)
-    return labels("cities", records(shown, title=shown.name), offset, rgba(themed("#454e57", "#c0c7ce")), backing=0.6)
+    shown = frame.uncrowded(towns, _MOST_CITY_NAMES)
+    return labels("cities", records(shown, title=shown.name), offset, rgba(palette.current().place_names), backing=0.6)
 
 
 def draw(
@@ -228,14 +169,22 @@ def draw(
     description: str,
     named: pd.DataFrame | None = None,
     label_offset: int | None = -14,
-    on_click: Callable[[dict[str, Any] | None], None] | None = None,
+    on_click: OnClick | None = None,
     names_on_top: bool = True,
 ) -> None:
-    """`on_click` gets the clicked record, or None when a selection is cleared."""
+    """Draws the layers over land and sea.
+
+    Args:
+        description: For screen readers.
+        named: From afar, only the cities in its `name` column are labelled.
+        label_offset: How far below a city its name is, in pixels. None leaves the names out.
+    """
     names = [] if label_offset is None else [_city_labels(frame, named, label_offset)]
-    stack = [*_ground(frame), *([*layers, *names] if names_on_top else [*names, *layers])]
+    stack = _ground(frame)
+    stack += [*layers, *names] if names_on_top else [*names, *layers]
     for layer in stack:  # Drawn in order, so that arcs stay under the dots they lead to.
-        layer.parameters = {"depthCompare": "always"} | (_UNDERNEATH if layer.id == "sea" else {})
+        layer.parameters = {"depthCompare": "always"}
+    stack[0].parameters |= _UNDERNEATH
     deck = _Deck(
         stack,
         views=[pdk.View(type="MapView", controller={"dragRotate": False, "scrollZoom": False}, repeat=True)],
@@ -258,14 +207,13 @@ def draw(
     st.pydeck_chart(deck, height=frame.height, key=widget_key, on_select=clicked, alt=description)
 
 
-def legend(scale: Scale | None = None, keys: Sequence[tuple[str, str]] = ()) -> None:
-    """A colour bar with its unit, and swatches, each given as CSS and its meaning."""
+def legend(scale: Scale | None = None, keys: Sequence[Key] = ()) -> None:
+    """A colour bar with its unit, and swatches."""
     parts = []
     if scale:
         centred = "position:absolute;transform:translateX(-50%)"
         ticks = "".join(
-            f'<span style="{centred};left:{100 * at:.1f}%">{scale.describe(value)}</span>'
-            for value, at in zip(scale.ticks(), scale.position(scale.ticks()), strict=True)
+            f'<span style="{centred};left:{tick.position:.1%}">{tick.label}</span>' for tick in scale.ticks()
         )
         bar = f'<div style="height:9px;background:linear-gradient(90deg,{",".join(scale.colours)})"></div>'
         parts.append(
@@ -278,5 +226,6 @@ def legend(scale: Scale | None = None, keys: Sequence[tuple[str, str]] = ()) -> 
     st.html(f'<div style="{row}">{"".join(parts)}</div>')
 
 
-def dot_key(colour: str, meaning: str, hollow: bool = False) -> tuple[str, str]:
-    return f"border-radius:50%;{f'border:2px solid {colour}' if hollow else f'background:{colour}'}", meaning
+def dot_key(colour: str, meaning: str, hollow: bool = False) -> Key:
+    fill = f"border:2px solid {colour}" if hollow else f"background:{colour}"
+    return f"border-radius:50%;{fill}", meaning

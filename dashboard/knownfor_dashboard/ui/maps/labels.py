@@ -15,7 +15,8 @@ from knownfor_dashboard.ui import palette
 from knownfor_dashboard.ui.maps import deck
 
 LONGEST = 18
-_WIDTH, _HEIGHT = 500, 36
+_WIDTH = 500
+_HEIGHT = 36
 """Twice the size on screen, to stay sharp."""
 
 

@@ -11,35 +11,45 @@ from knownfor_dashboard.ui import tables
 from knownfor_dashboard.ui.escaping import literal
 
 _TYPED = "search"
+_COLUMNS = {"handle": "Handle", "name": "Name", "account_id": "Id", "curators": tables.number("Curators")}
 
 
 def choose(study: Study, data: Dataset) -> int:
-    """The account in the URL or, until there is one, a well-known one."""
+    """The position of the selected account or, until there is one, of a well-known one."""
     directory = study.remember("directory", lambda: Directory(data), large=True)
-
-    def take(account: pd.Series) -> None:
-        selections.OPEN_ACCOUNT.set(account.account_id)
-        st.session_state[_TYPED] = ""
-
-    def take_the_only_match() -> None:
-        if st.session_state[_TYPED].strip() and len(found := directory.search(st.session_state[_TYPED], 2)) == 1:
-            take(found.iloc[0])
-
-    hint = f"Search {len(data.accounts):,} accounts by handle, name or id"
     text = st.text_input(
         "Search",
         key=_TYPED,
-        placeholder=hint,
-        on_change=take_the_only_match,
+        placeholder=f"Search {len(data.accounts):,} accounts by handle, name or id",
+        on_change=_open_only_match,
+        args=(directory,),
         icon=":material/search:",
         label_visibility="collapsed",
     )
     if text.strip():
-        found = directory.search(text)
-        st.caption(literal(found.attrs["notes"][0] + " Click one." * (len(found) > 0)))
-        columns = {"handle": "Handle", "name": "Name", "account_id": "Id", "curators": tables.number("Curators")}
-        if len(found):
-            tables.show(found, columns, f"found-{text}", take, height=min(38 + 35 * len(found), 250))
+        _show_matches(directory.search(text), text)
     if wanted := selections.OPEN_ACCOUNT.get():
         return data.accounts.find(wanted)
     return study.remember("first-account", lambda: int(best_known(data)[0]))
+
+
+def _show_matches(found: pd.DataFrame, text: str) -> None:
+    summary = found.attrs["notes"][0]
+    if found.empty:
+        st.caption(literal(summary))
+        return
+    st.caption(literal(f"{summary} Click one to open it."))
+    tables.show(found, _COLUMNS, f"found-{text}", _open, height=tables.height_for(len(found), most=250))
+
+
+def _open_only_match(directory: Directory) -> None:
+    text = st.session_state[_TYPED]
+    if text.strip():
+        found = directory.search(text, 2)
+        if len(found) == 1:
+            _open(found.iloc[0])
+
+
+def _open(account: pd.Series) -> None:
+    selections.OPEN_ACCOUNT.set(account.account_id)
+    st.session_state[_TYPED] = ""

@@ -3,7 +3,6 @@
 import streamlit as st
 
 from knownfor.core.errors import MissingDataError
-from knownfor.insights.account.summary import AccountSummary
 from knownfor_dashboard.session import workspaces
 from knownfor_dashboard.views.account import evidence, finding, predictions
 
@@ -13,10 +12,12 @@ if not len(data.accounts):
     raise MissingDataError("This workspace has no accounts yet.")
 
 position = finding.choose(study, data)
-summary = study.remember(("summary", position), lambda: AccountSummary(data, position))
+summary = study.remember(("summary", position), lambda: study.account(data.accounts.ids[position]))
 evidence.header(summary)
 evidence.reach(study, summary)
-modelled = st.container()
-evidence.lists_and_posts(summary)
-with modelled:
+from_models = st.container()
+evidence.related_accounts(summary)
+evidence.newest_posts(summary)
+# Filled last, so that the data itself does not wait for the models.
+with from_models:
     predictions.show(study, summary)

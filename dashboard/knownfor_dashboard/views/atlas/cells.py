@@ -1,56 +1,22 @@
-"""The heat map of grid cells, in which a cell's colour is the measure itself."""
-
-from dataclasses import dataclass
+"""The heat map of grid cells, each coloured by a measure of its experts or curators."""
 
 import numpy as np
 import pandas as pd
 
-from knownfor.core.wording import counted
+from knownfor.core.wording import counted, decimal, miles
 from knownfor.insights.locality.atlas import THIN_BELOW
-from knownfor_dashboard.ui import palette
-from knownfor_dashboard.ui.escaping import decimal, miles
+from knownfor.output.figures.atlas import MEASURES, Measure
+from knownfor.output.figures.scales import Scale
+from knownfor_dashboard.session import selections
+from knownfor_dashboard.ui import controls, palette
 from knownfor_dashboard.ui.maps import deck, grid
-from knownfor_dashboard.ui.maps.deck import Frame
-from knownfor_dashboard.ui.palette import Scale
+from knownfor_dashboard.ui.maps.frame import Frame
 
 MOST_CELLS = 6000
 _THIN_SIDE = 0.55
-
-
-@dataclass(frozen=True)
-class Measure:
-    column: str
-    legend: str
-    basis: str
-    """The column that counts what the value rests on."""
-    logarithmic: bool = True
-
-    @property
-    def is_average(self) -> bool:
-        return self.column != self.basis
-
-    def unplaced(self, cells: pd.DataFrame) -> np.ndarray:
-        """Where the value rests mostly on experts who have no location of their own, or is missing for that reason."""
-        if self.basis == "experts":
-            return (2 * cells.with_spread < cells.experts).to_numpy()
-        return cells[self.column].isna().to_numpy()
-
-    def scale(self, *cell_tables: pd.DataFrame) -> Scale:
-        values = pd.concat([self.shown(cells)[self.column] for cells in cell_tables])
-        return Scale.fitting(self.legend, values, self.logarithmic)
-
-    def shown(self, cells: pd.DataFrame) -> pd.DataFrame:
-        """The best founded cells first. One with experts but no value stays, and is drawn as lacking evidence."""
-        present = cells.experts if self.is_average else cells[self.basis]
-        return cells[present > 0].sort_values(self.basis, ascending=False, kind="stable")
-
-
-MEASURES = {
-    "Entropy": Measure("entropy", "Mean entropy of its experts, in nats", "experts", logarithmic=False),
-    "Spread": Measure("spread_miles", "Median spread of its experts, in miles", "with_spread"),
-    "Experts": Measure("experts", "Experts in the cell", "experts"),
-    "Curators": Measure("curators", "Curators in the cell", "curators"),
-}
+"""The side of a cell that rests on few experts, as a share of a full one."""
+_SOLID_ALPHA = 245
+_FAINT_ALPHA = 70
 
 
 def frame_cells(cells: pd.DataFrame, measure: Measure, degrees: float, width: int, height: int) -> Frame:
@@ -65,25 +31,25 @@ def draw_cells(
     degrees: float,
     frame: Frame,
     key: str,
-    selected: int | None = None,
-    on_click: grid.OnClick | None = None,
+    selected: str | None = None,
+    on_click: deck.OnClick | None = None,
 ) -> None:
     cells = measure.shown(cells).head(MOST_CELLS)
-    thin = (cells[measure.basis] < THIN_BELOW).to_numpy() & measure.is_average
     tips = [
         f"{counted(cell.experts, 'expert')}, {counted(cell.curators, 'curator')}\n"
         f"Entropy {decimal(cell.entropy)}, {miles(cell.spread_miles)}"
         for cell in cells.itertuples()
     ]
+    alpha = np.where(measure.unplaced(cells), _FAINT_ALPHA, _SOLID_ALPHA)
     grid.draw(
         cells.assign(tip=tips),
-        np.column_stack([scale.rgb(cells[measure.column]), np.where(measure.unplaced(cells), 70, 245)]),
+        np.column_stack([scale.rgb(cells[measure.column]), alpha]),
         degrees,
         frame,
         key,
         measure.legend,
         named=cells,
-        sizes=np.where(thin, _THIN_SIDE, 1),
+        sizes=np.where(measure.thin(cells), _THIN_SIDE, 1),
         get_line_color="[fill[0], fill[1], fill[2]]",
         selected=selected,
         on_click=on_click,
@@ -91,11 +57,15 @@ def draw_cells(
 
 
 def cell_legend(measure: Measure, scale: Scale, *cell_tables: pd.DataFrame) -> None:
-    shown, keys = pd.concat([measure.shown(cells) for cells in cell_tables]), []
+    shown = pd.concat([measure.shown(cells) for cells in cell_tables])
+    keys = []
     if measure.is_average:
-        keys.append(
-            (f"background:{scale.colours[4]};transform:scale({_THIN_SIDE})", f"Thin: under {THIN_BELOW} experts")
-        )
+        middle = scale.colours[len(scale.colours) // 2]
+        keys.append((f"background:{middle};transform:scale({_THIN_SIDE})", f"Fewer than {THIN_BELOW} experts"))
     if measure.unplaced(shown).any():
-        keys.append((f"border:1.5px solid {palette.muted()}", "Mostly experts placed by their audience"))
+        keys.append((f"border:1.5px solid {palette.muted()}", "Mostly experts who give no location"))
     deck.legend(scale, keys)
+
+
+def choose_measure() -> Measure:
+    return MEASURES[controls.switch("Colour by", list(MEASURES), selections.MEASURE, label_visibility="collapsed")]

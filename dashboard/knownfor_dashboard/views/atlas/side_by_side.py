@@ -1,47 +1,52 @@
 """Two topics, or two cities, on the same scale and in the same frame."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from knownfor.core.errors import MissingDataError
-from knownfor.core.wording import counted
+from knownfor.core.wording import counted, decimal, miles
 from knownfor.geo.cities import find_place
 from knownfor.insights.locality.atlas import Atlas, summarise
+from knownfor.output.figures.atlas import Measure
 from knownfor_dashboard.session import selections
+from knownfor_dashboard.session.selections import Selection
+from knownfor_dashboard.session.study import Study
 from knownfor_dashboard.ui import controls, palette
-from knownfor_dashboard.ui.escaping import decimal, literal, miles
+from knownfor_dashboard.ui.escaping import literal
 from knownfor_dashboard.ui.maps import deck
-from knownfor_dashboard.ui.maps.deck import Frame
-from knownfor_dashboard.views.atlas.audience import audience_scale, draw_audience, heat_key
-from knownfor_dashboard.views.atlas.cells import MEASURES, cell_legend, draw_cells, frame_cells
+from knownfor_dashboard.ui.maps.frame import Frame
+from knownfor_dashboard.views.atlas.audience import audience_scale, draw_audience, glow_key
+from knownfor_dashboard.views.atlas.cells import cell_legend, choose_measure, draw_cells, frame_cells
 
-_WIDTH, _HEIGHT = 580, 400
+_WIDTH = 580
+_HEIGHT = 400
 
 
-def show(atlas: Atlas, on_topic: Callable[[str | None], Atlas]) -> None:
-    with st.container(horizontal=True, horizontal_alignment="distribute"):
+def show(study: Study, atlas: Atlas) -> None:
+    row = st.container(horizontal=True, horizontal_alignment="distribute")
+    with row:
         subject = controls.switch(
             "Compare", ["Two topics", "Two cities"], selections.SIDE_BY_SIDE, label_visibility="collapsed"
         )
-        if subject == "Two topics":
-            layer = controls.switch("Colour by", list(MEASURES), selections.MEASURE, label_visibility="collapsed")
-    if subject == "Two topics":
-        _topics(atlas, on_topic, layer)
-    else:
+    if subject == "Two cities":
         _cities(atlas)
+        return
+    with row:
+        measure = choose_measure()
+    _topics(study, atlas, measure)
 
 
-def _pair(
-    label: str, options: list[str], pair: Sequence[selections.Selection]
-) -> tuple[list[str], Sequence[DeltaGenerator]]:
-    columns, chosen = st.columns(2), []
-    for at, column in enumerate(columns):
+def _choose_pair(
+    label: str, options: list[str], pair: Sequence[Selection], columns: Sequence[DeltaGenerator]
+) -> list[str]:
+    chosen = []
+    for column, selection, default in zip(columns, pair, options, strict=False):
         with column:
-            chosen.append(controls.choice(label, options, pair[at], options[at], label_visibility="collapsed"))
-    return chosen, columns
+            chosen.append(controls.choice(label, options, selection, default, label_visibility="collapsed"))
+    return chosen
 
 
 def _summary(experts: pd.DataFrame) -> None:
@@ -52,32 +57,36 @@ def _summary(experts: pd.DataFrame) -> None:
         )
 
 
-def _topics(atlas: Atlas, on_topic: Callable[[str | None], Atlas], layer: str) -> None:
+def _topics(study: Study, atlas: Atlas, measure: Measure) -> None:
     topics = list(atlas.data.listings.topic_sizes.index[: controls.MOST_OPTIONS])
     if len(topics) < 2:
         raise MissingDataError("Comparing topics needs at least two. Import listings with a list_name or topic column.")
-    chosen, columns = _pair("Topic", topics, selections.TOPIC_PAIR)
-    atlases, measure = [on_topic(topic) for topic in chosen], MEASURES[layer]
-    tables = [one.cells for one in atlases]
-    scale, frame = measure.scale(*tables), frame_cells(pd.concat(tables), measure, atlas.degrees, _WIDTH, _HEIGHT)
-    for at, (column, one) in enumerate(zip(columns, atlases, strict=True)):
-        with column:
-            draw_cells(one.cells, measure, scale, atlas.degrees, frame, f"topic-map-{at}")
+    columns = st.columns(2)
+    chosen = _choose_pair("Topic", topics, selections.TOPIC_PAIR, columns)
+    atlases = [study.atlas(topic, atlas.degrees, atlas.min_curators, atlas.located_only) for topic in chosen]
+    cell_tables = [one.cells for one in atlases]
+    scale = measure.scale(palette.current(), *cell_tables)
+    frame = frame_cells(pd.concat(cell_tables), measure, atlas.degrees, _WIDTH, _HEIGHT)
+    for side, one in enumerate(atlases):
+        with columns[side]:
+            draw_cells(one.cells, measure, scale, atlas.degrees, frame, f"topic-map-{side}")
             _summary(one.experts)
-    cell_legend(measure, scale, *tables)
+    cell_legend(measure, scale, *cell_tables)
 
 
 def _cities(atlas: Atlas) -> None:
     if len(atlas.cities) < 2:
         raise MissingDataError("Comparing cities needs located experts in at least two. Import their locations.")
-    chosen, columns = _pair("City", list(atlas.cities.city[: controls.MOST_OPTIONS]), selections.CITY_PAIR)
-    groups = [atlas.experts[atlas.experts.city == city] for city in chosen]
-    tables = [atlas.audience_cells(experts.account_id) for experts in groups]
-    everywhere = pd.concat(tables)
-    scale, frame = audience_scale(*tables), Frame.around(everywhere, _WIDTH, _HEIGHT, weights=everywhere.curators)
-    for at, (column, city, experts, cells) in enumerate(zip(columns, chosen, groups, tables, strict=True)):
-        with column:
+    columns = st.columns(2)
+    chosen = _choose_pair("City", list(atlas.cities.city[: controls.MOST_OPTIONS]), selections.CITY_PAIR, columns)
+    residents = [atlas.experts[atlas.experts.city == city] for city in chosen]
+    audiences = [atlas.audience_cells(experts.account_id) for experts in residents]
+    both = pd.concat(audiences)
+    scale = audience_scale(*audiences)
+    frame = Frame.around(both, _WIDTH, _HEIGHT, weights=both.curators)
+    for side, city in enumerate(chosen):
+        with columns[side]:
             hub = pd.Series(find_place(city), ["label", "latitude", "longitude"])
-            draw_audience(cells, hub, frame, scale, f"city-map-{at}")
-            _summary(experts)
-    deck.legend(scale, [deck.dot_key(palette.ink(), "The city whose experts they list"), heat_key()])
+            draw_audience(audiences[side], hub, frame, scale, f"city-map-{side}")
+            _summary(residents[side])
+    deck.legend(scale, [deck.dot_key(palette.ink(), "The city whose experts they list"), glow_key()])

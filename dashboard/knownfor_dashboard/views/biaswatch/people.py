@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from knownfor.core.wording import counted
+from knownfor.output.figures.scales import Scale
 from knownfor.tasks.biaswatch.dispute import Dispute
 from knownfor.tasks.biaswatch.timeline import SIDE_NAMES
 from knownfor_dashboard.session import selections
@@ -16,7 +17,6 @@ from knownfor_dashboard.ui import charts, controls, downloads, palette, tables, 
 from knownfor_dashboard.ui.escaping import chart_text
 from knownfor_dashboard.ui.maps import deck
 from knownfor_dashboard.ui.maps.deck import Frame
-from knownfor_dashboard.ui.palette import Scale
 from knownfor_dashboard.views.biaswatch.common import SCORE, open_author, side_name
 
 _MOST_PLACES = 6000
@@ -140,7 +140,9 @@ def _network(nodes: pd.DataFrame, edges: pd.DataFrame) -> None:
 
 
 def _map(cells: pd.DataFrame) -> None:
-    scale = Scale("Share of authors who are pro", 0, 1, palette.side_ramp(), describe="{:.0%}".format)
+    scale = Scale(
+        "Share of authors who are pro", 0, 1, palette.current().side_ramp, palette.muted(), number_format=".0%"
+    )
     shown = cells.head(_MOST_PLACES)
     data = deck.records(
         shown,

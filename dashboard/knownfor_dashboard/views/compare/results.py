@@ -1,4 +1,4 @@
-"""The views of the Compare page."""
+"""The tabs of the Compare page."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -11,7 +11,8 @@ import streamlit as st
 from knownfor.core.run import Run
 from knownfor.core.wording import metric_name
 from knownfor.evaluation.leaderboard import Grouping
-from knownfor.evaluation.paired import EVERYONE, conclusion, lead
+from knownfor.evaluation.paired import EVERYONE, is_worse
+from knownfor.output.figures.leaderboard import leaderboard, leaderboard_columns
 from knownfor_dashboard.session import selections
 from knownfor_dashboard.ui import charts, controls, downloads, fits, model_form, palette, tables, widgets
 from knownfor_dashboard.ui.escaping import chart_text, literal
@@ -19,11 +20,6 @@ from knownfor_dashboard.views.compare.setup import ComparisonSetup
 
 _SWEPT_SHARES = (0.3, 0.5, 0.7)
 _GROUPINGS: dict[Grouping, str] = {"history": "History", "topic": "Main topic", "region": "City"}
-_METRIC_MEANINGS = {
-    "ndcg": "1 if the first {} hold all that they can of what was hidden, at the top; a lower place counts for less",
-    "precision": "The share of the first {} that were among what was hidden",
-    "recall": "The share of what was hidden that is among the first {}",
-}
 
 
 def models(setup: ComparisonSetup) -> None:
@@ -97,7 +93,7 @@ def _experiment(setup: ComparisonSetup, names: Sequence[str], swept: Mapping[str
     table = _table_of(setup, run)
     if swept:
         _lines(table, next(iter(swept)), setup.metric)
-        _table(setup, table)
+        tables.show(table, leaderboard_columns(table, setup.protocol, setup.metric), height="content")
         st.caption(literal(_meanings(setup, table.model)))
     else:
         _ranking(setup, table, run)
@@ -107,61 +103,38 @@ def _experiment(setup: ComparisonSetup, names: Sequence[str], swept: Mapping[str
 
 def _ranking(setup: ComparisonSetup, table: pd.DataFrame, run: Run) -> None:
     overall = table[table.group == EVERYONE]
-    notes = list(run.record.notes)
-    over = f" over {setup.splits} splits" if setup.splits > 1 else ""
-    widgets.heading(
-        conclusion(overall),
-        f"{lead(overall)} {metric_name(setup.metric)} for the same {overall.accounts[0]:,} "
-        f"{setup.protocol.judged}{over}, with 95% intervals.",
-    )
+    board = leaderboard(overall, setup.protocol, setup.metric, palette.current())
+    widgets.heading(board.title, board.explanation)
     left, right = st.columns([2, 3])
     with left:
-        figure = charts.ranking(overall, setup.metric, ".3f").update_xaxes(
-            title=metric_name(setup.metric), rangemode="tozero"
-        )
+        figure = charts.ranking(overall, setup.metric, ".3f")
+        figure.update_xaxes(title=metric_name(setup.metric), rangemode="tozero")
         charts.show(figure, "ranking", "Each model's result with its interval", 100 + 32 * len(overall))
     with right:
-        _table(setup, overall)
+        tables.show(board.table, board.columns, height="content")
+    notes = [_meanings(setup, overall.model), *run.record.notes]
     if "rmse" in overall:
-        notes.append(f"Guessing the mean count everywhere has an RMSE of {overall.rmse_of_constant[0]:.2f}.")
-    st.caption(literal(" ".join([_meanings(setup, overall.model), *notes])))
+        notes.append(f"Guessing the mean count everywhere has an RMSE of {overall.rmse_of_constant.iloc[0]:.2f}.")
+    st.caption(literal(" ".join(notes)))
 
 
 def _meanings(setup: ComparisonSetup, names: Iterable[str]) -> str:
     return " ".join(f"{name}: {setup.task.models[name].summary}." for name in dict.fromkeys(names))
 
 
-def _metric_column(metric: str) -> Any:
-    name, _, depth = metric_name(metric).partition(" at ")
-    return tables.number(name, 3, _METRIC_MEANINGS[name.split()[-1].lower()].format(depth))
-
-
-def _table(setup: ComparisonSetup, table: pd.DataFrame) -> None:
-    columns = {
-        "model": "Model",
-        "value": "Value",
-        **{name: _metric_column(name) for name in setup.protocol.shown_with(setup.metric)},
-        "split_sd": tables.number("Split SD", 3, f"How much {metric_name(setup.metric)} varies between splits"),
-        "coverage": tables.number(
-            "Coverage", 3, "The share of the experts, or of the tags, that are in someone's top ten"
-        ),
-        "rmse": tables.number("RMSE", 2, "On the held-out counts, for models that predict counts"),
-        "seconds": tables.number("Seconds", 1, "To fit and rank one split; a model's first fit also compiles it"),
-        "verdict": "Verdict",
-        "tuned": "Tuned to",
-    }
-    tables.show(table, {name: column for name, column in columns.items() if name in table}, height="content")
-
-
 def _groups(table: pd.DataFrame, metric: str) -> None:
-    table = table.assign(group=[f"{chart_text(row.group)}<br>({row.accounts:,})" for row in table.itertuples()])
-    values, level = (table.pivot_table(column, "model", "group", sort=False) for column in (metric, "gap_high"))
+    table = table.assign(
+        group=[f"{chart_text(row.group)}<br>({row.accounts:,})" for row in table.itertuples()],
+        worse=is_worse(table),
+    )
+    values = table.pivot_table(metric, "model", "group", sort=False)
+    worse = table.pivot_table("worse", "model", "group", sort=False)
     numbers = values.map("{:.3f}".format)
     heat = go.Heatmap(
         z=values,
         x=values.columns,
         y=values.index,
-        text=numbers.mask(level >= 0, "<b>" + numbers + "</b>"),
+        text=numbers.mask(worse == 0, "<b>" + numbers + "</b>"),
         texttemplate="%{text}",
         colorscale=palette.tints(),
         textfont={"color": palette.ink(), "size": 13},
@@ -177,15 +150,16 @@ def _groups(table: pd.DataFrame, metric: str) -> None:
 
 
 def _lines(table: pd.DataFrame, setting: str, metric: str) -> None:
-    figure, values = go.Figure(), sorted(table.value.dropna().unique())
-    for at, (name, own) in enumerate(table.sort_values("value").groupby("model", sort=False)):
+    figure = go.Figure()
+    values = sorted(table.value.dropna().unique())
+    for number, (model, rows) in enumerate(table.sort_values("value").groupby("model", sort=False)):
         figure.add_scatter(
-            x=own.value.map(values.index),
-            y=own[metric],
-            error_y=charts.intervals(own, metric),
-            name=name,
+            x=rows.value.map(values.index),
+            y=rows[metric],
+            error_y=charts.intervals(rows, metric),
+            name=model,
             mode="lines+markers",
-            line={"color": palette.category(at)},
+            line={"color": palette.category(number)},
             hovertemplate="%{y:.3f}",
         )
     ticks = [f"{value:g}" if isinstance(value, float) else str(value) for value in values]

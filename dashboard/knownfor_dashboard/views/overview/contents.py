@@ -14,7 +14,7 @@ from knownfor_dashboard.session.study import Study
 from knownfor_dashboard.ui import downloads, palette, tables, widgets
 from knownfor_dashboard.ui.escaping import literal
 from knownfor_dashboard.ui.maps import deck
-from knownfor_dashboard.ui.maps.deck import Frame
+from knownfor_dashboard.ui.maps.frame import Frame
 from knownfor_dashboard.ui.palette import rgba
 
 _MOST_POSTS_READ = 300_000

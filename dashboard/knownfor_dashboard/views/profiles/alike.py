@@ -1,4 +1,4 @@
-"""Profile similarity against distance and against shared followers."""
+"""Are members who are near each other, or share followers, known for the same things?"""
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -10,10 +10,10 @@ from knownfor_dashboard.ui import charts, controls, downloads, palette, tables, 
 
 
 def show(study: Study) -> None:
-    grid = controls.choice("Grid, degrees", [0.5, 1.0, 2.5, 5.0], selections.SIMILARITY_GRID, 2.5, width=130)
+    grid = controls.choice("Grid in degrees", [0.5, 1.0, 2.5, 5.0], selections.SIMILARITY_GRID, 2.5, width=130)
     st.caption(
-        "Similarity runs from 0 to 1: it is 1 less the Jensen–Shannon divergence between two members' counts by tag "
-        "and cell. Means are over a random sample of pairs, with 95% intervals."
+        "Similarity is 1 if two members are listed for the same tags from the same places, and 0 if they have none in "
+        "common. The means are over a random sample of pairs, with 95% intervals."
     )
 
     def table(view: str) -> pd.DataFrame:
@@ -26,13 +26,13 @@ def show(study: Study) -> None:
     }
     left, right = st.columns(2)
     with left, widgets.explaining_errors():
-        widgets.heading("Are near members known for the same things?", "Dissertation, Figure 6.4.")
+        widgets.heading("Are near members known for the same things?", "If so, the line falls as the distance grows.")
         _means(table("distance"), "miles", "Miles between the members", 1)
         tables.show(table("nearness"), {"group": "Pairs of members"} | mean)
         downloads.offer("By distance", table("distance"), "similarity-by-distance")
     with right, widgets.explaining_errors():
-        widgets.heading("And members with the same followers?", "Dissertation, Table 6.1.")
-        _means(table("followers"), "shared_followers", "Followers in common, of all that either has", 3)
+        widgets.heading("And members with the same followers?", "If so, the line rises as they share more.")
+        _means(table("followers"), "shared_followers", "Share of their followers that they have in common", 3)
         correlation = tables.number("Correlation with shared followers", 2)
         tables.show(
             table("correlations"), {"profile": "Profiles of", "pairs": mean["pairs"], "correlation": correlation}

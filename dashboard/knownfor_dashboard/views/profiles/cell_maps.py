@@ -1,24 +1,25 @@
-"""Maps of geo-topic cells, coloured by one column."""
-
-from collections.abc import Callable
+"""Maps of the cells in which curators are, coloured by one column."""
 
 import numpy as np
 import pandas as pd
 
+from knownfor.output.figures.palette import rgba
+from knownfor.output.figures.scales import Scale
 from knownfor_dashboard.ui import palette
-from knownfor_dashboard.ui.maps import grid
-from knownfor_dashboard.ui.maps.deck import Frame
-from knownfor_dashboard.ui.palette import Scale, rgba
+from knownfor_dashboard.ui.maps import deck, grid
+from knownfor_dashboard.ui.maps.frame import Frame
 
 _MOST_CELLS = 3000
-_FAINTEST = 0.02
+_NAMED_CELLS = 8
+_FAINTEST_SHARE = 0.02
+"""Of the scale's top. A cell below it is only outlined."""
+_SOLID_ALPHA = 235
+_MISSING_ALPHA = 120
 
 
-def scale_for(title: str, *values: pd.Series, describe: Callable[[float], str] = "{:,.4g}".format) -> Scale:
-    """From 0, in four round steps."""
-    step = max(float(np.nan_to_num(pd.concat(values).max())), 1e-3) / 4
-    steps = 10 ** np.floor(np.log10(step)) * np.array([1, 2, 3, 4, 5, 6, 8, 10.0001])
-    return Scale(title, 0, 4 * float(f"{steps[steps >= step][0]:.1g}"), palette.ramp(), describe=describe)
+def with_ids(cells: pd.DataFrame) -> pd.DataFrame:
+    """Sets `cell` to the cell's centre, which stays the same when the data changes."""
+    return cells.assign(cell=cells.latitude.map("{:g}".format) + cells.longitude.map(",{:g}".format))
 
 
 def draw(
@@ -28,22 +29,24 @@ def draw(
     degrees: float,
     frame: Frame,
     key: str,
-    selected: int | None = None,
-    on_click: grid.OnClick | None = None,
+    selected: str | None = None,
+    on_click: deck.OnClick | None = None,
     named: bool = True,
 ) -> None:
-    """`cells` needs `cell`, `name` and `tip`. One with a value near 0 is an outline, and one without is grey."""
-    cells = cells.sort_values(column, ascending=False, kind="stable", na_position="first").head(_MOST_CELLS)
-    faint = (cells[column] < _FAINTEST * scale.high).to_numpy()
-    leading = cells[~faint].head(8)
+    """`cells` needs `name` and `tip`. A cell without a value is grey."""
+    cells = with_ids(cells.sort_values(column, ascending=False, kind="stable", na_position="first").head(_MOST_CELLS))
+    faint = (cells[column] < _FAINTEST_SHARE * scale.high).to_numpy()
+    alpha = np.select([faint, cells[column].isna()], [0, _MISSING_ALPHA], _SOLID_ALPHA)
+    leading = cells[~faint].head(_NAMED_CELLS)
+    towns = leading.assign(name=leading.name.str.replace(r" \(.*", "", regex=True))  # Without the coordinates.
     grid.draw(
         cells,
-        np.column_stack([scale.rgb(cells[column]), np.select([faint, cells[column].isna()], [0, 120], 235)]),
+        np.column_stack([scale.rgb(cells[column]), alpha]),
         degrees,
         frame,
         key,
         scale.title,
-        named=leading.assign(name=leading.name.str.replace(r" \(.*", "", regex=True)) if named else None,
+        named=towns if named else None,
         selected=selected,
         on_click=on_click,
         get_line_color=rgba(palette.muted(), 0.35),

@@ -1,112 +1,110 @@
-"""Geo-topic inspection: an account's observed and predicted popularity by place, and who is known for what in one."""
+"""Where an account is known for what, as observed and as predicted, and who is known in one place."""
 
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import streamlit as st
 
-from knownfor.core.progress import silent
 from knownfor.core.run import Run
 from knownfor.core.wording import counted
 from knownfor.data.dataset import Dataset
+from knownfor.output.figures.columns import with_values
+from knownfor.output.figures.geo_topic import UNIT_TITLES, TagMap, observed_and_predicted, prediction_columns
+from knownfor.output.figures.scales import Scale
 from knownfor.tasks.geo_topic.inspection import Inspection
-from knownfor.tasks.geo_topic.task import TASK as GEO_TOPIC
 from knownfor_dashboard.session import selections
 from knownfor_dashboard.session.study import Study
 from knownfor_dashboard.ui import controls, downloads, fits, palette, tables, widgets
 from knownfor_dashboard.ui.escaping import literal
 from knownfor_dashboard.ui.maps import deck
-from knownfor_dashboard.ui.maps.deck import Frame
-from knownfor_dashboard.ui.maps.grid import OnClick
+from knownfor_dashboard.ui.maps.frame import Frame
 from knownfor_dashboard.views.profiles import cell_maps, common
 from knownfor_dashboard.views.profiles.reopening import WHERE_MODEL
 
 _SMALL_MAPS = 4
-_UNITS = {"listings": "Expected listings", "chance": "Score, from 0 to 1", "score": "Relative score"}
+_TABLE_HEIGHT = 390
 
 
-def inspection_of(study: Study, data: Dataset, run: Run) -> Inspection:
+def inspection_of(study: Study, run: Run) -> Inspection:
     request = run.request
     return study.remember(
         (run.id, "inspection"),
-        lambda: Inspection.of(data, GEO_TOPIC.model_of(request), request.seed, silent),
+        lambda: study.inspect_geo_topic(request.model, request.seed, request.settings),
         large=True,
     )
 
 
+def grid_of(run: Run) -> float:
+    return float(WHERE_MODEL.task.model_of(run.request).grid)
+
+
 def show(study: Study, data: Dataset) -> None:
-    row = widgets.control_row()
-    with row:
+    with widgets.control_row():
         account_id = data.accounts.ids[common.choose_account(study, data)]
-        slot = st.container(width=220)
+        tag_slot = st.container(width=220)
         request = common.choose_request(study, WHERE_MODEL)
     run = fits.run_for(study, request)
-    inspection = inspection_of(study, data, run)
-    tags = inspection.tags(account_id)
-    with slot:
-        options = list(tags.tag) or list(data.listings.topic_sizes.index[:1])
-        tag = controls.typed_choice("Tag", options, selections.PLACE_TAG)
-    fits.describe(GEO_TOPIC, run)
-    degrees, cells = request.settings["grid"], _tipped(inspection.map(account_id, tag), inspection.unit)
-    clicked = selections.PLACE.get() or ""
-    cell = int(clicked) if clicked.isdecimal() and int(clicked) < len(cells) else int(cells.observed.idxmax())
+    inspection = inspection_of(study, run)
+    tags = list(inspection.tags(account_id).tag)
+    with tag_slot:
+        tag = controls.typed_choice("Tag", tags or list(data.listings.topic_sizes.index[:1]), selections.PLACE_TAG)
+    fits.describe(WHERE_MODEL.task, run)
 
-    def pick(record: dict[str, Any] | None) -> None:
-        selections.PLACE.set(record["cell"] if record else None)
+    observed, predicted = _figures(inspection, account_id, tag)
+    cells = cell_maps.with_ids(observed.cells)
+    selected = cells.index[cells.cell == selections.PLACE.get()]
+    row = int(selected[0] if len(selected) else cells.observed.idxmax())
+    _side_by_side(observed, predicted, grid_of(run), cells.cell[row])
+    small_maps(inspection, account_id, [other for other in tags if other != tag], grid_of(run))
 
-    _side_by_side(cells, inspection.unit, tag, degrees, cell, pick)
-    small_maps(inspection, account_id, [other for other in tags.tag if other != tag], degrees)
-    predictions = study.table(run, "predictions")
+    predictions = study.table(run, WHERE_MODEL.task.main_table)
     left, right = st.columns(2)
     with left:
-        _unseen(predictions[predictions.account_id == account_id], inspection.unit)
+        _not_yet_listed(predictions[predictions.account_id == account_id], inspection.unit)
     with right:
-        _known_in(data, inspection, cell, predictions)
+        _known_in(data, inspection, row, predictions)
     with st.container(horizontal=True):
         downloads.offer("This map", cells.drop(columns=["cell", "tip"]), "geo-topic-map")
         downloads.offer("All members' predictions", predictions, "geo-topic")
     common.footer(study, run)
 
 
-def _tipped(cells: pd.DataFrame, unit: str) -> pd.DataFrame:
-    """With each cell's tooltip. A ranking score becomes positive, and 1 at its best."""
-    if unit == "score":
-        cells = cells.assign(predicted=np.exp(cells.predicted - cells.predicted.max()))
-    tips = [
-        f"{counted(cell.observed, 'listing')} from its {counted(cell.curators, 'curator')}"
-        + ("" if np.isnan(cell.predicted) else f"\n{_UNITS[unit]}: {cell.predicted:,.2f}")
-        + ("" if np.isnan(cell.predicted_sd) else f" ± {cell.predicted_sd:.2g}")
-        for cell in cells.itertuples()
-    ]
-    return cells.assign(tip=tips)
+def _figures(inspection: Inspection, account_id: str, tag: str) -> tuple[TagMap, TagMap]:
+    """The two maps of one tag, with each cell's tooltip."""
+    cells = inspection.map(account_id, tag)
+    observed, predicted = observed_and_predicted(cells, inspection.unit, tag, palette.current())
+    cells = predicted.cells.assign(tip=[_tip(cell, inspection.unit) for cell in predicted.cells.itertuples()])
+    return replace(observed, cells=cells), replace(predicted, cells=cells)
 
 
-def _side_by_side(cells: pd.DataFrame, unit: str, tag: str, degrees: float, selected: int, pick: OnClick) -> None:
+def _tip(cell: pd.Series, unit: str) -> str:
+    tip = f"{counted(cell.observed, 'listing')} from its {counted(cell.curators, 'curator')}"
+    if not np.isnan(cell.predicted):
+        tip += f"\n{UNIT_TITLES[unit]}: {cell.predicted:,.2f}"
+    if not np.isnan(cell.predicted_sd):
+        tip += f" ± {cell.predicted_sd:.2g}"
+    return tip
+
+
+def _side_by_side(observed: TagMap, predicted: TagMap, degrees: float, selected: str) -> None:
+    cells = observed.cells
     frame = Frame.around(cells, 620, 380, margin=degrees, weights=cells.curators)
-    observed = cell_maps.scale_for(
-        "Listings", cells.observed, *[cells.predicted] * (unit == "listings"), pd.Series([4])
-    )
-    predicted = observed if unit == "listings" else cell_maps.scale_for(_UNITS[unit], cells.predicted)
     left, right = st.columns(2)
     with left:
-        basis = f"{counted(cells.observed.sum(), 'listing')} in {counted((cells.observed > 0).sum(), 'cell')}."
-        widgets.heading(f"Observed: {tag}", f"{basis} Click a cell to see who is known there.")
-        cell_maps.draw(cells, "observed", observed, degrees, frame, "observed", selected, pick)
-        deck.legend(observed, [(f"border:1px solid {palette.muted()}", "Curators, but no such listing")])
+        widgets.heading(observed.title, f"{observed.explanation} Click a cell to see who is known there.")
+        cell_maps.draw(cells, observed.column, observed.scale, degrees, frame, "observed", selected, _pick_place)
+        deck.legend(observed.scale, [(f"border:1px solid {palette.muted()}", "Curators, but no such listing")])
     with right:
-        doubtful = cells.predicted_sd.notna().any()
-        explanation = f"{_UNITS[unit]}. This model gives no uncertainty."
-        if doubtful:
-            explanation = "Expected listings. A cell's tooltip adds their posterior standard deviation."
-        elif unit == "chance":
-            explanation = "Where else the account is likely to be known for this."
-        widgets.heading(f"Predicted: {tag}", explanation)
-        cell_maps.draw(cells, "predicted", predicted, degrees, frame, "predicted", selected, pick)
-        deck.legend(
-            predicted,
-            [(f"background:{palette.muted()};opacity:0.5", "Known there already")] * int(cells.predicted.isna().any()),
-        )
+        uncertainty = " A cell's tooltip says how uncertain that is." if cells.predicted_sd.notna().any() else ""
+        widgets.heading(predicted.title, predicted.explanation + uncertainty)
+        cell_maps.draw(cells, predicted.column, predicted.scale, degrees, frame, "predicted", selected, _pick_place)
+        known_already = (f"background:{palette.muted()};opacity:0.5", "Known there already")
+        deck.legend(predicted.scale, [known_already] if cells.predicted.isna().any() else [])
+
+
+def _pick_place(record: deck.Record | None) -> None:
+    selections.PLACE.set(record["cell"] if record else None)
 
 
 def small_maps(
@@ -114,40 +112,38 @@ def small_maps(
 ) -> None:
     if not tags:
         return
-    shown = "Expected listings" if inspection.unit == "listings" else "Listings"
-    widgets.heading(title, f"{shown} by cell, on one scale.")
-    column = "predicted" if inspection.unit == "listings" else "observed"
-    tables = {tag: _tipped(inspection.map(account_id, tag), inspection.unit) for tag in tags[:_SMALL_MAPS]}
-    scale = cell_maps.scale_for(shown, *(cells[column] for cells in tables.values()))
+    predicts_listings = inspection.unit == "listings"
+    measure = UNIT_TITLES[inspection.unit] if predicts_listings else "Listings"
+    column = "predicted" if predicts_listings else "observed"
+    widgets.heading(title, f"The maps show {measure.lower()} by cell, all on one scale.")
+    by_tag = {tag: _figures(inspection, account_id, tag)[0].cells for tag in tags[:_SMALL_MAPS]}
+    scale = Scale.from_zero(measure, pd.concat([cells[column] for cells in by_tag.values()]), palette.current())
     frame = Frame.around(inspection.cells, 300, 190, margin=degrees, weights=inspection.cells.curators)
-    for at, (slot, (tag, cells)) in enumerate(zip(st.columns(_SMALL_MAPS), tables.items(), strict=False)):
-        with slot:
+    slots = st.columns(_SMALL_MAPS)
+    for number, (tag, cells) in enumerate(by_tag.items()):
+        with slots[number]:
             st.markdown(f"**{literal(tag)}** ({counted(cells.observed.sum(), 'listing')})")
-            cell_maps.draw(cells[cells[column] > 0], column, scale, degrees, frame, f"small-{at}", named=False)
+            cell_maps.draw(cells[cells[column] > 0], column, scale, degrees, frame, f"small-{number}", named=False)
     deck.legend(scale)
 
 
-def _unseen(own: pd.DataFrame, unit: str) -> None:
-    widgets.heading("Likely, but not yet listed", "This account's best pairs of a tag and a place.")
-    columns = {
-        "tag": "Tag",
-        "place": "Place",
-        "score": tables.number("Expected" if unit == "listings" else "Score", 2),
-    }
-    columns |= {"score_sd": tables.number("±", 2, "Posterior standard deviation")} if own.score_sd.notna().any() else {}
-    tables.show(own, columns, height=390)
+def _not_yet_listed(predictions: pd.DataFrame, unit: str) -> None:
+    widgets.heading("Likely, but not yet listed", "The tags and places that the model expects most for this account.")
+    offered = prediction_columns(unit)
+    columns = with_values(predictions, {name: offered[name] for name in ("tag", "place", "score", "score_sd")})
+    tables.show(predictions, columns, height=_TABLE_HEIGHT)
 
 
-def _known_in(data: Dataset, inspection: Inspection, cell: int, predictions: pd.DataFrame) -> None:
-    place = inspection.cells.iloc[cell]
-    widgets.heading(
-        f"Known in {place['name']}",
-        f"From its {counted(place.curators, 'curator')}; predicted pairs follow the listed ones.",
+def _known_in(data: Dataset, inspection: Inspection, row: int, predictions: pd.DataFrame) -> None:
+    place = inspection.cells.iloc[row]
+    explanation = (
+        f"Whom its {counted(place.curators, 'curator')} list, and for what. The model's predictions come last."
     )
+    widgets.heading(f"Known in {place['name']}", explanation)
     columns = {
         "label": "Member",
         "tag": "For",
         "observed": tables.number("Listings"),
         "predicted": tables.number("Predicted", 2),
     }
-    tables.show(tables.with_labels(data, inspection.known_in(cell, predictions)), columns, height=390)
+    tables.show(tables.with_labels(data, inspection.known_in(row, predictions)), columns, height=_TABLE_HEIGHT)

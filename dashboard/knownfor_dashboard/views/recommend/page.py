@@ -4,7 +4,7 @@ import streamlit as st
 
 from knownfor_dashboard.session import navigation, workspaces
 from knownfor_dashboard.ui import controls
-from knownfor_dashboard.views.recommend import evidence, results
+from knownfor_dashboard.views.recommend import evidence, find_experts, for_curator
 
 study = workspaces.current()
 data = study.dataset("listings", "follows")
@@ -13,8 +13,8 @@ data.need_listings()
 st.markdown("Whom should a curator add to their lists, and why?")
 controls.tabs(
     {
-        "For a curator": lambda: results.for_curator(study, data),
-        navigation.FIND_EXPERTS_TAB: lambda: results.for_newcomer(study, data),
-        "Does context matter?": lambda: evidence.show(study, data),
+        "For a curator": lambda: for_curator.show(study, data),
+        navigation.FIND_EXPERTS_TAB: lambda: find_experts.show(study, data),
+        "Does context matter?": lambda: evidence.show(study),
     },
 )

@@ -47,15 +47,21 @@ def leaderboard(overall: pd.DataFrame, protocol: EvaluationProtocol, metric: str
         explanation = f"{explanation} {lead(overall)}".strip()
     else:  # A sweep of what is held out has a best model for each of its values.
         title = "The models under each value of a setting"
+    leading, worse = verdict_key(palette)
     return Leaderboard(
         title=title,
         explanation=explanation,
         table=overall,
         columns=leaderboard_columns(overall, protocol, metric),
         metric=metric,
-        leading=Swatch("Best, or no real difference from it", palette.accent),
-        worse=Swatch("Worse, by more than chance", palette.muted),
+        leading=leading,
+        worse=worse,
     )
+
+
+def verdict_key(palette: Palette) -> tuple[Swatch, Swatch]:
+    """For the models that are level with the best, and for the others."""
+    return Swatch("Best, or no real difference from it", palette.accent), Swatch("Worse, by more than chance", palette.muted)
 
 
 def leaderboard_columns(table: pd.DataFrame, protocol: EvaluationProtocol, metric: str) -> dict[str, Column]:

@@ -20,15 +20,23 @@ def apply(change: Callable[[], object]) -> None:
         st.rerun()
 
 
+def _outcome(kind: str, becomes: str | None) -> str:
+    if pd.notna(becomes):
+        return str(becomes)
+    return "hidden" if kind == "topic" else "nowhere"
+
+
 def show(study: Study, *kinds: str) -> None:
     made = study.until_written("corrections", study.corrections)
     # Only a topic's latest change can be taken back by its name.
     made = made[made.kind.isin(kinds)].drop_duplicates(["kind", "subject"])
     if made.empty:
         return
-    widgets.heading("Your corrections", "They outlast imports. Runs fitted before one count as older.")
+    widgets.heading(
+        "Your corrections", "They also apply to later imports. Each one makes the earlier runs out of date."
+    )
     for row in made.head(_MOST_SHOWN).itertuples():
-        becomes = row.becomes if pd.notna(row.becomes) else "hidden" if row.kind == "topic" else "nowhere"
+        becomes = _outcome(row.kind, row.becomes)
         subject = f"Account {row.subject}" if row.kind == "account" else f"“{row.subject}”"
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.markdown(literal(f"{subject} → {becomes}"), width="stretch")
@@ -38,4 +46,4 @@ def show(study: Study, *kinds: str) -> None:
         elif undone:
             apply(partial(study.restore_place, row.subject, row.kind == "account"))
     if len(made) > _MOST_SHOWN:
-        st.caption(f"The latest {_MOST_SHOWN} of {len(made):,}. `knownfor corrections` lists them all.")
+        st.caption(f"These are the latest {_MOST_SHOWN} of {len(made):,}. `knownfor corrections` lists them all.")

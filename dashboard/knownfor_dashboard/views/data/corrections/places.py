@@ -15,6 +15,7 @@ from knownfor_dashboard.ui.escaping import literal
 from knownfor_dashboard.views.data.corrections import history
 
 _MOST_ROWS = 5000
+_LARGEST_TOWNS = 1000
 _MATCHES = {"point": "Point", "town": "Town", "region": "Region: not mapped", "country": "Country: not mapped"}
 
 
@@ -53,8 +54,9 @@ def _list(study: Study, texts: pd.DataFrame) -> None:
         search = st.text_input("Search", placeholder="Search", label_visibility="collapsed", key="location-search")
     shown = texts if which == "All" else texts[texts.latitude.notna() == (which == "Placed")]
     if search := search.strip():
-        has = [shown[name].str.contains(search, case=False, regex=False) for name in ("location", "place")]
-        shown = shown[has[0] | has[1]]
+        in_text = shown.location.str.contains(search, case=False, regex=False)
+        in_place = shown.place.str.contains(search, case=False, regex=False)
+        shown = shown[in_text | in_place]
     first = shown.head(_MOST_ROWS)
     match = first.precision.map(_MATCHES).fillna("Unplaced").astype("str")
     tables.show(
@@ -62,11 +64,13 @@ def _list(study: Study, texts: pd.DataFrame) -> None:
         {
             "location": "Text",
             "accounts": tables.number("Accounts"),
-            "relying": tables.number("Relying on it", meaning="Those with no coordinates and no geotagged posts."),
-            "place": "Taken for",
+            "relying": tables.number(
+                "Placed by it", meaning="The accounts that have no coordinates and no geotagged posts."
+            ),
+            "place": "Read as",
             "match": "Match",
         },
-        key="location-texts",
+        key=f"location-texts-{which}-{search}-{study.fingerprint()}",
         on_pick=lambda row: st.session_state.update({"corrected-subject": row.location, "corrected-kind": "A text"}),
         height=460 if len(first) > 12 else "content",
     )
@@ -86,11 +90,13 @@ def _correct(study: Study, texts: pd.DataFrame) -> None:
         subject = st.text_input("Id or handle", help="This outranks even the account's own coordinates.").strip()
     else:
         subject = st.text_input("Text", key="corrected-subject", placeholder="Click a row, or type it").strip()
-        for row in texts[texts.location.str.strip().str.lower() == subject.lower()].head(1).itertuples():
+        matches = texts[texts.location.str.strip().str.lower() == subject.lower()]
+        if len(matches):
+            row = matches.iloc[0]
             st.caption(literal(f"{row.relying:,} of the {counted(row.accounts, 'account')} with this text would move."))
     place = st.selectbox(
         "Is really in",
-        study.remember("largest towns", lambda: cities().label[:1000].unique().tolist()),
+        study.remember("largest towns", lambda: cities().label[:_LARGEST_TOWNS].unique().tolist()),
         index=None,
         accept_new_options=True,
         placeholder="A town, a region, or latitude, longitude",

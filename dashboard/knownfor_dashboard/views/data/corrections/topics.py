@@ -37,21 +37,21 @@ def show(study: Study) -> None:
 
 def _switch(study: Study) -> None:
     with st.container(border=True, gap=None):
-        wanted = st.toggle(
+        st.toggle(
             "Let reposts and mentions stand in for listings",
             study.stand_in(),
             key=f"stand-in-{study.fingerprint()}",
             disabled=not (study.info()["posts"] or study.stand_in()),
-            on_change=study.stand_in,
+            on_change=study.switch_stand_in,
             args=(not study.stand_in(),),
         )
-        aside = (
-            f" The {counted(study.info()['listings'], 'imported listing')} {'are' if wanted else 'would be'} set aside."
+        explanation = (
+            "This is for data without lists. Each author then counts as a curator who lists whom they repost or "
+            "mention, with the post's hashtags as topics. That shows attention, which is not always approval."
         )
-        st.caption(
-            "For data without lists: an author lists whom they repost or mention, and the post's hashtags are the "
-            f"topics. That shows attention, which is not always approval.{aside if study.info()['listings'] else ''}"
-        )
+        if listings := study.info()["listings"]:
+            explanation += f" While it is on, the analyses set aside your {counted(listings, 'imported listing')}."
+        st.caption(explanation)
 
 
 def _list(study: Study, topics: pd.DataFrame, chosen_key: str) -> None:
@@ -65,7 +65,7 @@ def _list(study: Study, topics: pd.DataFrame, chosen_key: str) -> None:
     tables.show(
         shown.head(_MOST_ROWS),
         {"topic": "Topic"} | counts | {"wordings": "From hashtags" if study.stand_in() else "From lists such as"},
-        key="topic-rows",
+        key=f"topic-rows-{search}-{study.fingerprint()}",
         on_pick=pick,
         height=460 if len(shown) > 12 else "content",
     )
@@ -81,16 +81,17 @@ def _correct(study: Study, topics: pd.DataFrame, chosen_key: str) -> None:
         "Topics", topics.topic[: controls.MOST_OPTIONS].tolist(), key=chosen_key, accept_new_options=True
     )
     several = len(chosen) > 1
+    usual_name = chosen[0] if several else ""
     name = st.text_input(
         "New name",
         key=f"topic-name-{study.fingerprint()}",
-        placeholder=chosen[0] if several else "",
+        placeholder=usual_name,
         help="The name of another topic merges them with that one.",
     ).strip()
     with st.container(horizontal=True):
         rename = st.button("Merge" if several else "Rename", type="primary", disabled=not chosen)
         hide = st.button("Hide", disabled=not chosen, help="Their listings still count, without these topics.")
     if rename:
-        history.apply(partial(study.rename_topics, chosen, name or (chosen[0] if several else "")))
+        history.apply(partial(study.rename_topics, chosen, name or usual_name))
     elif hide:
         history.apply(partial(study.hide_topics, chosen))

@@ -1,6 +1,6 @@
 """The controls that answer a file's question, and the column mapper."""
 
-from typing import Any, cast
+from typing import cast
 
 import pandas as pd
 import streamlit as st
@@ -51,10 +51,9 @@ def ask(subject: str, key: str, several: bool) -> Answer:
             "owner": ("Its owner", "Optional; another file may say"),
             "list_name": ("Its name", "Optional; another file may say"),
         }
-    answer = {
-        name: column.text_input(label, key=f"{name}-{key}", placeholder=hint).strip()
-        for column, (name, (label, hint)) in zip(st.columns(3), fields.items(), strict=False)
-    }
+    answer = {}
+    for column, (name, (label, hint)) in zip(st.columns(3), fields.items(), strict=False):
+        answer[name] = column.text_input(label, key=f"{name}-{key}", placeholder=hint).strip()
     if several:
         st.caption("Write {digits} for the number in each file's name, or {stem} for the whole name.")
     return cast(Answer, answer) if answer[tie] else {}
@@ -62,39 +61,44 @@ def ask(subject: str, key: str, several: bool) -> Answer:
 
 def map_columns(file: Preview, key: str) -> Answer:
     """Empty until the analyst changes something."""
-    header, layouts = [name for name in dict.fromkeys(file.header) if name], workspaces.current().table_layouts()
-    cells = pd.DataFrame(
-        [dict(zip(file.header, row, strict=False)) for row in file.cells], columns=header[:_MOST_COLUMNS]
+    header = [name for name in dict.fromkeys(file.header) if name]
+    rows = [dict(zip(file.header, row, strict=False)) for row in file.cells]
+    st.dataframe(pd.DataFrame(rows, columns=header[:_MOST_COLUMNS]), hide_index=True, height="content")
+
+    layouts = workspaces.current().table_layouts()
+    stances_last = sorted(layouts, key=lambda table: table == "stances")
+    table = st.segmented_control(
+        "Each row is one of", stances_last, default=file.table, required=True, key=f"table-{key}"
     )
-    st.dataframe(cells, hide_index=True, height="content")
-    tables = sorted(layouts, key=lambda table: table == "stances")
-    table = st.segmented_control("Each row is one of", tables, default=file.table, required=True, key=f"table-{key}")
     layout = layouts[table or file.table]
-    needed = [role for group in layout.needs for role in group]
+    needed = [role for alternatives in layout.needs for role in alternatives]
     matched = file.columns if table == file.table else {}
-    columns: dict[str, Any] = {}
+    columns = {}
     with st.container(horizontal=True):
         for role in dict.fromkeys([*needed, *layout.roles]):
-            label = _ROLE_LABELS.get(role, role.replace("_", " ").capitalize())
+            label = f"**{_role_label(role)}**" if role in needed else _role_label(role)
+            index = header.index(matched[role]) if role in matched else None
             columns[role] = st.selectbox(
-                f"**{label}**" if role in needed else label,
-                header,
-                index=header.index(matched[role]) if role in matched else None,
-                placeholder="None",
-                key=f"{table}-{role}-{key}",
-                width=190,
+                label, header, index, placeholder="None", key=f"{table}-{role}-{key}", width=190
             )
-    needs = "; ".join(
-        " or ".join(_ROLE_LABELS.get(role, role.replace("_", " ")).lower() for role in group) for group in layout.needs
-    )
-    st.caption(f"Needed: {needs}. Your mapping is remembered for files with these columns.")
+    needs = "; ".join(" or ".join(map(_role_label, alternatives)) for alternatives in layout.needs)
+    st.caption(f"This table needs: {needs.lower()}. Your mapping is remembered for files with these columns.")
+
     answer: Answer = {}
-    authorless = columns.get("text") and not (columns["author"] or columns["author_id"])
-    if authorless and (
-        owner := st.text_input("Or who wrote them all?", key=f"by-{key}", placeholder=_ACCOUNT, width=360)
-    ):
-        answer["owner"] = owner
+    if columns.get("text") and not (columns["author"] or columns["author_id"]):
+        owner = st.text_input("Or who wrote them all?", key=f"by-{key}", placeholder=_ACCOUNT, width=360)
+        if owner:
+            answer["owner"] = owner
     chosen = {role: column for role, column in columns.items() if column}
     if chosen and chosen != file.columns:
         answer["columns"] = {role: column or "" for role, column in columns.items()}
+        if not file.question:
+            st.warning(
+                f"Files with these columns are now read as {file.table}, with another mapping. "
+                "Importing replaces that mapping with this one, also for later files."
+            )
     return answer
+
+
+def _role_label(role: str) -> str:
+    return _ROLE_LABELS.get(role, role.replace("_", " ").capitalize())

@@ -20,10 +20,10 @@ def show(files: list[Preview], answered: Callable[[dict[str, Answer]], list[Prev
     results = []
     for group in _groups(files):
         file = group[0]
-        name = file.source + (f" (and {len(group) - 1:,} more like it)" if group[1:] else "")
-        title = f"{name} {file.question.doubt}" if file.question else f"{name}: {file.table} ({file.format})"
         icon = ":material/help:" if file.question else ":material/check:"
-        with st.expander(literal(title), expanded=bool(file.question) or len(files) == 1, icon=icon):
+        with st.expander(
+            literal(_title(file, others=len(group) - 1)), expanded=bool(file.question) or len(files) == 1, icon=icon
+        ):
             answer = _controls(file, several=len(group) > 1)
             results.append((file, st.container()))
         answers |= {each.source: answer for each in group if answer}
@@ -35,13 +35,21 @@ def show(files: list[Preview], answered: Callable[[dict[str, Answer]], list[Prev
     return answers
 
 
+def _title(file: Preview, others: int) -> str:
+    name = f"{file.source} (and {others:,} more like it)" if others else file.source
+    if file.question:
+        return f"{name} {file.question.doubt}"
+    return f"{name}: {file.table} ({file.format})"
+
+
 def _groups(files: list[Preview]) -> list[list[Preview]]:
     """Files that can share a card: those with one header, an archive's, and great numbers of one kind."""
     groups: defaultdict[object, list[Preview]] = defaultdict(list)
-    files = sorted({file.source: file for file in files}.values(), key=lambda file: (not file.question, file.source))
+    last_by_name = {file.source: file for file in files}
+    files = sorted(last_by_name.values(), key=lambda file: (not file.question, file.source))
     few = sum(file.question is not None for file in files) <= _ASKED_SINGLY
     for file in files:
-        subject = file.question and file.question.subject
+        subject = file.question.subject if file.question else None
         if file.header or not subject:
             groups[file.header, file.format, file.table].append(file)
         elif subject == "owner":
@@ -54,7 +62,8 @@ def _groups(files: list[Preview]) -> list[list[Preview]]:
 def _controls(file: Preview, several: bool) -> Answer:
     key = file.source + repr(file.header)
     if not file.question:
-        return map_columns(file, key) if file.header and st.toggle("Map its columns", key=f"map-{key}") else {}
+        wants_mapping = file.header and st.toggle("Map its columns", key=f"map-{key}")
+        return map_columns(file, key) if wants_mapping else {}
     answer = map_columns(file, key) if file.header else ask(file.question.subject, key, several)
     return {"skip": True} if st.checkbox("Leave it out", key=f"skip-{key}") else answer
 

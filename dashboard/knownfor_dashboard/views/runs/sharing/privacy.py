@@ -17,8 +17,8 @@ _PSEUDONYMS = """
 The pages go on showing real names. The key stays in the workspace's folder: share files, never the folder.
 """
 _ERASING = """
-- Its profile, posts, lists, listings, follows, labels and corrections go, and so do reposts of its posts.
-- Its rows go from every saved run. All runs become out of date, and running fits are stopped.
+- Its profile, posts, lists, listings, follows, labels and corrections are removed, and so are reposts of its posts.
+- Its rows are removed from every saved run. All runs become out of date, and running fits are stopped.
 - In other people's text, mentions of it and links to it become "[erased]".
 
 Your source files, backups and earlier downloads still hold it.

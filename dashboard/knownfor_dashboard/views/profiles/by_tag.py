@@ -1,0 +1,93 @@
+"""The accounts that a tag is predicted for, and where they are."""
+
+import numpy as np
+import pandas as pd
+import pydeck as pdk
+import streamlit as st
+
+from knownfor.core.errors import MissingDataError
+from knownfor.core.wording import counted
+from knownfor.data.dataset import Dataset
+from knownfor.output.figures.known_for import TAG_COLUMNS, tag_key
+from knownfor.output.figures.palette import rgba
+from knownfor.tasks.known_for import search
+from knownfor_dashboard.session import navigation, selections
+from knownfor_dashboard.session.study import Study
+from knownfor_dashboard.ui import controls, downloads, fits, palette, tables, widgets
+from knownfor_dashboard.ui.escaping import literal
+from knownfor_dashboard.ui.maps import deck
+from knownfor_dashboard.ui.maps.frame import Frame
+from knownfor_dashboard.views.profiles import common
+from knownfor_dashboard.views.profiles.reopening import TAGS_MODEL
+
+_MAPPED_RANKS = 3
+_MOST_PLACES = 4000
+_HEIGHT = 440
+_COLUMNS = {name: TAG_COLUMNS[name] for name in ("label", "score", "rank", "city", "evidence")}
+_UNLISTED = "On no list yet"
+_UNTAGGED = "Without this tag"
+
+
+def show(study: Study, data: Dataset) -> None:
+    with widgets.control_row():
+        filter_slot = widgets.control_row()
+        request = common.choose_request(study, TAGS_MODEL)
+    run = fits.run_for(study, request)
+    profiles = study.table(run, TAGS_MODEL.task.main_table)
+    tags = study.remember((run.id, "tags"), lambda: search.tags_by_use(profiles, _MAPPED_RANKS))
+    if not tags:
+        raise MissingDataError("This model predicts no tag for anyone. Choose another model, or import more lists.")
+    with filter_slot:
+        tag = controls.choice("Tag", tags[: controls.MOST_OPTIONS], selections.TAG, width=280)
+        among = controls.switch("Among", [_UNLISTED, _UNTAGGED, "Everyone"], selections.AMONG)
+    fits.describe(TAGS_MODEL.task, run)
+
+    left, right = st.columns(2)
+    with left:
+        _list(data, search.holders(profiles, tag), tag, among)
+    with right:
+        min_curators = study.table(run, "summary").min_curators[0]
+        _map(search.tag_accounts(data, profiles, tag, min_curators, _MAPPED_RANKS), tag)
+    common.footer(study, run)
+
+
+def _list(data: Dataset, found: pd.DataFrame, tag: str, among: str) -> None:
+    if among == _UNLISTED:
+        found = found[found.curators == 0]
+    elif among == _UNTAGGED:
+        found = found[~found.given]
+    found = found.reset_index(drop=True)
+    found["city"] = data.accounts.cities(data.accounts.positions(found.account_id))
+    explanation = "Each has this tag among its ten likeliest, which does not make it certain. Click one to see why."
+    widgets.heading(f"Predicted for {tag}: {counted(len(found), 'account')}", explanation)
+    tables.show(tables.with_labels(data, found), _COLUMNS, f"found-{tag}-{among}", _open_profile, height=_HEIGHT)
+    downloads.offer("These accounts", found, "likely-accounts")
+
+
+def _open_profile(row: pd.Series) -> None:
+    selections.select(selections.ACCOUNT.to(row.account_id) | selections.TAB.to(navigation.TAGS_TAB))
+
+
+def _map(accounts: pd.DataFrame, tag: str) -> None:
+    places = search.by_place(accounts).head(_MOST_PLACES)
+    explanation = (
+        f"{accounts.latitude.count():,} of the {counted(len(accounts), 'account')} that have the tag, or have it among "
+        f"their {_MAPPED_RANKS} likeliest, are located. A larger circle has more of them."
+    )
+    widgets.heading(f"Where {tag} is", explanation)
+    if places.empty:
+        st.info(literal(f"None of the accounts with the tag {tag} has a location."))
+        return
+    totals = places.given + places.predicted
+    tips = [f"{row.given:,} with the tag, {row.predicted:,} more predicted" for row in places.itertuples()]
+    radius_of_one = 22 / np.sqrt(max(totals.max(), 20))
+    given, predicted = tag_key(palette.current())
+
+    def circles(name: str, sizes: pd.Series, colour: str) -> pdk.Layer:
+        data = deck.records(places, title=places.name, tip=tips, radius=(radius_of_one * np.sqrt(sizes)).round(1))
+        return deck.dots(name, data, rgba(colour, 0.75), "radius")
+
+    layers = [circles("predicted", totals, predicted.colour), circles("given", places.given, given.colour)]
+    frame = Frame.around(places, 620, _HEIGHT, weights=totals)
+    deck.draw(layers, frame, "tag-map", "Map of the accounts with the tag", places, label_offset=-22)
+    deck.legend(keys=[deck.dot_key(swatch.colour, swatch.name) for swatch in (given, predicted)])

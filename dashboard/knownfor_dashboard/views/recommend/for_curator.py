@@ -1,0 +1,68 @@
+"""The recommendations for one curator."""
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from knownfor.core.wording import counted, miles
+from knownfor.data.dataset import Dataset
+from knownfor.tasks.recommend.answer import USUAL_DEPTH, find_curator
+from knownfor.tasks.recommend.curator import curators_by_activity, own_members, place
+from knownfor_dashboard.session import selections
+from knownfor_dashboard.session.study import Study
+from knownfor_dashboard.ui import controls, downloads, fits, model_form, tables, widgets
+from knownfor_dashboard.ui.widgets import Figure
+from knownfor_dashboard.views.recommend import pictures
+from knownfor_dashboard.views.recommend.reopening import MODEL
+
+DEPTHS = (5, 10, 20, 50)
+
+
+def show(study: Study, data: Dataset) -> None:
+    busiest = study.remember("curators", lambda: curators_by_activity(data))
+    with widgets.control_row():
+        position = controls.account("Curator", data.accounts, busiest, selections.ACCOUNT)
+        topic = controls.topic(data.listings)
+        model = model_form.choose_model(MODEL)
+        depth = controls.choice("Experts", DEPTHS, selections.DEPTH, default=10, width=90)
+        settings, seed = model_form.choose_settings(MODEL, model)
+    account_id = find_curator(data, data.accounts.ids[position])
+    # One run serves every depth up to the usual one.
+    request = study.request(MODEL.task.name, model, settings, seed, k=max(depth, USUAL_DEPTH), topic=topic)
+    run = fits.run_for(study, request)
+    fits.describe(MODEL.task, run)
+
+    table = MODEL.task.main_table
+    proposed = study.rows_of(account_id, run, table, depth)
+    curator = place(data, np.array([position]))
+    members = own_members(data, position)
+    total = counted(study.count_ranks(run, table, depth), "recommendation")
+    widgets.figures(
+        Figure("Curator", curator.label.iloc[0], _whereabouts(curator.iloc[0])),
+        Figure("Members so far", f"{len(members):,}", f"{members.own_location.sum():,} of them located"),
+        _typical_distance(proposed.miles_apart.dropna()),
+        Figure("In this run", f"{len(data.listings.curators):,}", f"curators, with {total}"),
+    )
+    if proposed.empty:
+        st.info("This curator lists every expert already.")
+    else:
+        pictures.show(data, proposed, curator, members, "The curator")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        downloads.offer("This curator", proposed, "recommendations")
+        downloads.offer_saved("All curators", run, table, proposed, "all-recommendations", depth)
+        widgets.link_account(account_id, "Everything about this curator")
+    with st.expander(f"The {counted(len(members), 'member')} whom this curator lists already"):
+        tables.show(members, {"label": "Member", "city": "City", "lists": "On their lists"})
+    fits.provenance(run)
+
+
+def _whereabouts(curator: pd.Series) -> str:
+    if not curator.own_location:
+        return "not located"
+    return "far from any city" if pd.isna(curator.city) else str(curator.city)
+
+
+def _typical_distance(distances: pd.Series) -> Figure:
+    if distances.empty:
+        return Figure("Typical distance", "unknown", "the curator or the experts have no location")
+    return Figure("Typical distance", miles(distances.median()), f"to the {counted(len(distances), 'located expert')}")

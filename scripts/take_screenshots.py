@@ -1,0 +1,90 @@
+"""Makes the manual's pictures in docs/images, from the sample. It needs the `dev` extra and Chromium."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from playwright.sync_api import Page, expect, sync_playwright
+
+from knownfor.synthetic.sample import warm_up_job
+
+IMAGES = Path(__file__).parents[1] / "docs" / "images"
+WIDTH = 1400
+HEIGHTS = {"overview": 1160, "atlas": 1000, "account": 1300, "biaswatch": 1000}
+"""For each page that is pictured, how many pixels from its top."""
+_HOST = "127.0.0.1"
+_PATIENCE_MILLISECONDS = 600_000
+_DRAWING_MILLISECONDS = 6000
+"""A map draws after the page has settled, and nothing says when it has finished."""
+
+
+def warm_up() -> None:
+    """Compiles and fits first, so that no picture shows a fit under way."""
+    job = warm_up_job()
+    status = job.status()
+    if not status or status.state != "finished":
+        job.start()
+    while (status := job.status()) and status.state == "running":
+        time.sleep(1)
+
+
+@contextmanager
+def serving(workspace: str) -> Iterator[str]:
+    """Gives the address of a dashboard on this workspace."""
+    with socket.socket() as probe:
+        probe.bind((_HOST, 0))
+        port = probe.getsockname()[1]
+    command = [sys.executable, "-c", "from knownfor.cli import main; main()"]
+    with subprocess.Popen([*command, "serve", "-w", workspace, "--port", str(port), "--no-browser"]) as server:
+        try:
+            while server.poll() is None:
+                with suppress(OSError), socket.create_connection((_HOST, port)):
+                    break
+                time.sleep(0.1)
+            yield f"http://{_HOST}:{port}"
+        finally:
+            server.terminate()
+
+
+def wait_until_drawn(page: Page) -> None:
+    expect(page.get_by_role("heading", level=1)).to_be_visible()
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    expect(page.get_by_role("button", name="Cancel")).to_have_count(0)
+    expect(page.get_by_test_id("stSkeleton")).to_have_count(0)
+    page.wait_for_timeout(_DRAWING_MILLISECONDS)
+    expect(page.get_by_test_id("stException")).to_have_count(0, timeout=1000)
+
+
+def take_pictures(address: str) -> None:
+    expect.set_options(timeout=_PATIENCE_MILLISECONDS)
+    with sync_playwright() as playwright:
+        flags = ["--disable-background-networking", "--disable-component-update"]
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
+        page = browser.new_page(base_url=address, color_scheme="light")
+        for name, height in HEIGHTS.items():
+            page.set_viewport_size({"width": WIDTH, "height": height})
+            page.goto("/" if name == "overview" else f"/{name}")
+            wait_until_drawn(page)
+            page.screenshot(path=IMAGES / f"{name}.png")
+            print(f"Wrote {name}.png")
+        browser.close()
+
+
+def main() -> None:
+    # A data folder of its own keeps the analyst's workspaces and runs out of the pictures.
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["KNOWNFOR_HOME"] = home
+        warm_up()
+        with serving(str(Path(home) / "workspace")) as address:
+            take_pictures(address)
+
+
+if __name__ == "__main__":
+    main()
