@@ -59,5 +59,5 @@ def test_exported_squares_and_the_report_s_map_keep_to_it(workspace):
     spans = {tuple(sorted({x for x, _ in square["geometry"]["coordinates"][0]})) for square in squares}
     assert spans == {(179, 180), (-180, -179), (-179, -178)}
     text = Page(workspace.report(results=["atlas"])).text
-    assert "listed from 35 miles away" in text
+    assert "35 mi is the median spread" in text
     assert "Not shown" not in text

@@ -1,12 +1,18 @@
 import re
+from itertools import product
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from builders import listings
+from knownfor import Workspace
 from knownfor.core.errors import InputError, MissingDataError
 from knownfor.geo.distance import miles_between, unit_vectors
+from knownfor.output.report import document
+from knownfor.output.report.map_labels import place_labels
 from knownfor.output.report.projection import View
+from knownfor.synthetic.sample import sample_workspace
 from report_page import Page
 
 
@@ -62,3 +68,77 @@ def test_both_projections_keep_areas(view):
         on_the_globe = np.prod(miles_between(vectors[1:], vectors[:1]) / 3958.8)
         assert abs(np.linalg.det([east - origin, north - origin])) == pytest.approx(on_the_globe, rel=1e-3)
         assert north[1] < origin[1]
+
+
+def reported_runs(study):
+    return set(re.findall(r"knownfor rerun (\S+)", Page(study.report()).text))
+
+
+def test_a_stability_check_and_a_shortlist_leave_the_analyst_s_own_runs_in_the_report(study, command):
+    own, saved = reported_runs(study), len(study.runs())
+    seeds = ["--pro", "CarFreeCentre", "--anti", "LetUsDrive"]
+    assert command("biaswatch", "-w", study.folder, *seeds, "--show", "stability")[0] == 0
+    assert len(study.runs()) > saved
+    assert reported_runs(study) == own
+
+    assert command("find", "-w", study.folder, "--topic", "food")[0] == 0
+    assert "newcomer" in study.runs().options[0]
+    assert reported_runs(study) == own
+
+
+def test_the_report_names_its_files_and_dates(studied):
+    text = Page(studied.report()).text
+    files = studied.folder.with_name("files")
+    written = pd.to_datetime(pd.read_csv(files / "posts.csv").created_at)
+    assert f"written between {written.min():%-d %B %Y} and {written.max():%-d %B %Y}." in text
+    assert f"Imported on {studied.imports()[0].imported_at:%-d %B %Y} from " in text
+    assert all(file.name in text for file in files.iterdir())
+    assert str(files) not in text
+    assert "synthetic sample" not in text
+
+
+def test_pseudonyms_withhold_the_names_of_files(study, tmp_path):
+    listings(("new", "newer")).to_csv(tmp_path / "mira kovalik.csv", index=False)
+    study.import_data(tmp_path / "mira kovalik.csv")
+    assert "mira kovalik.csv" in study.report()
+    hidden = study.report(pseudonyms=True)
+    assert "kovalik" not in hidden
+    assert "from 6 files" in hidden
+
+
+def test_the_sample_says_that_it_is_synthetic(tmp_path, monkeypatch):
+    monkeypatch.setenv("KNOWNFOR_HOME", str(tmp_path))
+    assert "This is the synthetic sample" in Workspace(sample_workspace().folder).report()
+
+
+@pytest.mark.parametrize(("experts", "is_finding"), [(4, False), (29, False), (30, True)])
+def test_a_handful_of_experts_make_no_headline(workspace, experts, is_finding):
+    members = [f"expert{number}" for number in range(experts)]
+    accounts = pd.DataFrame({"account_id": ["ann", "bob", *members], "latitude": 40.0, "longitude": -100.0})
+    workspace.import_data(accounts, listings(*product(["ann", "bob"], members)))
+    text = Page(workspace.report()).text
+    assert ("The typical expert is listed from" in text) == is_finding
+    assert ("% are listed mostly from" in text) == is_finding
+    assert (f"only {experts} located experts" in text) != is_finding
+
+
+def test_a_task_without_a_section_of_its_own_gets_its_first_rows_and_methods(studied, monkeypatch, named_in):
+    monkeypatch.delitem(document._SECTIONS, "known-for")
+    run = next(run for run in studied.current_runs() if run.request.task == "known-for")
+    table = studied.result(run.id)
+    text = Page(studied.report(results=[run.id])).text
+    assert studied.tasks()["known-for"].question in text
+    assert f"The whole result has {len(table):,} rows" in text
+    assert f"{table.account_id[0]} 1 {table.tag[0]} {table.score[0]:.2f} {table.handle[0]}" in text
+    assert f"knownfor rerun {run.id}" in text
+    assert not named_in(studied.report(results=[run.id], pseudonyms=True))
+
+
+def test_a_label_keeps_clear_of_other_dots():
+    dots = pd.DataFrame({"x": [400, 450], "y": 200, "radius": [12, 8], "name": ["Springfield", None]})
+    [label] = place_labels(dots)
+    assert 'text-anchor="end"' in label
+
+    ring = np.linspace(0, 2 * np.pi, 40)
+    crowd = pd.DataFrame({"x": 400 + 22 * np.cos(ring), "y": 200 + 22 * np.sin(ring), "radius": 9, "name": None})
+    assert not list(place_labels(pd.concat([dots, crowd])))

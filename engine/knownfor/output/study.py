@@ -1,17 +1,23 @@
 """What exports and the report ask of the API. `Workspace` provides it, from the layer that is built on this one."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
-import pandas as pd
+from knownfor.workspace.named_workspaces import data_folder
 
-from knownfor.core.progress import Progress
-from knownfor.core.run import Run
-from knownfor.core.settings import Part
-from knownfor.core.task import AnyTask
-from knownfor.data.dataset import Dataset
-from knownfor.tasks.biaswatch.dispute import Dispute
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from knownfor.core.progress import Progress
+    from knownfor.core.run import Run
+    from knownfor.core.settings import Part
+    from knownfor.core.task import AnyTask
+    from knownfor.data.dataset import Dataset
+    from knownfor.tasks.biaswatch.dispute import Dispute
+    from knownfor.workspace.summary import PastImport
 
 
 class Study(Protocol):
@@ -19,6 +25,7 @@ class Study(Protocol):
     progress: Progress
 
     def info(self) -> dict[str, int]: ...
+    def imports(self) -> list[PastImport]: ...
     def fingerprint(self) -> str: ...
     def dataset(self, *parts: Part) -> Dataset: ...
     def accounts(self) -> pd.DataFrame: ...
@@ -29,3 +36,14 @@ class Study(Protocol):
     def run(self, run_id: str) -> Run: ...
     def result(self, run_id: str, table: str | None = None) -> pd.DataFrame: ...
     def dispute_of(self, run: Run) -> Dispute: ...
+
+
+def sample_folder(edition: str) -> Path:
+    """Where one edition of the bundled sample has its workspace."""
+    return data_folder() / f"sample-{edition}"
+
+
+def is_sample(study: Study) -> bool:
+    """Whether it is the bundled sample, in any edition."""
+    edition = study.folder.name.rpartition("-")[2]
+    return study.folder == sample_folder(edition)

@@ -5,9 +5,9 @@ from functools import cache
 from pathlib import Path
 
 from knownfor.api import Workspace
+from knownfor.output.study import sample_folder
 from knownfor.running.jobs import Job
 from knownfor.workspace.imports.importing import import_once
-from knownfor.workspace.named_workspaces import data_folder
 
 
 def sample_files() -> Path:
@@ -22,11 +22,12 @@ def _tables() -> list[Path]:
 
 @cache
 def _edition() -> str:
+    """Names the sample's contents, so that a changed sample gets a new workspace."""
     return hashlib.sha256(b"".join(file.read_bytes() for file in _tables())).hexdigest()[:8]
 
 
 def _folder() -> Path:
-    return data_folder() / f"sample-{_edition()}"
+    return sample_folder(_edition())
 
 
 def warm_up_job() -> Job:

@@ -1,6 +1,6 @@
 """The Atlas's figures: the map of cells, the most local and most far-reaching experts, and topics by spread."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -20,6 +20,7 @@ EXPERT_COLUMNS = {
     "entropy": ENTROPY,
     "spread_miles": SPREAD,
 }
+_FEWEST_CELLS_FOR_A_SCALE = 10
 _TOPIC_COLUMNS = {
     "topic": Column("Topic"),
     "experts": Column("Experts", 0),
@@ -59,9 +60,14 @@ class Measure:
         return cells[self.column].isna().to_numpy()
 
     def scale(self, palette: Palette, *cell_tables: pd.DataFrame) -> Scale:
-        """One scale for all these maps."""
-        values = pd.concat([self.shown(cells)[self.column] for cells in cell_tables])
-        return Scale.fitting(self.legend, values, palette, self.logarithmic)
+        """One scale for all these maps. Thin cells take extreme values by chance, so they do not stretch it."""
+        shown = pd.concat([self.shown(cells) for cells in cell_tables])
+        values = shown[self.column]
+        well_founded = values[~self.thin(shown)]
+        if len(well_founded) < _FEWEST_CELLS_FOR_A_SCALE:
+            return Scale.fitting(self.legend, values, palette, self.logarithmic)
+        scale = Scale.fitting(self.legend, well_founded, palette, self.logarithmic)
+        return replace(scale, open_ended=bool(values.min() < scale.low or values.max() > scale.high))
 
 
 MEASURES = {

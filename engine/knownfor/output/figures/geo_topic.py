@@ -77,7 +77,7 @@ def prediction_map(predictions: pd.DataFrame, palette: Palette) -> PredictionMap
     places["name"] = (town + ": " + places.tag).fillna(places.tag)
     return PredictionMap(
         title="Where the predictions fall",
-        explanation="Each dot is a cell of the grid. The largest name the tag that is predicted there most often.",
+        explanation="Each dot is a cell of the grid. A label gives the tag that is predicted there most often.",
         places=places.reset_index(),
         colour=palette.accent,
     )

@@ -22,8 +22,8 @@ TAG_COLUMNS = {
 
 
 def tag_key(palette: Palette) -> tuple[Swatch, Swatch]:
-    """For the tags that curators gave, and for those that are only predicted."""
-    return Swatch("Given by curators", palette.category(0)), Swatch("Predicted only", palette.category(1))
+    """For the tags that curators gave and those that are only predicted: two blues, of which the second is paler."""
+    return Swatch("Given by curators", palette.category(0)), Swatch("Predicted only", palette.category(5))
 
 
 def first_tags(firsts: pd.DataFrame, count: int, palette: Palette) -> BarFigure:
@@ -31,7 +31,7 @@ def first_tags(firsts: pd.DataFrame, count: int, palette: Palette) -> BarFigure:
     tags = firsts.groupby("tag").given.agg(accounts="size", given="sum").nlargest(count, "accounts")
     given, predicted = tag_key(palette)
     return BarFigure(
-        title="What most accounts are known for",
+        title="The commonest tags",
         explanation="Each account counts once, for its likeliest tag.",
         labels=list(tags.index),
         series=[

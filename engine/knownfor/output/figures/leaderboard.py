@@ -39,8 +39,8 @@ def leaderboard(overall: pd.DataFrame, protocol: EvaluationProtocol, metric: str
     tested = f"the same {most:,}" if fewest == most else f"{fewest:,} to {most:,}"
     splits = f" over {overall.splits.max():.0f} splits" if "splits" in overall and overall.splits.max() > 1 else ""
     explanation = (
-        f"{metric_name(metric)} for {tested} {protocol.judged}{splits}, with {CONFIDENCE:.0%} intervals. "
-        "Higher is better."
+        f"The dots are {metric_name(metric)} for {tested} {protocol.judged}{splits}, and the lines are "
+        f"{CONFIDENCE:.0%} intervals. Higher is better."
     )
     if overall.is_best.sum() == 1:
         title = conclusion(overall).removesuffix(".")
@@ -71,7 +71,7 @@ def leaderboard_columns(table: pd.DataFrame, protocol: EvaluationProtocol, metri
         "value": Column("Value"),
         **{name: metric_column(name) for name in protocol.shown_with(metric)},
         "split_sd": Column("Split SD", 3, f"How much {metric_name(metric)} varies between splits."),
-        "coverage": Column("Coverage", 0, "The share of the experts or tags in someone's top ten.", percent=True),
+        "coverage": Column("Coverage", 1, "The share of the experts or tags in someone's top ten.", percent=True),
         "rmse": Column("RMSE", 2, "The typical error on the hidden counts, for models that predict counts."),
         "seconds": Column("Seconds", 1, "The time to fit and rank one split. A model's first fit also compiles it."),
         "verdict": Column("Verdict"),

@@ -34,6 +34,8 @@ class Scale:
     """The colour of a missing value."""
     logarithmic: bool = False
     number_format: str = ",.4g"
+    open_ended: bool = False
+    """Whether values may lie beyond `low` and `high`. They get the colours of the ends."""
 
     @classmethod
     def fitting(cls, title: str, values: pd.Series, palette: Palette, logarithmic: bool = False) -> "Scale":
@@ -78,8 +80,15 @@ class Scale:
             values = _LOGARITHMIC_TICKS[within]
         else:
             values = np.linspace(self.low, self.high, _LINEAR_STEPS + 1)
-        positions = self.position(values).tolist()
-        return [Tick(at, format(value, self.number_format)) for at, value in zip(positions, values, strict=True)]
+        return [Tick(float(self.position(value)), self._label(value)) for value in values]
+
+    def _label(self, value: float) -> str:
+        number = format(value, self.number_format)
+        if self.open_ended and 0 < self.low == value:
+            return f"≤{number}"
+        if self.open_ended and value == self.high:
+            return f"≥{number}"
+        return number
 
 
 def round_ticks(top: float, most: int = 4) -> np.ndarray:

@@ -34,7 +34,8 @@ def headline_numbers(*entries: tuple[str, str]) -> Markup:
 
 
 def figure(caption: Figure, *content: Markup) -> Markup:
-    return tag("figure", tag("figcaption", tag("h3", caption.title), tag("p", caption.explanation)), *content)
+    heading = tag("figcaption", tag("h3", caption.title), tag("p", caption.explanation))
+    return tag("figure", heading, tag("div", *content))
 
 
 def table_figure(shown: TableFigure) -> Markup:

@@ -1,28 +1,23 @@
 """Maps as inline SVG, framed on the data and holding only the outlines that are in view."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
-from knownfor.core.wording import short
 from knownfor.output.figures.scales import Scale
 from knownfor.output.outlines import Outline, outline_points
 from knownfor.output.report import html, svg
 from knownfor.output.report.html import tag
+from knownfor.output.report.map_labels import place_labels
 from knownfor.output.report.projection import MAP_SIZE, View
 
 _WIDTH, _HEIGHT = MAP_SIZE.tolist()
 _MOST_DOTS = 2500
 _LARGEST_RADIUS = 19
 _SMALLEST_RADIUS = 2
-_MOST_LABELS = 16
-_LABEL_HEIGHT = 14
-_COVERABLE_RADIUS = 5
-"""A label may cover a dot up to this size."""
-_LEGEND_HEIGHT = 50
+_LEGEND_HEIGHT = 54
 _COLOUR_BAR_WIDTH = 240
 _COLOUR_BAR_STEPS = 60
 
@@ -49,7 +44,7 @@ def dot_map(places: pd.DataFrame, size: str, fill: str, scale: Scale | None = No
         marks.append(tag("path", d=_outline_path(view, "states"), class_="borders"))
     dots = (tag("circle", cx=dot.x, cy=dot.y, r=dot.radius, fill=dot.colour) for dot in shown.itertuples())
     marks.append(tag("g", *dots, class_="dots"))
-    marks.extend(_labels(shown))
+    marks.extend(place_labels(shown))
     drawing = tag("div", svg.drawing(_WIDTH, _HEIGHT, marks, f"Map of {size}"), class_="map")
     return _legend(largest, size, scale) + drawing + _not_shown(places.drop(shown.index), size, places[size].sum())
 
@@ -66,7 +61,7 @@ def _radius(size: np.ndarray | float, largest: float) -> np.ndarray:
 def _not_shown(places: pd.DataFrame, size: str, total: float) -> Markup:
     if places.empty:
         return html.NOTHING
-    note = f"The map leaves out {places[size].sum():,.0f} of the {total:,.0f} {size}, in far or very small places"
+    note = f"Not shown are {places[size].sum():,.0f} of the {total:,.0f} {size}, in far or very small places"
     examples = places.name.dropna().drop_duplicates().head(3)
     if len(examples):
         note += f" such as {'; '.join(examples)}"
@@ -88,50 +83,6 @@ def _outline_path(view: View, name: Outline) -> str:
     return "".join(paths)
 
 
-class _Area(NamedTuple):
-    x: float
-    y: float
-    """Of its middle."""
-    width: float
-    height: float
-
-    def overlaps(self, other: "_Area") -> bool:
-        across = abs(self.x - other.x) <= (self.width + other.width) / 2
-        down = abs(self.y - other.y) <= (self.height + other.height) / 2
-        return across and down
-
-    def is_on_map(self) -> bool:
-        across = self.width / 2 < self.x < _WIDTH - self.width / 2
-        down = self.height / 2 < self.y < _HEIGHT - self.height / 2
-        return across and down
-
-
-def _labels(dots: pd.DataFrame) -> Iterator[Markup]:
-    """Each beside its dot, on the first side where it covers no other label and none of the largest dots."""
-    large = dots[dots.radius > _COVERABLE_RADIUS].head(3 * _MOST_LABELS)
-    # The square inside each dot.
-    taken = [_Area(dot.x, dot.y, 1.4 * dot.radius, 1.4 * dot.radius) for dot in large.itertuples()]
-    named = set[str]()
-    for dot in dots.head(4 * _MOST_LABELS).dropna(subset="name").itertuples():
-        if len(named) == _MOST_LABELS or dot.name in named:
-            continue
-        label = short(dot.name)
-        for area, anchor, x in _label_positions(dot.x, dot.y, dot.radius + 3, svg.text_width(label)):
-            if area.is_on_map() and not any(map(area.overlaps, taken)):
-                taken.append(area)
-                named.add(dot.name)
-                yield svg.text(label, x, area.y, anchor, "halo")
-                break
-
-
-def _label_positions(x: float, y: float, gap: float, width: float) -> Iterator[tuple[_Area, str, float]]:
-    """To the right, to the left, above and below: the label's area, its text's anchor, and the anchor's x."""
-    yield _Area(x + gap + width / 2, y, width, _LABEL_HEIGHT), "start", x + gap
-    yield _Area(x - gap - width / 2, y, width, _LABEL_HEIGHT), "end", x - gap
-    yield _Area(x, y - gap - _LABEL_HEIGHT / 2, width, _LABEL_HEIGHT), "middle", x
-    yield _Area(x, y + gap + _LABEL_HEIGHT / 2, width, _LABEL_HEIGHT), "middle", x
-
-
 def _legend(largest: float, noun: str, scale: Scale | None) -> Markup:
     if scale is None:
         return svg.drawing(_WIDTH, _LEGEND_HEIGHT, _sample_dots(largest, noun, 0), "Legend")
@@ -140,7 +91,7 @@ def _legend(largest: float, noun: str, scale: Scale | None) -> Markup:
 
 
 def _colour_bar(scale: Scale) -> Iterator[Markup]:
-    left = 12  # Room for half of the first tick's label.
+    left = 16  # Room for half of the first tick's label.
     step = _COLOUR_BAR_WIDTH / _COLOUR_BAR_STEPS
     colours = _css_colours(scale.rgb_at(np.linspace(0, 1, _COLOUR_BAR_STEPS)))
     yield svg.text(scale.title, 0, 8)

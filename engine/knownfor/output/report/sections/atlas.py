@@ -78,7 +78,8 @@ def _map(sources: Sources, atlas: Atlas) -> Markup:
     figure = figures.cell_map(cells, figures.MEASURES["Entropy"], atlas.degrees, PALETTE)
     unlocated = atlas.experts.spread_miles.isna().sum()
     if unlocated:
-        figure = replace(figure, explanation=f"{figure.explanation} It leaves out {unlocated:,} without a location.")
+        left_out = f"Experts without a location, of whom there are {unlocated:,}, are left out."
+        figure = replace(figure, explanation=f"{figure.explanation} {left_out}")
     return html.figure(figure, dot_map(figure.cells, "experts", figure.measure.column, figure.scale))
 
 
@@ -89,7 +90,7 @@ def _spreads(spreads: pd.Series) -> Markup:
     title = "How far away their curators are"
     if len(spreads) >= FEWEST_FOR_A_HEADLINE:
         title = f"{(spreads <= _LOCAL_MILES).mean():.0%} are listed mostly from within {_LOCAL_MILES} miles"
-    caption = Figure(title, "The number of experts with each spread. Each step is ten times the last.")
+    caption = Figure(title, "Experts by the median distance to their curators, on a logarithmic scale.")
     return html.figure(caption, charts.columns(counts, [PALETTE.accent] * len(counts), axis, "Experts by spread"))
 
 
@@ -118,5 +119,7 @@ def _extremes(sources: Sources, atlas: Atlas) -> Markup:
         # Pseudonyms replace the labels and shuffle the rows.
         shown = labelled(sources.shown(extreme.table.drop(columns="label")))
         shown = shown.sort_values(extreme.sorted_by, ascending=extreme.ascending, kind="stable")
+        if extreme.sorted_by != "entropy":  # Half a page has no room for both measures.
+            shown = shown.drop(columns="entropy")
         tables.append(html.table_figure(replace(extreme, table=shown)))
     return html.side_by_side(*tables)

@@ -42,7 +42,7 @@ def section(sources: Sources, run: Run) -> Markup:
 def _headline(accounts_by_tag: pd.Series) -> str:
     leads_alone = len(accounts_by_tag) > 1 and accounts_by_tag.iloc[0] > accounts_by_tag.iloc[1]
     if leads_alone and accounts_by_tag.iloc[0] >= FEWEST_FOR_A_HEADLINE:
-        return f"More accounts are known for “{accounts_by_tag.index[0]}” than for anything else"
+        return f"The model ranks “{accounts_by_tag.index[0]}” first for more accounts than any other tag"
     return "What accounts are known for"
 
 

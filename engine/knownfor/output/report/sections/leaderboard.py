@@ -25,7 +25,7 @@ _INTERVALS = (
 def section(sources: Sources, run: Run) -> Markup:
     """Of a saved comparison, or of one model's test."""
     request = run.request
-    protocol = sources.study.tasks()[request.about].evaluation
+    protocol = sources.task(run).evaluation
     metric = protocol.check_metric(request.options.get("metric"))
     if request.kind == "comparison":
         table = run.comparison()
