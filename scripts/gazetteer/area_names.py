@@ -8,8 +8,8 @@ from xml.etree import ElementTree
 
 import pandas as pd
 
-from gazetteer.names import MAIN_LANGUAGES, Name
-from gazetteer.places import COUNTRIES
+from scripts.gazetteer.names import MAIN_LANGUAGES, Name
+from scripts.gazetteer.places import COUNTRIES
 from knownfor.geo.gazetteer import Kind, Level
 from knownfor.geo.spelling import key
 

@@ -13,8 +13,8 @@ from typing import NamedTuple
 import pandas as pd
 from wordfreq import get_frequency_dict
 
-from gazetteer.names import LISTED, MAIN_LANGUAGES
-from gazetteer.places import COUNTRIES
+from scripts.gazetteer.names import LISTED, MAIN_LANGUAGES
+from scripts.gazetteer.places import COUNTRIES
 from knownfor.geo.gazetteer import Kind, Level
 from knownfor.geo.spelling import key
 

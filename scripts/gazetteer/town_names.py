@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pandas as pd
 import regex
 
-from gazetteer.names import Name
+from scripts.gazetteer.names import Name
 from knownfor.geo.gazetteer import Kind
 from knownfor.geo.spelling import key
 

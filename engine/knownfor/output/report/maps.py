@@ -1,6 +1,7 @@
 """Maps as inline SVG, framed on the data and holding only the outlines that are in view."""
 
 from collections.abc import Iterator
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -69,18 +70,25 @@ def _not_shown(places: pd.DataFrame, size: str, total: float) -> Markup:
 
 
 def _outline_path(view: View, name: Outline) -> str:
-    paths = []
-    # An outline around the far side of the globe would come out inside out.
-    for outline in filter(view.faces, outline_points(name)):
-        points = view.project(outline).clip(-5, MAP_SIZE + 5)
-        points = (2 * points).round() / 2
-        # What lies out of view has been pressed flat against an edge. A state's border may be flat by nature.
-        has_extent = np.ptp(points, axis=0) > 0
-        if has_extent.all() or (name == "states" and has_extent.any()):
-            steps = np.diff(points, axis=0)
-            moves = " ".join(f"{x:g} {y:g}" for x, y in steps[steps.any(axis=1)].tolist())
-            paths.append(f"M{points[0, 0]:g} {points[0, 1]:g}l{moves}")
-    return "".join(paths)
+    shapes = outline_points(name)
+    sizes = np.array([len(shape) for shape in shapes])
+    starts = np.cumsum(sizes) - sizes
+    degrees = np.vstack(shapes)
+    points = view.project(degrees).clip(-5, MAP_SIZE + 5)
+    points = (2 * points).round() / 2
+    # What lies out of view has been pressed flat against an edge. A state's border may be flat by nature.
+    has_extent = np.maximum.reduceat(points, starts) > np.minimum.reduceat(points, starts)
+    in_view = has_extent.any(axis=1) if name == "states" else has_extent.all(axis=1)
+    # A shape around the far side of the globe would come out inside out.
+    in_view &= np.logical_or.reduceat(view.faces(degrees), starts)
+    return "".join(_path(shape) for shape in compress(np.split(points, starts[1:]), in_view))
+
+
+def _path(points: np.ndarray) -> str:
+    """As steps from the first point, which are shorter to write than the points."""
+    steps = np.diff(points, axis=0)
+    moves = " ".join(f"{x:g} {y:g}" for x, y in steps[steps.any(axis=1)].tolist())
+    return f"M{points[0, 0]:g} {points[0, 1]:g}l{moves}"
 
 
 def _legend(largest: float, noun: str, scale: Scale | None) -> Markup:

@@ -55,10 +55,10 @@ class View:
         flat = _equal_earth(points) if self.is_world else self._azimuthal(points)
         return (flat - self.middle) * self.scale + MAP_SIZE / 2
 
-    def faces(self, points: np.ndarray) -> bool:
-        """Whether any of the points is on the half of the globe that is turned to the reader."""
+    def faces(self, points: np.ndarray) -> np.ndarray:
+        """Marks the points on the half of the globe that is turned to the reader. A world map has them all."""
         centre = unit_vectors(self.latitude, self.longitude).ravel()
-        return self.is_world or bool((unit_vectors(points[:, 1], points[:, 0]) @ centre).max() >= 0)
+        return self.is_world | (unit_vectors(points[:, 1], points[:, 0]) @ centre >= 0)
 
     def _azimuthal(self, points: np.ndarray) -> np.ndarray:
         east = np.radians(points[:, 0] - self.longitude)
