@@ -7,9 +7,9 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pandas as pd
-
 from scripts.gazetteer.names import MAIN_LANGUAGES, Name
 from scripts.gazetteer.places import COUNTRIES
+
 from knownfor.geo.gazetteer import Kind, Level
 from knownfor.geo.spelling import key
 

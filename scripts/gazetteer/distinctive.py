@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pandas as pd
-from wordfreq import get_frequency_dict
-
 from scripts.gazetteer.names import LISTED, MAIN_LANGUAGES
 from scripts.gazetteer.places import COUNTRIES
+from wordfreq import get_frequency_dict
+
 from knownfor.geo.gazetteer import Kind, Level
 from knownfor.geo.spelling import key
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import pandas as pd
 import regex
-
 from scripts.gazetteer.names import Name
+
 from knownfor.geo.gazetteer import Kind
 from knownfor.geo.spelling import key
 
