@@ -7,8 +7,9 @@ A *spelling* is a name without letter case, accents, spaces or punctuation. "Mir
 import gzip
 import unicodedata
 from collections.abc import Collection, Iterable
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
+from itertools import chain
 from typing import NamedTuple
 
 import regex
@@ -22,6 +23,8 @@ _SHORTEST_PIECE = 5
 _UNSPACED_LENGTHS = range(2, 7)
 """How many characters a name may have in a script that has no spaces, or writes a syllable as one character."""
 _LONGEST_YEAR_OR_COUNT = 4
+_TOKENS_REMEMBERED = 50_000
+"""Given names and surnames recur."""
 
 # A capital starts a new word, as in "MiraKovalik" and "NYCFood", and so does a number.
 _WORD = regex.compile(r"(?:\p{Lu}\p{M}*)++(?!\p{Ll})|\p{Lu}+(?=\p{Lu})|\p{Lu}?[\p{Ll}\p{M}]+|[\p{L}\p{M}]+|\p{N}+")
@@ -79,7 +82,7 @@ def spellings_of_handle(handle: str) -> Spellings:
 def spellings_of_display_name(name: str) -> Spellings:
     # A hashtag in a display name is a slogan.
     own = _HASHTAG.sub(" ", name) if "#" in name else name
-    words = [spelling_of(token) for token in _TOKEN.findall(own)]
+    words = [spelling for spelling in map(spelling_of, own.split()) if spelling]
     whole = {"".join(words), "".join(reversed(words))} if len(words) > 1 else set()
     return Spellings(set(filter(could_name_someone, whole)), _parts(own))
 
@@ -130,14 +133,19 @@ def replaced(text: str, spellings: Collection[str], replacement: str) -> str:
 
 
 def _parts(name: str) -> set[str]:
-    words = {spelling_of(word) for word in [*_WORD.findall(name), *_TOKEN.findall(name)]}
+    return set(chain.from_iterable(map(_parts_of_token, name.split())))
+
+
+@lru_cache(maxsize=_TOKENS_REMEMBERED)
+def _parts_of_token(token: str) -> frozenset[str]:
+    words = {spelling_of(word) for word in [token, *_WORD.findall(token)]}
     parts = {word for word in words if len(word) >= _SHORTEST_PART and not word.isdigit() and not is_ordinary(word)}
     shortest = _UNSPACED_LENGTHS[0]
     for word in words:
-        if len(word) in _UNSPACED_LENGTHS and _UNSPACED.match(word):
+        if not word.isascii() and len(word) in _UNSPACED_LENGTHS and _UNSPACED.match(word):
             # Nothing marks where the family name ends and the given name begins.
             parts |= {word, word[:shortest], word[-shortest:]}
-    return parts
+    return frozenset(parts)
 
 
 def _unspaced_spans(text: str, words: Iterable[Span]) -> list[Span]:

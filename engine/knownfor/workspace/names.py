@@ -3,13 +3,14 @@
 Pseudonyms and erasure both ask, to tell "kovalik" in a list's name from "food" or "austin".
 """
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from itertools import chain
 from typing import NamedTuple
 
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
+from knownfor.core.gc_pause import gc_paused
 from knownfor.text import names
 from knownfor.text.topics import topics_of
 from knownfor.workspace.storage.derived import derive
@@ -130,25 +131,32 @@ def _index_names(db: DuckDBPyConnection) -> None:
     """Makes the temporary table `name_spellings`: account_id, spelling and is_whole."""
 
     def query() -> str:
-        rows = list(_spellings(db))
-        types = {"account_id": pa.string(), "spelling": pa.string(), "is_whole": pa.bool_()}
-        columns = {name: pa.array([row[at] for row in rows], kind) for at, (name, kind) in enumerate(types.items())}
-        db.register("spelt", pa.table(columns))
-        return "SELECT DISTINCT * FROM spelt"
+        with gc_paused():
+            db.register("spelt", _spellings(db))
+        return """SELECT account_id, unnest(whole) AS spelling, true AS is_whole FROM spelt
+                  UNION ALL SELECT account_id, unnest(parts), false FROM spelt"""
 
     derive(db, "name_spellings", query)
 
 
-def _spellings(db: DuckDBPyConnection) -> Iterator[tuple[str, str, bool]]:
+def _spellings(db: DuckDBPyConnection) -> pa.Table:
+    """A row for each id, handle and display name, with the lists `whole` and `parts`."""
+    spelt = []
     for account_id, handle, display_name in db.execute(_PROFILES).fetchall():
-        for whole, parts in (
-            names.spellings_of_handle(handle or ""),
-            names.spellings_of_display_name(display_name or ""),
-        ):
-            yield from ((account_id, spelling, True) for spelling in whole)
-            yield from ((account_id, spelling, False) for spelling in parts)
+        if handle:
+            spelt.append((account_id, names.spellings_of_handle(handle)))
+        if display_name:
+            spelt.append((account_id, names.spellings_of_display_name(display_name)))
     for (account_id,) in db.execute("SELECT account_id FROM account_keys").fetchall():
         # Many files have handles for ids.
         spelling = names.spelling_of(account_id)
         if names.could_name_someone(spelling):
-            yield account_id, spelling, True
+            spelt.append((account_id, names.Spellings({spelling}, set())))
+    texts = pa.list_(pa.string())
+    return pa.table(
+        {
+            "account_id": pa.array([account_id for account_id, _ in spelt], pa.string()),
+            "whole": pa.array([own.whole for _, own in spelt], texts),
+            "parts": pa.array([own.parts for _, own in spelt], texts),
+        }
+    )
