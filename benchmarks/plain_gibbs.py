@@ -8,7 +8,8 @@ from knownfor.tasks.geo_topic.gibbs import Entries
 
 EPSILON = ETA = 0.1
 # Inside a kernel only the legacy generator can be called without an argument for its state.
-gamma, random = np.random.gamma, np.random.random
+gamma = np.random.gamma
+random = np.random.random
 
 
 class PlainSampler:
@@ -16,18 +17,26 @@ class PlainSampler:
         self, entries: Entries, tags: int, cells: int, size: int, upper: int, features: sparse.csr_array
     ) -> None:
         members = len(entries.starts) - 1
-        self.entries, self.features = entries, features
-        self.weights, self.shapes = np.ones((members, size)), np.full((members, size), EPSILON)
-        self.by_tag, self.by_cell = _shares(np.zeros((tags, size)), 1.0), _shares(np.zeros((cells, size)), 1.0)
-        self.rate, self.upper_rate, self.upper = np.ones(members), np.ones(members), np.ones((members, upper))
-        self.links, self.effects = np.full((upper, size), 1 / size), np.full((features.shape[1], size), 0.01)
+        self.entries = entries
+        self.features = features
+        self.weights = np.ones((members, size))
+        self.shapes = np.full((members, size), EPSILON)
+        self.by_tag = _shares(np.zeros((tags, size)), 1.0)
+        self.by_cell = _shares(np.zeros((cells, size)), 1.0)
+        self.rate = np.ones(members)
+        self.upper_rate = np.ones(members)
+        self.upper = np.ones((members, upper))
+        self.links = np.full((upper, size), 1 / size)
+        self.effects = np.full((features.shape[1], size), 0.01)
 
     def sweep(self) -> None:
         counts, by_tag, by_cell = _assign(*self.entries, self.weights, self.by_tag, self.by_cell)
-        self.by_tag, self.by_cell = _shares(by_tag, ETA), _shares(by_cell, ETA)
+        self.by_tag = _shares(by_tag, ETA)
+        self.by_cell = _shares(by_cell, ETA)
         if len(self.links):
-            features, exposure = self.features, np.log1p(1 / self.rate)
-            upper, links, effects = _seat(
+            features = self.features
+            exposure = np.log1p(1 / self.rate)
+            upper, links, effects = _draw_tables(
                 counts, self.shapes, self.upper, self.links.T.copy(), self.effects, features.indptr, features.indices
             )
             self.links = _shares(links, ETA).T
@@ -63,11 +72,15 @@ def _assign(
     by_tag: np.ndarray,
     by_cell: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    members, tags, cells = np.zeros_like(weights), np.zeros_like(by_tag), np.zeros_like(by_cell)
+    members = np.zeros_like(weights)
+    tags = np.zeros_like(by_tag)
+    cells = np.zeros_like(by_cell)
     running = np.empty(weights.shape[1])
     for member in range(len(weights)):
         for at in range(starts[member], starts[member + 1]):
-            total, own_tag, own_cell = 0.0, tag[at], cell[at]
+            total = 0.0
+            own_tag = tag[at]
+            own_cell = cell[at]
             for component in range(len(running)):
                 total += weights[member, component] * by_tag[own_tag, component] * by_cell[own_cell, component]
                 running[component] = total
@@ -80,7 +93,7 @@ def _assign(
 
 
 @njit(fastmath=True)
-def _seat(
+def _draw_tables(
     counts: np.ndarray,
     shapes: np.ndarray,
     upper: np.ndarray,
@@ -89,13 +102,17 @@ def _seat(
     starts: np.ndarray,
     features: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    upper_tables, link_tables, effect_tables = np.zeros_like(upper), np.zeros_like(links), np.zeros_like(effects)
+    upper_tables = np.zeros_like(upper)
+    link_tables = np.zeros_like(links)
+    effect_tables = np.zeros_like(effects)
     size = upper.shape[1]
     for member in range(len(counts)):
         own = features[starts[member] : starts[member + 1]]
         running = np.empty(size + len(own))
         for component in np.flatnonzero(counts[member]):
-            shape, tables, total = shapes[member, component], 1, 0.0
+            shape = shapes[member, component]
+            tables = 1
+            total = 0.0
             for earlier in range(1, int(counts[member, component])):
                 tables += random() < shape / (shape + earlier)
             for cause in range(size):

@@ -35,7 +35,9 @@ def skewed(size: int, count: int, rng: np.random.Generator, power: float = 1) ->
 
 def known_for_data() -> Observed:
     """Table 4.1: 19,776 accounts, 1,456 tags, 137,000 tags given and 31,000 follows. Words fill 2 million cells."""
-    rng, accounts, uses = np.random.default_rng(0), 19_776, 2_400_000
+    rng = np.random.default_rng(0)
+    accounts = 19_776
+    uses = 2_400_000
     words = sparse.csr_array(
         (np.ones(uses, np.float32), (rng.integers(accounts, size=uses), skewed(20_000, uses, rng)))
     )
@@ -52,12 +54,12 @@ def bcpf(observed: Observed) -> Posterior:
 
 def geo_topic_data() -> tuple[gibbs.Entries, sparse.csr_array]:
     """Table 6.2: 11,103 members, 304 tags and 1.5 million listings, in 600 cells. A member has about 26 features."""
-    rng, members, listings = np.random.default_rng(0), 11_103, 1_506_355
-    member, own_tag, own_cell = (
-        skewed(members, listings, rng, 0.6),
-        skewed(304, members, rng),
-        skewed(600, members, rng),
-    )
+    rng = np.random.default_rng(0)
+    members = 11_103
+    listings = 1_506_355
+    member = skewed(members, listings, rng, 0.6)
+    own_tag = skewed(304, members, rng)
+    own_cell = skewed(600, members, rng)
     tag = (own_tag[member] + rng.geometric(0.25, listings)) % 304
     cell = np.where(rng.random(listings) < 0.3, own_cell[member], skewed(600, listings, rng, 1.3))
     tensor = Tensor(
@@ -74,7 +76,8 @@ def repeated(step: Callable[[], object], times: int) -> Callable[[], object]:
 def time_bcpf() -> None:
     """hpfrec factorises the words alone. Its set-up is taken out by subtracting a shorter fit."""
     observed = known_for_data()
-    posterior, words = bcpf(observed), sparse.coo_array(observed.words)
+    posterior = bcpf(observed)
+    words = sparse.coo_array(observed.words)
 
     def peer(iterations: int) -> None:
         options = {"stop_crit": "maxiter", "check_every": iterations, "verbose": False, "reindex": False}
@@ -88,7 +91,8 @@ def time_bcpf() -> None:
 
 
 def time_sweeps() -> None:
-    (entries, features), rng = geo_topic_data(), np.random.default_rng(0)
+    (entries, features) = geo_topic_data()
+    rng = np.random.default_rng(0)
     shared = entries, 304, 600, 200
     for name, ours, upper in (
         ("bhuf-1", OneLayer(*shared, 0.1, 0.1, rng), 0),

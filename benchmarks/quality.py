@@ -25,7 +25,8 @@ from knownfor.running.registry import TASKS
 
 def ranking_figures(ranked: pd.DataFrame, truth: pd.DataFrame, k: int) -> dict[str, float]:
     """Means over every account in the truth; one that got no answer scores 0."""
-    relevant, found = truth.groupby("account_id").size(), ranked.merge(truth)
+    relevant = truth.groupby("account_id").size()
+    found = ranked.merge(truth)
     hits = np.zeros((len(relevant), k), bool)
     hits[relevant.index.get_indexer(found.account_id), found["rank"] - 1] = True
     return {
@@ -36,10 +37,8 @@ def ranking_figures(ranked: pd.DataFrame, truth: pd.DataFrame, k: int) -> dict[s
 
 
 def stance_figures(scores: pd.DataFrame, truth: pd.DataFrame) -> dict[str, float]:
-    score, stance = (
-        scores.set_index("account_id").score.reindex(truth.account_id).to_numpy(),
-        truth.stance.to_numpy(int),
-    )
+    score = scores.set_index("account_id").score.reindex(truth.account_id).to_numpy()
+    stance = truth.stance.to_numpy(int)
     return {"accuracy": metrics.sign_agreement(score, stance).mean(), "AUC": metrics.auc(score, stance)}
 
 
@@ -47,7 +46,8 @@ def measure(folder: Path, models: list[str], settings: dict[str, str]) -> Iterat
     case = json.loads((folder / "case.json").read_text(encoding="utf-8"))
     truth = pd.read_csv(folder / "truth.csv.gz", dtype=str, keep_default_na=False)
     truth = truth.astype({name: float for name in ("latitude", "longitude") if name in truth})
-    task, settings = case["task"].replace("stance", "biaswatch"), case.get("settings", {}) | settings
+    task = case["task"].replace("stance", "biaswatch")
+    settings = case.get("settings", {}) | settings
     with tempfile.TemporaryDirectory() as scratch:
         workspace = Workspace(scratch)
         workspace.import_data(folder / "input")
@@ -62,9 +62,8 @@ def measure(folder: Path, models: list[str], settings: dict[str, str]) -> Iterat
                 ranked = getattr(workspace, task.replace("-", "_"))(case["k"], model=model, settings=settings)
                 figures = [ranking_figures(ranked, truth, case["k"])]
             means = pd.DataFrame(figures).mean().to_dict() | {"seconds": (time.perf_counter() - started) / len(figures)}
-            yield from (
-                {"model": model, "case": folder.name, "figure": name, "value": value} for name, value in means.items()
-            )
+            for name, value in means.items():
+                yield {"model": model, "case": folder.name, "figure": name, "value": value}
 
 
 def main() -> None:
@@ -76,7 +75,8 @@ def main() -> None:
     rows = pd.DataFrame([row for folder in given.cases for row in measure(folder, given.models, dict(given.set))])
     for figure, own in rows.groupby(rows.figure.str.partition("@")[0], sort=False):
         table = own.pivot_table("value", "model", "case", sort=False)
-        print(f"\n| {figure} | {' | '.join(table.columns)} |\n|---|{'---:|' * len(table.columns)}")
+        print(f"\n| {figure} | {' | '.join(table.columns)} |")
+        print("|---|" + "---:|" * len(table.columns))
         for model, values in table.iterrows():
             places = 1 if figure == "seconds" else 4
             print(f"| `{model}` | {' | '.join(f'{value:.{places}f}' for value in values)} |")

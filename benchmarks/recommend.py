@@ -21,7 +21,7 @@ from knownfor.core.progress import silent
 from knownfor.data.dataset import Dataset
 from knownfor.evaluation.metrics import ndcg
 from knownfor.evaluation.splits import split_listings
-from knownfor.numeric.sparse_rows import values_at
+from knownfor.evaluation.tested_accounts import find_hits
 from knownfor.synthetic.world import generate
 from knownfor.tasks.recommend.bpr import Bpr
 from knownfor.tasks.recommend.ials import Ials
@@ -33,7 +33,8 @@ from knownfor.tasks.recommend.taper.tensor import Tensor
 
 def world(accounts: int, listings: int) -> Dataset:
     with tempfile.TemporaryDirectory() as folder:
-        tables, workspace = generate(accounts, listings, posts=1), Workspace(folder)
+        tables = generate(accounts, listings, posts=1)
+        workspace = Workspace(folder)
         workspace.import_data(tables["accounts"], tables["listings"], tables["follows"])
         return workspace.dataset("listings", "follows")
 
@@ -44,7 +45,8 @@ def as_matrix(data: Dataset) -> sparse.csr_matrix:
 
 def pairwise(data: Dataset) -> None:
     """Whole fits with the default settings, and the same number of triples for the peer."""
-    listed, curators = as_matrix(data), data.listings.curators
+    listed = as_matrix(data)
+    curators = data.listings.curators
     ours = {name: Bpr.checked(PRESETS[name].model.model_dump()) for name in ("mf", "gtef-s")}
     epochs = ours["mf"].iterations * ours["mf"].negatives  # One of implicit's epochs draws one triple a pair.
     peer = BayesianPersonalizedRanking(factors=ours["mf"].factors, iterations=epochs, random_state=0)
@@ -66,7 +68,8 @@ def pairwise(data: Dataset) -> None:
 def least_squares(data: Dataset) -> None:
     """The same objective, rank and number of iterations, with the quality of both on held-out listings."""
     kept, held = split_listings(data.listings, 0.8, np.random.default_rng(0))
-    training, ours = replace(data, listings=kept), Ials(regularization=50)
+    training = replace(data, listings=kept)
+    ours = Ials(regularization=50)
     listed = as_matrix(training)
 
     def peer() -> FactorScorer:
@@ -79,7 +82,7 @@ def least_squares(data: Dataset) -> None:
     fits: dict[str, Callable[[], FactorScorer]] = {"implicit": peer, "ials": partial(ours.fit, training, 0, silent)}
     for name, fit in fits.items():
         best, _ = fit().rank(held.curators, 10, kept.pairs[held.curators])
-        hits = values_at(held.pairs, np.repeat(held.curators, 10), best.ravel()).reshape(best.shape) > 0
+        hits = find_hits(held.pairs, held.curators, best)
         print(f"{name}: nDCG@10 {ndcg(hits, np.diff(held.pairs.indptr)[held.curators]).mean():.4f}")
     report(f"iALS, {ours.factors} factors", medians(dict(fits), 5))
 
@@ -88,7 +91,8 @@ def tensor_iteration(data: Dataset, iterations: int = 20) -> None:
     """A full TAPER iteration, with all its context, beside one of plain CP on the same cells."""
     model = Taper.checked(PRESETS["taper"].model.model_dump())
     tensor = Tensor.of(data, most_topics=15)
-    problem, cells = model.problem(tensor, np.random.default_rng(0)), tensor.cells
+    problem = model.problem(tensor, np.random.default_rng(0))
+    cells = tensor.cells
     peer = pyttb.sptensor(cells, np.ones((len(cells), 1)), tensor.shape)
     steps: list[float] = []
 

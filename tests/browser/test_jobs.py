@@ -53,7 +53,7 @@ def test_map_two_camps_in_a_dispute_and_follow_a_partisan_to_their_account(study
 def test_find_twenty_local_voices_and_export_them(study, page):
     page.goto("/recommend?view=Find+experts&topic=food")
     choose(page, "Near", "New York City, NY")
-    expect(page.get_by_text("Within 100 miles of New York City, NY")).to_be_visible()
+    expect(page.get_by_text("within 100 miles of New York City, NY")).to_be_visible()
     page.get_by_role("button", name="These experts").click()
     voices = pd.read_excel(download(page, "Excel"), engine="calamine")
     assert list(voices["rank"]) == list(range(1, 21))

@@ -31,7 +31,9 @@ def test_other_choices_give_a_picture_too(visit, workspace, page, selections):
 
 
 def test_a_model_that_declines_for_memory_is_left_out_of_the_comparison(visit, sample_copy, monkeypatch):
-    monkeypatch.setattr("knownfor.tasks.recommend.ease.need_memory", lambda size, remedy: need_memory(2**60, remedy))
+    monkeypatch.setattr(
+        "knownfor.tasks.recommend.baselines.ease.need_memory", lambda size, remedy: need_memory(2**60, remedy)
+    )
     for _ in ("fitted", "reloaded"):
         app = compared(visit(sample_copy, "compare", **{"recommend.models": ["ease", "ucf", "popularity"]}))
         assert "Left out: ease. This fit needs about" in app.warning[0].value.replace("\\", "")

@@ -11,7 +11,7 @@ from knownfor.data.dataset import Dataset
 from knownfor.evaluation.curves import cumulative_shares
 from knownfor.evaluation.paired import mean_interval
 from knownfor.geo.cities import city_names
-from knownfor.geo.distance import miles_between, unit_vectors
+from knownfor.geo.distance import miles_between
 from knownfor.numeric.sparse_rows import overlaps, row_cosines, values_at
 
 _GROUPS = 7
@@ -30,11 +30,8 @@ def distance_by_topic(data: Dataset) -> pd.DataFrame:
     listings = data.listings
     listings.need_topics()
     listing, topic = listings.by_topic()
-    miles = (
-        pd.Series(_miles(data, listings.curator, listings.member)[listing])
-        .groupby([topic, listings.curator[listing]])
-        .mean()
-    )
+    listing_miles = _miles(data, listings.curator, listings.member)
+    miles = pd.Series(listing_miles[listing]).groupby([topic, listings.curator[listing]]).mean()
     return _curves(miles, listings.topics.take(miles.index.get_level_values(0)))
 
 
@@ -44,13 +41,13 @@ def shared_topics(data: Dataset) -> pd.DataFrame:
     rows = []
     for kind, accounts, profiles, topics in _kinds(data):
         first, second = _random_pairs(accounts)
-        shared, likeness = (
-            np.minimum(overlaps(topics, first, second), _MOST_SHARED),
-            row_cosines(profiles, first, second),
-        )
+        shared = np.minimum(overlaps(topics, first, second), _MOST_SHARED)
+        likeness = row_cosines(profiles, first, second)
         for count in np.unique(shared):
-            own, label = likeness[shared == count], f"{count}{'+' * int(count == _MOST_SHARED)}"
-            rows.append((kind, label, len(own), own.mean(), *np.clip(mean_interval(own), 0, 1)))
+            values = likeness[shared == count]
+            label = f"{count}+" if count == _MOST_SHARED else str(count)
+            low, high = np.clip(mean_interval(values), 0, 1)
+            rows.append((kind, label, len(values), values.mean(), low, high))
     return pd.DataFrame(rows, columns=["kind", "shared_topics", "pairs", "likeness", "likeness_low", "likeness_high"])
 
 
@@ -91,8 +88,11 @@ def follows(data: Dataset) -> pd.DataFrame:
 
 
 VIEWS: dict[str, Callable[[Dataset], pd.DataFrame]] = {
-    view.__name__.replace("_", "-"): view
-    for view in (distance_by_city, distance_by_topic, shared_topics, ties, follows)
+    "distance-by-city": distance_by_city,
+    "distance-by-topic": distance_by_topic,
+    "shared-topics": shared_topics,
+    "ties": ties,
+    "follows": follows,
 }
 
 
@@ -104,7 +104,7 @@ def evidence(data: Dataset, view: str) -> pd.DataFrame:
 
 
 def _miles(data: Dataset, curator: np.ndarray, member: np.ndarray) -> np.ndarray:
-    places = unit_vectors(data.accounts.latitude, data.accounts.longitude)
+    places = data.accounts.points
     miles = miles_between(places[curator], places[member])
     if np.isnan(miles).all():
         raise MissingDataError(
@@ -132,4 +132,5 @@ def _random_pairs(accounts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Distinct pairs of different accounts."""
     first, second = np.random.default_rng(0).choice(accounts, (2, _PAIRS))
     size = accounts.max() + 1
-    return np.divmod(np.unique((np.minimum(first, second) * size + np.maximum(first, second))[first != second]), size)
+    keys = np.minimum(first, second) * size + np.maximum(first, second)
+    return np.divmod(np.unique(keys[first != second]), size)

@@ -10,19 +10,21 @@ from scipy import sparse
 from knownfor.core.errors import InputError, MissingDataError
 from knownfor.data.dataset import Dataset
 from knownfor.evaluation.paired import mean_interval
-from knownfor.geo.distance import miles_between, unit_vectors
+from knownfor.geo.distance import miles_between
 from knownfor.numeric.matrices import row_numbers
 from knownfor.numeric.sparse_rows import overlaps, shares
-from knownfor.tasks.geo_topic.neighbours import nearest_others, states
+from knownfor.tasks.geo_topic.bhuf.context import nearest_others, states
 from knownfor.tasks.geo_topic.tensor import Tensor
 
 _PAIRS = 40_000
+_PAIRS_A_BLOCK = 2000
 _MILES = (0, 10, 25, 50, 100, 250, 500, 1000, 2500, 12_500)
-_SHARED = (0, 1e-9, 0.01, 0.03, 0.1, 0.3, 1.01)
+_JACCARD_EDGES = (0, 1e-9, 0.01, 0.03, 0.1, 0.3, 1.01)
+_JACCARD_LABELS = ["None", "Under 1%", "1-3%", "3-10%", "10-30%", "30%+"]
 
 
 def similarity(data: Dataset, view: str, grid: float = 2.5) -> pd.DataFrame:
-    """From a fixed random sample of pairs of members."""
+    """How alike members' profiles are, in one of the views. It rests on a fixed random sample of pairs."""
     if view not in _VIEWS:
         raise InputError(f"There is no view {view}. Choose one of: {', '.join(_VIEWS)}.")
     return _VIEWS[view](data, Tensor.of(data, grid), np.random.default_rng(0))
@@ -30,41 +32,42 @@ def similarity(data: Dataset, view: str, grid: float = 2.5) -> pd.DataFrame:
 
 def likeness(counts: sparse.csr_array, left: np.ndarray, right: np.ndarray) -> np.ndarray:
     """1 less the Jensen-Shannon divergence in bits between pairs of rows. Only what both rows have counts."""
-    own, values = shares(counts), list[np.ndarray]([np.zeros(0)])
-    for start in range(0, len(left), 2000):
-        first, second = own[left[start : start + 2000]], own[right[start : start + 2000]]
+    profiles = shares(counts)
+    values = [np.zeros(0)]
+    for start in range(0, len(left), _PAIRS_A_BLOCK):
+        block = slice(start, start + _PAIRS_A_BLOCK)
+        first = profiles[left[block]]
+        second = profiles[right[block]]
         both = first.multiply(second.sign()).sorted_indices()
-        p, q = both.data.astype(float), second.multiply(first.sign()).sorted_indices().data.astype(float)
+        p = both.data.astype(float)
+        q = second.multiply(first.sign()).sorted_indices().data.astype(float)
         terms = (p * np.log2(1 + q / p) + q * np.log2(1 + p / q)) / 2
         values.append(np.bincount(row_numbers(both), terms, both.shape[0]))
     return np.concatenate(values)
 
 
-def _pairs(members: np.ndarray, rng: np.random.Generator, lacking: str) -> tuple[np.ndarray, np.ndarray]:
+def _pairs(members: np.ndarray, rng: np.random.Generator, requirement: str) -> tuple[np.ndarray, np.ndarray]:
     """Distinct random pairs."""
     if len(members) < 3:
-        raise MissingDataError(f"This needs at least three members {lacking}, listed by curators who have a location.")
+        raise MissingDataError(
+            f"This needs at least three members {requirement}, listed by curators who have a location."
+        )
     left, right = np.unique(np.sort(rng.choice(members, (_PAIRS, 2)), axis=1), axis=0).T
     return left[left != right], right[left != right]
 
 
 def _located(data: Dataset, tensor: Tensor) -> tuple[np.ndarray, np.ndarray]:
-    places = unit_vectors(data.accounts.latitude, data.accounts.longitude)
+    places = data.accounts.points
     return np.flatnonzero((tensor.sizes > 0) & data.accounts.located), places
 
 
 def _summary(groups: dict[str, np.ndarray], name: str) -> pd.DataFrame:
-    rows = [
-        (
-            group,
-            len(values),
-            values.mean(),
-            *np.clip(mean_interval(values), 0, 1),
-            *np.quantile(values, [0.25, 0.5, 0.75]),
-        )
-        for group, values in groups.items()
-        if len(values)
-    ]
+    rows = []
+    for group, values in groups.items():
+        if len(values):
+            low, high = np.clip(mean_interval(values), 0, 1)
+            quartiles = np.quantile(values, [0.25, 0.5, 0.75])
+            rows.append((group, len(values), values.mean(), low, high, *quartiles))
     columns = [
         name,
         "pairs",
@@ -88,18 +91,19 @@ def _by_distance(data: Dataset, tensor: Tensor, rng: np.random.Generator) -> pd.
     left, right = _pairs(members, rng, "with a location")
     labels = [f"{low:,}-{high:,}" for low, high in pairwise(_MILES[:-1])] + [f"{_MILES[-2]:,}+"]
     miles = miles_between(places[left], places[right])
-    return _summary(_binned(likeness(tensor.pairs[2], left, right), miles, _MILES, labels), "miles")
+    return _summary(_binned(likeness(tensor.pair_counts, left, right), miles, _MILES, labels), "miles")
 
 
 def _by_group(data: Dataset, tensor: Tensor, rng: np.random.Generator) -> pd.DataFrame:
     members, places = _located(data, tensor)
     left, right = _pairs(members, rng, "with a location")
-    near = members[rng.permutation(np.column_stack(nearest_others(places[members])))[:_PAIRS]].T
+    neighbours = np.column_stack(nearest_others(places[members]))
+    near = members[rng.permutation(neighbours)[:_PAIRS]].T
     state = np.zeros(len(places), int)
     state[members] = states(places[members])
-    random = likeness(tensor.pairs[2], left, right)
+    random = likeness(tensor.pair_counts, left, right)
     groups = {
-        "Five nearest members": likeness(tensor.pairs[2], *near),
+        "Five nearest members": likeness(tensor.pair_counts, *near),
         "Same state or country": random[state[left] == state[right]],
         "Any two": random,
     }
@@ -116,13 +120,14 @@ def _shared_followers(data: Dataset, tensor: Tensor, rng: np.random.Generator) -
 
 def _by_followers(data: Dataset, tensor: Tensor, rng: np.random.Generator) -> pd.DataFrame:
     left, right, jaccard = _shared_followers(data, tensor, rng)
-    labels = ["None", "Under 1%", "1-3%", "3-10%", "10-30%", "30%+"]
-    return _summary(_binned(likeness(tensor.pairs[2], left, right), jaccard, _SHARED, labels), "shared_followers")
+    return _summary(
+        _binned(likeness(tensor.pair_counts, left, right), jaccard, _JACCARD_EDGES, _JACCARD_LABELS), "shared_followers"
+    )
 
 
 def _correlations(data: Dataset, tensor: Tensor, rng: np.random.Generator) -> pd.DataFrame:
     left, right, jaccard = _shared_followers(data, tensor, rng)
-    profiles = {"Tags and places": tensor.pairs[2], "Tags": tensor.totals("tag"), "Places": tensor.totals("cell")}
+    profiles = {"Tags and places": tensor.pair_counts, "Tags": tensor.totals("tag"), "Places": tensor.totals("cell")}
     alike = pd.DataFrame({name: likeness(counts, left, right) for name, counts in profiles.items()}).assign(by=jaccard)
     return pd.DataFrame({"profile": list(profiles), "pairs": len(left), "correlation": alike.corr().by.to_numpy()[:-1]})
 

@@ -13,7 +13,7 @@ from knownfor.core.errors import MissingDataError
 from knownfor.core.progress import silent
 from knownfor.insights.profile_similarity import likeness
 from knownfor.tasks.geo_topic import holdout
-from knownfor.tasks.geo_topic.bptf import Posterior
+from knownfor.tasks.geo_topic.baselines.bptf import Posterior
 from knownfor.tasks.geo_topic.model import GeoTopicInput
 from knownfor.tasks.geo_topic.task import TASK as GEO_TOPIC
 from knownfor.tasks.geo_topic.tensor import Tensor

@@ -72,7 +72,7 @@ class PrintedOrder(TwoLayers):
         self.draw_shares()
         self.draw_weights()
         stale = self.weights.copy(), self.weight_sums.copy()
-        self.seat_tables()
+        self.draw_tables()
         self.draw_causes()
         self.draw_weights()
         self.weights, self.weight_sums = stale
@@ -82,7 +82,7 @@ class PrintedOrder(TwoLayers):
 class PrintedSplit(TwoLayers):
     """Splits a count among its causes first, and seats each part on its own."""
 
-    def seat_tables(self):
+    def draw_tables(self):
         causes = np.concatenate([self.upper[:, :UPPER, None] * self.links, FEATURES[..., None] * self.effects], axis=1)
         causes = causes[..., :SIZE].transpose(0, 2, 1).astype(float)
         parts = self.rng.multinomial(
@@ -119,6 +119,6 @@ def test_the_number_of_tables_has_its_known_mean(shape):
     sampler = TwoLayers(entries(counts), 1, 1, 1, ETA, EPSILON, 3, nothing, np.random.default_rng(0))
     sampler.assign()
     sampler.shapes[:, 0] = shape
-    sampler.seat_tables()
+    sampler.draw_tables()
     assert sampler.upper_tables.sum() == sampler.link_tables.sum()
     assert sampler.link_tables.sum() / 4000 == pytest.approx(shape * (digamma(shape + 12) - digamma(shape)), rel=0.02)

@@ -108,15 +108,17 @@ def test_a_tag_s_name_is_found_in_any_of_its_spellings():
 def test_hidden_accounts_listings_do_not_reach_the_model(sample, model, monkeypatch):
     data, seen = sample.dataset(*KNOWN_FOR.parts), []
 
-    def mark(evidence, truth, trial, accounts, seed, progress):
-        seen.append((accounts, trial.fit(evidence, seed, progress).rank(np.arange(200), 5).tag))
-        return pd.DataFrame(), 0, []
+    score_accounts = holdout._score_accounts
 
-    monkeypatch.setattr(holdout, "_score_accounts", mark)
-    holdout.answer(data, KNOWN_FOR.models[model].model, holdout.Options(), 0, silent)
+    def record(evidence, truth, trial, accounts, seed, progress):
+        seen.append((accounts, trial.fit(evidence, seed, progress).rank(np.arange(200), 5).tag))
+        return score_accounts(evidence, truth, KNOWN_FOR.models["popularity"].model, accounts, seed, progress)
+
+    monkeypatch.setattr(holdout, "_score_accounts", record)
+    holdout.evaluate(data, KNOWN_FOR.models[model].model, holdout.Options(), 0, silent)
     wording = np.where(np.isin(data.listings.member, seen[0][0]), data.listings.wording[0], data.listings.wording)
     rewritten = replace(data, listings=replace(data.listings, wording=wording))
-    holdout.answer(rewritten, KNOWN_FOR.models[model].model, holdout.Options(), 0, silent)
+    holdout.evaluate(rewritten, KNOWN_FOR.models[model].model, holdout.Options(), 0, silent)
     np.testing.assert_array_equal(seen[0][1], seen[1][1])
 
 

@@ -8,8 +8,8 @@ from builders import dataset, follows, listings, posts
 from knownfor.core.errors import InputError, MissingDataError, TooLargeError
 from knownfor.core.progress import silent
 from knownfor.synthetic.sample import sample_files
-from knownfor.tasks.recommend.ease import Ease
-from knownfor.tasks.recommend.neighbourhood import CuratorNeighbours, MemberNeighbours
+from knownfor.tasks.recommend.baselines.ease import Ease
+from knownfor.tasks.recommend.baselines.neighbours import CuratorNeighbours, MemberNeighbours
 
 
 def random_data(curators, members):

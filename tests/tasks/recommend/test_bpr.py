@@ -66,13 +66,11 @@ def test_one_step_of_the_kernel_is_the_gradient_of_the_objective():
         pull.refresh()
     # The other three lanes hold dropped draws of the listed member itself, which must change nothing.
     visits = kernels.empty_visits(1)
-    visits.curator[0], visits.member[0], visits.other[:4], visits.live[0, :4], visits.follow_gap[0, :4] = (
-        i,
-        k,
-        [h, k, k, k],
-        [1, 0, 0, 0],
-        1,
-    )
+    visits.curator[0] = i
+    visits.member[0] = k
+    visits.other[:4] = [h, k, k, k]
+    visits.live[0, :4] = [1, 0, 0, 0]
+    visits.follow_gap[0, :4] = 1
     kernels.ascend(parameters, training.make_context(signals, *ties), visits, 1, np.float32(step), np.float32(0.1))
     parameters.affinity[:] *= parameters.personal[:, [kernels.AFFINITY_SCALE]]
 

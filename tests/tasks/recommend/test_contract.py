@@ -98,7 +98,7 @@ def test_held_out_rows_cannot_change_a_ranking(planted, model, monkeypatch):
             "split_listings",
             lambda every, *_, is_held=is_held: (every.select(~is_held), every.select(is_held)),
         )
-        holdout.answer(whole, RECOMMEND.models[model].model, holdout.Options(), 0, silent)
+        holdout.evaluate(whole, RECOMMEND.models[model].model, holdout.Options(), 0, silent)
     np.testing.assert_array_equal(rankings[0][1], rankings[1][1])
     np.testing.assert_array_equal(rankings[0][2], rankings[1][2])
 

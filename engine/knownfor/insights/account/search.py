@@ -8,6 +8,12 @@ import pandas as pd
 
 from knownfor.data.dataset import Dataset
 
+# How closely an account matches. 0 is not at all.
+_CONTAINS = 1
+_STARTS_WITH = 2
+_SAME_SPELLING = 3
+_SAME_ID = 4
+
 
 def _plain(texts: pd.Index) -> pd.Index:
     """Without letter case or accents."""
@@ -19,10 +25,12 @@ def _plain(texts: pd.Index) -> pd.Index:
 
 def best_known(data: Dataset) -> np.ndarray:
     """Accounts from the best example down: listed, located and active ones, the most listed first."""
-    curators, size = data.listings.curator_counts, len(data.accounts)
+    curators = data.listings.curator_counts
+    size = len(data.accounts)
     posts = np.bincount(data.posts.author, minlength=size)
-    active = (np.diff(data.listings.pairs.indptr) > 0).astype(int) + (posts > 0)
-    return np.lexsort((-posts, -curators, -(active + data.accounts.located), curators == 0))
+    is_curator = np.diff(data.listings.pairs.indptr) > 0
+    kinds_of_evidence = np.sum([is_curator, posts > 0, data.accounts.located], axis=0)
+    return np.lexsort((-posts, -curators, -kinds_of_evidence, curators == 0))
 
 
 @dataclass(frozen=True)
@@ -34,14 +42,17 @@ class Directory:
         return _plain(self.data.accounts.labels.str.removeprefix("@")), _plain(self.data.accounts.names)
 
     def search(self, text: str, most: int = 50) -> pd.DataFrame:
-        """Whole matches, then those that start with the text, then those that hold it. Nothing matches everyone."""
-        accounts, curators = self.data.accounts, self.data.listings.curator_counts
+        """Whole matches, then those that start with the text, then those that hold it. Empty text matches all."""
+        accounts = self.data.accounts
+        curators = self.data.listings.curator_counts
         [wanted] = _plain(pd.Index([text.strip().removeprefix("@")], dtype="str"))
-        closeness = 4 * (accounts.ids == text.strip())
+        closeness = np.where(accounts.ids == text.strip(), _SAME_ID, 0)
         for spellings in self._spellings:
             holding = np.flatnonzero(spellings.str.contains(wanted, regex=False))
-            own = spellings[holding]
-            fit = 1 + own.str.startswith(wanted).astype(int) + ((own == wanted) & bool(wanted))
+            matches = spellings[holding]
+            fit = np.where(matches.str.startswith(wanted), _STARTS_WITH, _CONTAINS)
+            if wanted:
+                fit[matches == wanted] = _SAME_SPELLING
             closeness[holding] = np.maximum(closeness[holding], fit)
         found = np.flatnonzero(closeness)
         best = found[np.lexsort((-curators[found], -closeness[found]))[:most]]

@@ -33,14 +33,14 @@ class AccountSummary:
     @cached_property
     def facts(self) -> dict[str, Any]:
         """Who it is, where, and how much the workspace holds on it. What is unknown is None."""
-        data, at, accounts = self.data, self.position, self.data.accounts
-        point = accounts.latitude[at], accounts.longitude[at]
-        city = accounts.cities(np.array([at])).fillna(coordinates_name(*point))[0] if accounts.located[at] else None
+        data = self.data
+        at = self.position
+        accounts = self.data.accounts
         texts = {"handle": accounts.handles[at], "name": accounts.names[at], "description": accounts.descriptions[at]}
         return {
             "account_id": self.id,
             **{name: None if pd.isna(text) else text for name, text in texts.items()},
-            "city": city,
+            "city": self._city(),
             "curators": int(data.listings.curator_counts[at]),
             "members": data.listings.pairs[[at]].nnz,
             "followers": data.followers[[at]].nnz,
@@ -74,26 +74,40 @@ class AccountSummary:
 
     def similar(self, count: int = 10) -> pd.DataFrame:
         """By the cosine of their curators or, if that finds nobody, of their followers, or of whom they follow."""
-        data, at = self.data, self.position
-        for basis, (into, out_of) in _links(data):  # noqa: B007
-            sizes, shared = np.diff(into.indptr).astype(float), out_of[into[[at]].indices].sum(axis=0)
-            shared[at] = 0
-            if shared.any():
-                break
+        basis, sizes, shared = self._shared_links()
         others = np.flatnonzero(shared)
-        likeness = shared[others] / np.sqrt(sizes[others] * sizes[at])
+        likeness = shared[others] / np.sqrt(sizes[others] * sizes[self.position])
         best = np.argsort(-likeness, kind="stable")[:count]
-        table = data.accounts.describe(others[best])
+        table = self.data.accounts.describe(others[best])
         return table.assign(likeness=likeness[best], shared=shared[others[best]].astype(int), basis=basis)
 
     def standing(self, experts: pd.DataFrame) -> dict[str, float]:
         """Given a locality table: its entropy and spread, and the share of the others whose values are lower."""
-        own, others = experts[experts.account_id == self.id], experts[experts.account_id != self.id]
+        own = experts[experts.account_id == self.id]
+        others = experts[experts.account_id != self.id]
         figures = {}
         for name in ("entropy", "spread_miles"):
             figures[name] = value = own[name].mean()
             figures[f"{name}_above"] = np.nan if np.isnan(value) else (others[name].dropna() < value).mean()
         return figures
+
+    def _city(self) -> str | None:
+        """Far from any city, its coordinates."""
+        accounts = self.data.accounts
+        if not accounts.located[self.position]:
+            return None
+        point = coordinates_name(accounts.latitude[self.position], accounts.longitude[self.position])
+        return str(accounts.cities(np.array([self.position])).fillna(point)[0])
+
+    def _shared_links(self) -> tuple[str, np.ndarray, np.ndarray]:
+        """The first kind of link that it shares with anyone, each account's number of those, and how many it shares."""
+        for kind, (links, backwards) in _links(self.data):
+            shared = backwards[links[[self.position]].indices].sum(axis=0)
+            shared[self.position] = 0
+            found = kind, np.diff(links.indptr).astype(float), shared
+            if shared.any():
+                break
+        return found
 
     def _with_lists(self, positions: np.ndarray, lists: list[str]) -> pd.DataFrame:
         accounts = self.data.accounts

@@ -44,7 +44,9 @@ class Atlas:
     def experts(self) -> pd.DataFrame:
         """The locality table of those with enough curators, each with its `label` and `cell`."""
         members, table = measure(self.data.accounts, self._listings, self.grid)
-        wanted = (table.curators >= self.min_curators) & (table.spread_miles.notna() | (not self.located_only))
+        wanted = table.curators >= self.min_curators
+        if self.located_only:
+            wanted &= table.spread_miles.notna()
         table = table[wanted].reset_index(drop=True)
         labels = self.data.accounts.labels.take(members[wanted])
         return table.assign(label=labels, cell=self.grid.cells(table.latitude, table.longitude))
@@ -73,7 +75,7 @@ class Atlas:
         counts = ["experts", "with_spread", "curators"]
         table[counts] = table[counts].fillna(0).astype(int)
         points = pd.concat([self.experts[list(located)], located])
-        table["name"] = group_names(*(points[column].to_numpy() for column in points))
+        table["name"] = _cell_names(points)
         table["latitude"], table["longitude"] = self.grid.centres(table.index)
         return table.rename_axis("cell").reset_index()
 
@@ -87,7 +89,8 @@ class Atlas:
 
         For a single expert with a location, `miles` is the distance to it.
         """
-        accounts, (experts, listings) = self.data.accounts, self._listings_of(account_ids)
+        accounts = self.data.accounts
+        (experts, listings) = self._listings_of(account_ids)
         curators, counts = np.unique(listings.curator, return_counts=True)
         table = accounts.describe(curators).assign(label=accounts.labels.take(curators))
         table = table.join(self._placed(curators)[["latitude", "longitude", "cell"]])
@@ -99,11 +102,12 @@ class Atlas:
 
     def audience_cells(self, account_ids: list[str] | pd.Series) -> pd.DataFrame:
         """The located part of `audience` by cell, at the mean position of each cell's curators, largest first."""
-        audience = self._placed(self._listings_of(account_ids)[1].curators).query("cell >= 0")
+        _, listings = self._listings_of(account_ids)
+        audience = self._placed(listings.curators).query("cell >= 0")
         table = audience.groupby("cell").agg(
             curators=("cell", "size"), latitude=("latitude", "mean"), longitude=("longitude", "mean")
         )
-        table["name"] = group_names(*(audience[column].to_numpy() for column in ("cell", "latitude", "longitude")))
+        table["name"] = _cell_names(audience)
         return table.sort_values("curators", ascending=False, kind="stable").reset_index()
 
     def extremes(self, count: int = 10) -> tuple[pd.DataFrame, pd.DataFrame, int]:
@@ -126,9 +130,14 @@ class Atlas:
     def _placed(self, positions: np.ndarray) -> pd.DataFrame:
         """`cell` is -1 for the unlocated."""
         accounts = self.data.accounts
-        latitude, longitude = accounts.latitude[positions], accounts.longitude[positions]
+        latitude = accounts.latitude[positions]
+        longitude = accounts.longitude[positions]
         cell = np.where(np.isnan(latitude), -1, self.grid.cells(np.nan_to_num(latitude), np.nan_to_num(longitude)))
         return pd.DataFrame({"cell": cell, "latitude": latitude, "longitude": longitude})
+
+
+def _cell_names(points: pd.DataFrame) -> pd.Series:
+    return group_names(points.cell.to_numpy(), points.latitude.to_numpy(), points.longitude.to_numpy())
 
 
 def summarise(experts: pd.DataFrame, by: str | list[str]) -> pd.DataFrame:

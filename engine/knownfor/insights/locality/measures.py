@@ -15,7 +15,8 @@ from knownfor.geo.grid import Grid
 from knownfor.numeric.compiling import in_slices, kernel, thread_count
 from knownfor.numeric.vectors import prefetch, prefetch_entry
 
-_UNIT, _NAT = 2.0**36, 2.0**56
+_COORDINATE_SCALE = 2.0**36
+_ENTROPY_SCALE = 2.0**56
 """Coordinates and entropies are summed as whole numbers on these scales, so the listings' order changes no digit."""
 
 
@@ -26,6 +27,7 @@ class _Measures(NamedTuple):
     located: np.ndarray
     entropy: np.ndarray
     middle_chords: np.ndarray
+    """The straight-line distances to the two middle curators, whose mean gives the median."""
     centre: np.ndarray
 
 
@@ -47,7 +49,8 @@ def measure(accounts: Accounts, listings: Listings, grid: Grid) -> tuple[np.ndar
             f"This needs located curators, and none of the {len(listings.curators):,} is placed at a town. "
             "Import an accounts file with account_id and either location or latitude and longitude columns."
         )
-    size, cell = len(accounts), np.full(len(accounts), -1, np.int32)
+    size = len(accounts)
+    cell = np.full(len(accounts), -1, np.int32)
     cell[located] = pd.factorize(grid.cells(accounts.latitude[located], accounts.longitude[located]))[0]
     found = _Measures(
         np.zeros(size, np.int64), np.zeros(size, np.int64), np.zeros(size), np.zeros((size, 2)), np.zeros((size, 3))
@@ -57,8 +60,10 @@ def measure(accounts: Accounts, listings: Listings, grid: Grid) -> tuple[np.ndar
 
     members = np.flatnonzero(found.located)
     members = members[np.argsort(-found.located[members], kind="stable")]
-    own, latitude, longitude = accounts.located[members], accounts.latitude[members], accounts.longitude[members]
-    latitude[~own], longitude[~own] = coordinates(found.centre[members[~own]])
+    is_located = accounts.located[members]
+    latitude = accounts.latitude[members]
+    longitude = accounts.longitude[members]
+    latitude[~is_located], longitude[~is_located] = coordinates(found.centre[members[~is_located]])
     table = pd.DataFrame(
         {
             "account_id": accounts.ids.take(members),
@@ -70,29 +75,31 @@ def measure(accounts: Accounts, listings: Listings, grid: Grid) -> tuple[np.ndar
             "city": accounts.cities(members),
             "latitude": latitude,
             "longitude": longitude,
-            "placed_by": pd.Index(["audience", "own location"]).take(own.astype(int)),
+            "placed_by": pd.Index(["audience", "own location"]).take(is_located.astype(int)),
         }
     )
     table.attrs["notes"] = [
         f"{len(located):,} of {len(listings.curators):,} curators are located. "
         f"They list {len(members):,} of {np.count_nonzero(found.curators):,} members, "
-        f"of whom {own.sum():,} have a location of their own."
+        f"of whom {is_located.sum():,} have a location of their own."
     ]
     return members, table
 
 
 @kernel
 def _audiences(curator: np.ndarray, member: np.ndarray, start: int, stop: int) -> tuple[np.ndarray, np.ndarray]:
-    """The curators of members `start` to `stop`, member by member, and where each member's begin."""
-    own, count = np.empty(len(member) + 1, np.uint32), 0
+    """The curators of members `start` to `stop`, member by member, and where each member's begin: a counting sort."""
+    in_range = np.empty(len(member) + 1, np.uint32)
+    count = 0
     for at in range(len(member)):
-        own[count] = at
+        in_range[count] = at
         count += (start <= member[at]) & (member[at] < stop)
-    starts, grouped = np.zeros(stop - start + 2, np.uint32), np.empty(count, np.uint32)
-    for at in own[:count]:
+    starts = np.zeros(stop - start + 2, np.uint32)
+    grouped = np.empty(count, np.uint32)
+    for at in in_range[:count]:
         starts[np.uint32(member[at] - start + 2)] += 1
     starts[:] = np.cumsum(starts)
-    for at in own[:count]:
+    for at in in_range[:count]:
         row = np.uint32(member[at] - start + 1)
         grouped[starts[row]] = curator[at]
         starts[row] += 1
@@ -112,36 +119,48 @@ def _measure(
     """Chords sort as distances do, so only the one or two in the middle need turning into miles."""
     curators, located, entropy, middle_chords, centre = found
     grouped, starts = _audiences(curator, member, start, stop)
-    last_seen, in_cell = np.full(len(cell), -1, np.int32), np.zeros(cell.max() + 1, np.int64)
+    last_seen = np.full(len(cell), -1, np.int32)
+    in_cell = np.zeros(cell.max() + 1, np.int64)
     longest = np.diff(starts).max()
-    audience, squares = np.empty(longest + 1, np.uint32), np.empty(longest)
+    audience = np.empty(longest + 1, np.uint32)
+    squares = np.empty(longest)
     for expert in range(start, stop):
-        distinct, size, x, y, z, nats = 0, 0, 0, 0, 0, 0
+        # The expert's distinct curators, and of those the located ones, which make up `audience[:size]`.
+        distinct = size = 0
         for at in range(starts[expert - start], starts[expert - start + 1]):
-            account, coming = grouped[at], grouped[min(at + 16, len(grouped) - 1)]
+            account = grouped[at]
+            coming = grouped[min(at + 16, len(grouped) - 1)]
             prefetch(points, coming, 1)
             prefetch_entry(last_seen, coming)
             prefetch_entry(cell, coming)
             is_new = last_seen[account] != expert
-            audience[size], last_seen[account] = account, expert
+            audience[size] = account
+            last_seen[account] = expert
             distinct += is_new
             size += is_new & (cell[account] >= 0)
         curators[expert] = distinct
         if not size:
             continue
+
+        x = y = z = 0
         for at in range(size):
             account = audience[at]
             in_cell[cell[account]] += 1
             a, b, c = points[account, 0], points[account, 1], points[account, 2]
             squares[at] = (a - points[expert, 0]) ** 2 + (b - points[expert, 1]) ** 2 + (c - points[expert, 2]) ** 2
-            x, y, z = x + int(a * _UNIT), y + int(b * _UNIT), z + int(c * _UNIT)
+            x += int(a * _COORDINATE_SCALE)
+            y += int(b * _COORDINATE_SCALE)
+            z += int(c * _COORDINATE_SCALE)
+
+        scaled_entropy = 0
         for at in range(size):
             account = audience[at]
             count = in_cell[cell[account]]
             if count:
-                nats += int(count / size * np.log(size / count) * _NAT)
+                scaled_entropy += int(count / size * np.log(size / count) * _ENTROPY_SCALE)
                 in_cell[cell[account]] = 0
-        located[expert], entropy[expert] = size, nats / _NAT
+        located[expert] = size
+        entropy[expert] = scaled_entropy / _ENTROPY_SCALE
         centre[expert, 0], centre[expert, 1], centre[expert, 2] = x, y, z
         if np.isnan(squares[0]):
             middle_chords[expert] = np.nan

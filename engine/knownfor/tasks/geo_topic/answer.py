@@ -12,6 +12,8 @@ from knownfor.numeric.sparse_rows import values_at
 from knownfor.tasks.geo_topic.model import GeoTopicInput, GeoTopicModel
 
 USUAL_DEPTH = 10
+_FIT_SHARE = 0.85
+"""How much of the progress bar the fit takes."""
 
 
 class Options(TaskOptions):
@@ -19,9 +21,9 @@ class Options(TaskOptions):
 
 
 def answer(data: Dataset, model: GeoTopicModel, options: Options, seed: int, progress: Progress) -> Result:
-    fitted = model.fit(GeoTopicInput.of(data, model.grid), seed, portion(progress, 0, 0.85))
+    fitted = model.fit(GeoTopicInput.of(data, model.grid), seed, portion(progress, 0, _FIT_SHARE))
     tensor = fitted.tensor
-    progress(0.85, "Ranking tags and places")
+    progress(_FIT_SHARE, "Ranking tags and places")
     ranked = fitted.rank(tensor.members, options.k)
     member, tag, cell = (ranked[name].to_numpy() for name in ("member", "tag", "cell"))
     table = pd.DataFrame(
@@ -41,6 +43,7 @@ def answer(data: Dataset, model: GeoTopicModel, options: Options, seed: int, pro
     )
     placed = f"{tensor.cells.curators.sum():,} of {len(data.listings.curators):,} curators are located"
     notes = [f"{placed}, in {len(tensor.cells):,} cells of {model.grid:g} degrees.", *fitted.notes]
-    if short := len(tensor.members) - int((ranked["rank"] == 1).sum()):
-        notes.append(f"This model has nothing new to propose for {short:,} of {len(tensor.members):,} members.")
+    unserved = len(tensor.members) - ranked.member.nunique()
+    if unserved:
+        notes.append(f"This model has nothing new to propose for {unserved:,} of {len(tensor.members):,} members.")
     return Result({"predictions": table, **fitted.tables}, notes)

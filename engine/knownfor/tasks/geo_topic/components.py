@@ -14,10 +14,14 @@ from knownfor.tasks.geo_topic.predictor import Predictor, Triples
 from knownfor.tasks.geo_topic.tensor import Axis, Tensor
 
 # Pairs are searched among each component's leading tags and cells, by the mean factors, and then scored exactly.
-_LEADING_TAGS, _LEADING_CELLS = 128, 48
+_LEADING_TAGS = 128
+_LEADING_CELLS = 48
 _MOST_PAIRS = 40_000
 _SEARCH_DEPTH = 3
-_SHOWN_TAGS, _SHOWN_CELLS = 12, 200
+_SHOWN_TAGS = 12
+_SHOWN_CELLS = 200
+_SHOWN_MEMBERS = 12
+_SMALLEST_SHOWN_SHARE = 0.002
 
 
 @dataclass(frozen=True)
@@ -33,12 +37,17 @@ class Components(Predictor):
 
     @classmethod
     def unpacked(cls, tensor: Tensor, arrays: Arrays, notes: list[str]) -> "Components":
-        factors, chains = (arrays["by_member"], arrays["by_tag"], arrays["by_cell"]), arrays["trace"].shape[1] - 1
+        factors = (arrays["by_member"], arrays["by_tag"], arrays["by_cell"])
+        chains = arrays["trace"].shape[1] - 1
         columns = ["iteration", "log_likelihood", *(f"log_likelihood_{chain + 1}" for chain in range(1, chains))]
         trace = pd.DataFrame(arrays["trace"], columns=columns).astype({"iteration": int})
-        tables = {"trace": trace, **_describe(tensor, *(np.split(own, chains)[0].mean(axis=0) for own in factors))}
+        first_chain_means = [np.split(samples, chains)[0].mean(axis=0) for samples in factors]
+        tables = {"trace": trace, **_describe(tensor, *first_chain_means)}
         if chains > 1:
-            notes = [*notes, f"Predictions pool {chains} chains. Components are those of the first."]
+            notes = [
+                *notes,
+                f"Predictions average {chains} runs of the sampler. The components are those of the first.",
+            ]
         return cls(tensor, *factors, chains, notes=notes, tables=tables)
 
     @cached_property
@@ -49,9 +58,10 @@ class Components(Predictor):
 
     def contenders(self, members: np.ndarray, k: int) -> tuple[Triples, np.ndarray]:
         """What any chain proposes."""
-        keys, weights = [], np.split(self.by_member[:, self._rows(members)], self.chains)
-        for own, (tag, cell, items) in zip(weights, self._searched, strict=True):
-            score = Bilinear.plain(own.mean(axis=0), items, np.zeros(len(items)))
+        keys = []
+        weights = np.split(self.by_member[:, self._rows(members)], self.chains)
+        for samples, (tag, cell, items) in zip(weights, self._searched, strict=True):
+            score = Bilinear.plain(samples.mean(axis=0), items, np.zeros(len(items)))
             best, _ = top_k(score, _SEARCH_DEPTH * k, self.tensor.among(members, tag, cell))
             row, place = np.nonzero(best >= 0)
             keys.append(self.tensor.key(members[row], tag[best[row, place]], cell[best[row, place]]))
@@ -67,9 +77,10 @@ class Components(Predictor):
         return self._rates(member, tag, cell).std(axis=0, ddof=1)
 
     def marginal(self, members: np.ndarray, axis: Axis) -> np.ndarray:
-        own, other = (self.by_tag, self.by_cell) if axis == "tag" else (self.by_cell, self.by_tag)
-        weights = self.by_member[:, self._rows(members)] * other.sum(axis=1, keepdims=True)
-        return np.tensordot(weights, own, ([0, 2], [0, 2])) / len(own)
+        kept = self.by_tag if axis == "tag" else self.by_cell
+        summed = self.by_cell if axis == "tag" else self.by_tag
+        weights = self.by_member[:, self._rows(members)] * summed.sum(axis=1, keepdims=True)
+        return np.tensordot(weights, kept, ([0, 2], [0, 2])) / len(kept)
 
     def _rows(self, members: np.ndarray) -> np.ndarray:
         return np.searchsorted(self.tensor.members, members).astype(np.int32)
@@ -100,6 +111,7 @@ def rates(
     tag: np.ndarray,
     cell: np.ndarray,
 ) -> np.ndarray:
+    """The expected count of each triple, by one sample of the factors."""
     out = np.empty(len(member), np.float32)
     for at in range(len(member)):
         sums = broadcast(0)
@@ -116,17 +128,20 @@ def _describe(
     """Components from the largest down, as far as they explain a listing: their leading tags, cells and members."""
     listings = by_member.sum(axis=0) * by_tag.sum(axis=0) * by_cell.sum(axis=0)
     order = np.argsort(-listings, kind="stable")[: max((listings >= 1).sum(), 1)]
-    tables = {}
-    for name, factor, most in (
-        ("tag", by_tag, _SHOWN_TAGS),
-        ("cell", by_cell, _SHOWN_CELLS),
-        ("member", by_member, _SHOWN_TAGS),
-    ):
-        best, share = top_k_dense((factor[:, order] / factor[:, order].sum(axis=0)).T, most)
-        row, place = np.nonzero((best >= 0) & ((share >= 0.002) | (np.arange(most) == 0)))
-        table = pd.DataFrame({"component": row + 1, "listings": listings[order][row], "share": share[row, place]})
-        tables[name] = table, best[row, place]
-    (tags, tag), (cells, cell), (members, member) = tables.values()
+
+    def leading(factor: np.ndarray, most: int) -> tuple[pd.DataFrame, np.ndarray]:
+        """A table of each component's largest shares, and the factor's row behind each."""
+        shares = factor[:, order] / factor[:, order].sum(axis=0)
+        best, share = top_k_dense(shares.T, most)
+        is_shown = share >= _SMALLEST_SHOWN_SHARE
+        is_shown[:, 0] = True
+        row, rank = np.nonzero((best >= 0) & is_shown)
+        table = pd.DataFrame({"component": row + 1, "listings": listings[order][row], "share": share[row, rank]})
+        return table, best[row, rank]
+
+    tags, tag = leading(by_tag, _SHOWN_TAGS)
+    cells, cell = leading(by_cell, _SHOWN_CELLS)
+    members, member = leading(by_member, _SHOWN_MEMBERS)
     return {
         "component_tags": tags.assign(tag=tensor.tags.take(tag)),
         "component_cells": cells.join(tensor.cells.iloc[cell].reset_index(drop=True)),

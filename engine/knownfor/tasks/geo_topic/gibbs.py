@@ -45,15 +45,15 @@ class Sampled(GeoTopicModel):
     """The settings of a model that is fitted by Gibbs sampling."""
 
     factors: int = Field(200, ge=1, le=1000)
-    """The number of components."""
+    """How many components (groups of tags and places that go together) the model finds."""
     iterations: int = Field(400, ge=2, le=100_000)
-    """Sweeps. The first half is discarded."""
+    """How many rounds the sampler runs. The first half only lets it settle, and is not used."""
     samples: int = Field(20, ge=1, le=1000)
-    """How many evenly spaced sweeps of the second half are averaged."""
+    """How many evenly spaced rounds of the second half are averaged into the predictions."""
     chains: int = Field(1, ge=1, le=64)
-    """Independent runs of the sampler, whose samples are pooled."""
+    """How many independent runs of the sampler are averaged. More give steadier predictions."""
     eta: float = Field(0.1, ge=0.001, le=100)
-    """The concentration of every Dirichlet prior."""
+    """Lower values give each component fewer tags and places (the Dirichlet priors' concentration)."""
 
 
 class Sampler(ABC):
@@ -62,7 +62,10 @@ class Sampler(ABC):
     def __init__(
         self, entries: Entries, tags: int, cells: int, size: int, eta: float, rng: np.random.Generator
     ) -> None:
-        self.entries, self.size, self.eta, self.rng = entries, size, eta, rng
+        self.entries = entries
+        self.size = size
+        self.eta = eta
+        self.rng = rng
         sizes = len(entries.starts) - 1, tags, cells
         self.weights, self.by_tag, self.by_cell = (padded_zeros(rows, size) for rows in sizes)
         self.member_counts, self.tag_counts, self.cell_counts = (padded_zeros(rows, size) for rows in sizes)
@@ -74,21 +77,30 @@ class Sampler(ABC):
     def sweep(self) -> None: ...
 
     def assign(self) -> None:
-        """Counts are whole numbers and keys belong to members, so the number of threads changes nothing."""
-        starts, key = self.entries.starts, fresh_key(self.rng)
+        """Draws a component for each listing, and counts the draws by member, tag and cell.
+
+        Counts are whole numbers and random keys belong to members, so the number of threads changes nothing.
+        """
+        starts = self.entries.starts
+        key = fresh_key(self.rng)
         parts = min(starts[-1] // _ENTRIES_A_PART + 1, thread_count())
-        bounds = [0, *np.searchsorted(starts, starts[-1] * np.arange(1, parts) // parts), len(starts) - 1]
-        factors = self.weights, self.by_tag, self.by_cell
-        assign = partial(_assign, self.entries, *factors, self.size, key, self.member_counts)
-        counts = in_parallel(lambda part: assign(int(part[0]), int(part[1])), list(pairwise(bounds)))
-        self.tag_counts, self.cell_counts = (sum(own[1:], own[0]) for own in zip(*counts, strict=True))
+        cuts = np.searchsorted(starts, starts[-1] * np.arange(1, parts) // parts).tolist()
+        ranges_of_members = list(pairwise([0, *cuts, len(starts) - 1]))
+        assign = partial(
+            _assign, self.entries, self.weights, self.by_tag, self.by_cell, self.size, key, self.member_counts
+        )
+        first_part, *other_parts = in_parallel(lambda members: assign(*members), ranges_of_members)
+        self.tag_counts, self.cell_counts = first_part
+        for tag_counts, cell_counts in other_parts:
+            self.tag_counts += tag_counts
+            self.cell_counts += cell_counts
 
     def draw_shares(self) -> None:
         self.draw_columns(self.by_tag, self.tag_counts, self.eta)
         self.draw_columns(self.by_cell, self.cell_counts, self.eta)
 
     def draw_columns(self, out: np.ndarray, counts: np.ndarray, eta: float) -> None:
-        """Each column from a Dirichlet."""
+        """Draws each column from its Dirichlet posterior."""
         draw_gammas(out, self.size, counts, eta, np.ones(len(out)), fresh_key(self.rng))
         out *= 1 / np.maximum(out.sum(axis=0), SMALLEST)
         np.maximum(out[:, : self.size], SMALLEST, out=out[:, : self.size])
@@ -109,24 +121,30 @@ def run_chains(start: Start, tensor: Tensor, settings: Sampled, seed: int, progr
     """What `Components` unpacks: the samples, one chain after another, and a column of the trace for each chain."""
     if settings.chains == 1:
         return _chain(settings, seed, 0, start, progress)
-    rows, samples = len(tensor.members) + len(tensor.tags) + len(tensor.cells), len(_kept_sweeps(settings))
-    need_memory(4 * (settings.factors + LANES) * rows * samples * (settings.chains + 1), "Lower chains or samples.")
-    pooled, traces = Arrays(), dict[int, np.ndarray]()
+    rows = len(tensor.members) + len(tensor.tags) + len(tensor.cells)
+    samples = len(_kept_sweeps(settings))
+    need_memory(
+        4 * (settings.factors + LANES) * rows * samples * (settings.chains + 1), "Lower the setting chains or samples."
+    )
+    pooled = Arrays()
+    traces: dict[int, np.ndarray] = {}
 
     def gather(chain: int, arrays: Arrays | KnownforError) -> None:
         if isinstance(arrays, KnownforError):
             raise arrays
         traces[chain] = arrays.pop("trace")
-        for name, own in arrays.items():
+        for name, drawn in arrays.items():
             if name not in pooled:
-                pooled[name] = np.empty((settings.chains * samples, *own.shape[1:]), np.float32)
-            pooled[name][chain * samples : (chain + 1) * samples] = own
+                pooled[name] = np.empty((settings.chains * samples, *drawn.shape[1:]), np.float32)
+            pooled[name][chain * samples : (chain + 1) * samples] = drawn
 
     queue = WorkQueue(settings.chains, progress)
     for chain in range(settings.chains):
         queue.add(Call(f"Chain {chain + 1}", partial(_chain, settings, seed, chain), partial(gather, chain)))
     executor_for_parts().run(start, queue)
-    return pooled | {"trace": np.column_stack([traces[0][:, 0], *(traces[chain][:, 1] for chain in sorted(traces))])}
+    traced_sweeps = traces[0][:, 0]
+    likelihoods = [traces[chain][:, 1] for chain in range(settings.chains)]
+    return pooled | {"trace": np.column_stack([traced_sweeps, *likelihoods])}
 
 
 def _chain(settings: Sampled, seed: int, number: int, start: Start, progress: Progress) -> Arrays:
@@ -141,16 +159,16 @@ def _kept_sweeps(settings: Sampled) -> list[float]:
 
 def run(sampler: Sampler, settings: Sampled, progress: Progress) -> Arrays:
     """One chain's samples and trace."""
-    sweeps, factors = (
-        settings.iterations,
-        {"by_member": sampler.weights, "by_tag": sampler.by_tag, "by_cell": sampler.by_cell},
-    )
+    sweeps = settings.iterations
+    factors = {"by_member": sampler.weights, "by_tag": sampler.by_tag, "by_cell": sampler.by_cell}
     kept = _kept_sweeps(settings)
-    need_memory(1.3 * len(kept) * sum(factor.nbytes for factor in factors.values()), "Lower samples or factors.")
+    need_memory(
+        1.3 * len(kept) * sum(factor.nbytes for factor in factors.values()), "Lower the setting samples or factors."
+    )
     samples = {name: np.empty((len(kept), *factor.shape), np.float32) for name, factor in factors.items()}
     trace = []
     for sweep in range(1, sweeps + 1):
-        progress(sweep / sweeps, f"Sampling: sweep {sweep:,} of {sweeps:,}")
+        progress(sweep / sweeps, f"Sampling: round {sweep:,} of {sweeps:,}")
         sampler.sweep()
         if sweep % (sweeps // _TRACE_POINTS + 1) == 0 or sweep in (1, sweeps):
             trace.append((sweep, sampler.log_likelihood()))
@@ -172,14 +190,17 @@ def _assign(
     start: int,
     stop: int,
 ) -> tuple[np.ndarray, np.ndarray]:
-    tag_counts, cell_counts = np.zeros_like(by_tag), np.zeros_like(by_cell)
+    tag_counts = np.zeros_like(by_tag)
+    cell_counts = np.zeros_like(by_cell)
     blocks = weights.shape[1] // LANES
     sums = np.zeros((blocks + 2, LANES), np.float32)
     for member in range(start, stop):
         member_counts[member] = 0
         draw = stream(key, member)
         for at in range(np.uint64(entries.starts[member]), np.uint64(entries.starts[member + 1])):
-            tag, cell, running = np.uint32(entries.tag[at]), np.uint32(entries.cell[at]), broadcast(0)
+            tag = np.uint32(entries.tag[at])
+            cell = np.uint32(entries.cell[at])
+            running = broadcast(0)
             for block in range(blocks):
                 pair = load(by_tag, tag, block * LANES) * load(by_cell, cell, block * LANES)
                 running = running + load(weights, member, block * LANES) * pair

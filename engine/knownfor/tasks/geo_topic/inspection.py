@@ -38,8 +38,10 @@ class Inspection:
 
     def tags(self, account: str, most: int = 30) -> pd.DataFrame:
         """The account's tags by their located listings, then by prediction."""
-        tensor, member = self.fitted.tensor, self._member(account)
-        observed, predicted = tensor.totals("tag")[member].toarray()[0], self.fitted.marginal(member, "tag")[0]
+        tensor = self.fitted.tensor
+        member = self._member(account)
+        observed = tensor.totals("tag")[member].toarray()[0]
+        predicted = self.fitted.marginal(member, "tag")[0]
         order = np.lexsort((-predicted, -observed))[:most]
         table = pd.DataFrame({"tag": tensor.tags, "observed": observed.astype(int), "predicted": predicted})
         return table.iloc[order].query("observed > 0 or predicted > 0").reset_index(drop=True)
@@ -48,21 +50,23 @@ class Inspection:
         """Every cell, with the listings from there that give the account this tag, and what the model expects."""
         cell = np.arange(len(self.cells))
         column = self.fitted.tensor.tags.get_loc(self.data.listings.find_topic(tag))
-        triples = self._member(account).repeat(len(cell)), np.full(len(cell), column), cell
-        return self.cells.assign(cell=cell, **self._values(*triples))
+        member = self._member(account).repeat(len(cell))
+        return self.cells.assign(cell=cell, **self._values(member, np.full(len(cell), column), cell))
 
     def known_in(self, cell: int, predictions: pd.DataFrame | None = None) -> pd.DataFrame:
         """The largest counts from a cell, then the rows of a run's `predictions` that fall in it."""
-        tensor, accounts = self.fitted.tensor, self.data.accounts
+        tensor = self.fitted.tensor
+        accounts = self.data.accounts
         member, tag, cells = tensor.entries
-        own = np.flatnonzero(cells == cell)
-        own = own[np.argsort(-tensor.count[own], kind="stable")[:_MOST_ROWS]]
-        table = accounts.describe(member[own]).assign(tag=tensor.tags.take(tag[own]), observed=tensor.count[own])
+        entries = np.flatnonzero(cells == cell)
+        entries = entries[np.argsort(-tensor.count[entries], kind="stable")[:_MOST_ROWS]]
+        table = accounts.describe(member[entries]).assign(
+            tag=tensor.tags.take(tag[entries]), observed=tensor.count[entries]
+        )
         if predictions is None:
             return table
-        here = (predictions.latitude == self.cells.latitude[cell]) & (
-            predictions.longitude == self.cells.longitude[cell]
-        )
+        centre = self.cells.loc[cell]
+        here = (predictions.latitude == centre.latitude) & (predictions.longitude == centre.longitude)
         guessed = predictions[here].nlargest(_MOST_ROWS, "score").rename(columns={"score": "predicted"})
         return pd.concat(
             [table, guessed[["account_id", "handle", "tag", "predicted"]].assign(observed=0)], ignore_index=True

@@ -28,4 +28,4 @@ class GeoTopicModel(Model[GeoTopicInput, Predictor]):
     """A model that predicts, for each member, how many listings from each grid cell give it each tag."""
 
     grid: float = Field(DEFAULT_GRID, ge=0.05, le=90)
-    """The side of a cell, in degrees."""
+    """Curators are counted in square cells of the map, whose side is this many degrees."""

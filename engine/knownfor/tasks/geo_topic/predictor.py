@@ -44,7 +44,7 @@ class Predictor(ABC):
         return np.full(len(member), np.nan, np.float32)
 
     def scored(self, proposed: Triples) -> tuple[Triples, np.ndarray]:
-        """Those without a count, and their predictions."""
+        """The proposed triples that have no count yet, and their predictions."""
         new = self.tensor.at(*proposed) == 0
         member, tag, cell = (values[new] for values in proposed)
         return (member, tag, cell), self.predict(member, tag, cell)
@@ -52,15 +52,24 @@ class Predictor(ABC):
     def rank(self, members: np.ndarray, k: int) -> pd.DataFrame:
         """Each member's best pairs without a count, for members in order: member, rank, tag, cell and score."""
 
-        def block(own: np.ndarray) -> pd.DataFrame:
-            (member, tag, cell), score = self.contenders(own, k)
-            entries = np.searchsorted(own, member), np.arange(len(member))
-            best, _ = top_k_of(sparse.csr_array((score, entries), (len(own), len(member))), k)
-            rank, best = np.nonzero(best >= 0)[1] + 1, best[best >= 0]
-            columns = {"member": member[best], "rank": rank, "tag": tag[best], "cell": cell[best]}
-            return pd.DataFrame(columns | {"score": score[best]})
+        def rank_block(block: np.ndarray) -> pd.DataFrame:
+            (member, tag, cell), score = self.contenders(block, k)
+            row = np.searchsorted(block, member)
+            by_member = sparse.csr_array((score, (row, np.arange(len(member)))), (len(block), len(member)))
+            best, _ = top_k_of(by_member, k)
+            row, rank = np.nonzero(best >= 0)
+            chosen = best[row, rank]
+            return pd.DataFrame(
+                {
+                    "member": member[chosen],
+                    "rank": rank + 1,
+                    "tag": tag[chosen],
+                    "cell": cell[chosen],
+                    "score": score[chosen],
+                }
+            )
 
-        return pd.concat(in_parallel(block, in_blocks(members)), ignore_index=True)
+        return pd.concat(in_parallel(rank_block, in_blocks(members)), ignore_index=True)
 
 
 def in_blocks(members: np.ndarray) -> list[np.ndarray]:

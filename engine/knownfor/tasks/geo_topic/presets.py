@@ -1,29 +1,40 @@
 """The geo-topic models by name."""
 
 from knownfor.core.task import Preset
+from knownfor.tasks.geo_topic.baselines.bnbcp import Bnbcp
+from knownfor.tasks.geo_topic.baselines.bptf import Bptf
+from knownfor.tasks.geo_topic.baselines.pitf import Pitf
+from knownfor.tasks.geo_topic.baselines.products import OwnTagsAndPlaces, TwoWay
 from knownfor.tasks.geo_topic.bhuf import Bhuf
 from knownfor.tasks.geo_topic.blend import PairBlend
-from knownfor.tasks.geo_topic.bnbcp import Bnbcp
-from knownfor.tasks.geo_topic.bptf import Bptf
 from knownfor.tasks.geo_topic.model import GeoTopicModel
-from knownfor.tasks.geo_topic.pitf import Pitf
-from knownfor.tasks.geo_topic.products import OwnTagsAndPlaces, TwoWay
 
 _CONTEXT = Bhuf(use_places=True, use_follows=True)
 
 PRESETS: dict[str, Preset[GeoTopicModel]] = {
-    "blend": Preset("Curators, lists, tags and places, weighted by what predicts your own data", PairBlend()),
-    "bhuf+": Preset("Two layers of components, with places and followers", _CONTEXT),
-    "bhuf+-long": Preset(
-        "The same, for the dissertation's 2,000 sweeps", _CONTEXT.changed({"iterations": 2000, "samples": 100})
+    "blend": Preset(
+        "It combines curators, lists, tags and places, and learns from your own data how much each counts", PairBlend()
     ),
-    "g-bhuf-2": Preset("Two layers, with members' places", Bhuf(use_places=True)),
-    "s-bhuf-2": Preset("Two layers, with members' followers", Bhuf(use_follows=True)),
-    "bhuf-2": Preset("Two layers of components", Bhuf()),
-    "bhuf-1": Preset("One layer of components", Bhuf(upper_factors=0)),
-    "bnbcp": Preset("Beta-negative binomial tensor factorisation", Bnbcp()),
-    "bptf": Preset("Bayesian Poisson tensor factorisation", Bptf()),
-    "pitf": Preset("Pairwise interactions, learnt by ranking", Pitf()),
-    "bpf": Preset("Tags and places apart, each by Poisson factorisation", TwoWay()),
-    "own": Preset("A member's own tags times its own places", OwnTagsAndPlaces()),
+    "bhuf+": Preset(
+        "It finds tags and places that go together, and learns from nearby members and shared followers", _CONTEXT
+    ),
+    "bhuf+-long": Preset(
+        "It is bhuf+, run five times as long, as in the dissertation",
+        _CONTEXT.changed({"iterations": 2000, "samples": 100}),
+    ),
+    "g-bhuf-2": Preset(
+        "It finds tags and places that go together, and learns from nearby members", Bhuf(use_places=True)
+    ),
+    "s-bhuf-2": Preset(
+        "It finds tags and places that go together, and learns from shared followers", Bhuf(use_follows=True)
+    ),
+    "bhuf-2": Preset("It finds groups of tags and places that go together, and which groups occur together", Bhuf()),
+    "bhuf-1": Preset("It finds groups of tags and places that go together", Bhuf(upper_factors=0)),
+    "bnbcp": Preset("It finds groups of tags and places that go together, by negative binomial factorisation", Bnbcp()),
+    "bptf": Preset("It finds groups of tags and places that go together, by Poisson tensor factorisation", Bptf()),
+    "pitf": Preset("It scores how well the member, the tag and the place suit each other, two at a time", Pitf()),
+    "bpf": Preset("It predicts a member's tags and its places separately, and multiplies the two", TwoWay()),
+    "own": Preset(
+        "It pairs the tags that a member already has with the places that already list it", OwnTagsAndPlaces()
+    ),
 }

@@ -1,6 +1,6 @@
 """Geo-topic counts: how many listings from each grid cell give each member each tag."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -19,8 +19,10 @@ Axis = Literal["tag", "cell"]
 
 def places_in(keys: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     """Where each wanted value stands among sorted keys, or -1."""
+    if not len(keys):
+        return np.full(np.shape(wanted), -1)
     found = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
-    return np.where(keys[found] == wanted, found, -1) if len(keys) else found
+    return np.where(keys[found] == wanted, found, -1)
 
 
 @dataclass(frozen=True)
@@ -49,29 +51,19 @@ class Tensor:
     @classmethod
     def of(cls, data: Dataset, degrees: float) -> "Tensor":
         data.need_listings()
-        listings, accounts, grid = data.listings, data.accounts, Grid(degrees)
-        curators = listings.curators[accounts.located[listings.curators]]
-        latitude, longitude = accounts.latitude[curators], accounts.longitude[curators]
-        numbers, own, sizes = np.unique(grid.cells(latitude, longitude), return_inverse=True, return_counts=True)
-        cell_of = np.full(len(accounts), -1, np.int32)
-        cell_of[curators] = own
-        listing, topic = listings.by_topic()
+        listings = data.listings
+        grid = Grid(degrees)
         listings.need_topics()
-        if not (cell_of[listings.curator[listing]] >= 0).any():
+        listing, topic = listings.by_topic()
+        curator = listings.curator[listing]
+        if not data.accounts.located[curator].any():
             raise MissingDataError(
                 "This needs curators with a location whose lists have a topic, and there are none. "
                 "Import accounts with a location, or with a latitude and longitude."
             )
-        centres = grid.centres(numbers)
-        towns = group_names(own, latitude, longitude)
-        names = [
-            f"{town} ({coordinates_name(north, east)})" if shared else town
-            for town, shared, north, east in zip(towns, towns.duplicated(keep=False), *centres, strict=True)
-        ]
-        cells = pd.DataFrame({"name": names, "latitude": centres[0], "longitude": centres[1], "curators": sizes})
-        curator = listings.curator[listing]
+        cells, cell_of = _curator_cells(data, grid)
         tokens = Tokens(curator, listings.member[listing], topic.astype(np.int32), cell_of[curator])
-        return cls(tokens, accounts.ids, listings.topics, cells)
+        return cls(tokens, data.accounts.ids, listings.topics, cells)
 
     def __len__(self) -> int:
         return len(self.count)
@@ -129,7 +121,8 @@ class Tensor:
 
     @cached_property
     def _totals(self) -> dict[Axis, sparse.csr_array]:
-        (member, tag, cell), count = self.entries, self.count.astype(np.float32)
+        (member, tag, cell) = self.entries
+        count = self.count.astype(np.float32)
         return {
             "tag": sparse.csr_array((count, (member, tag)), shape=(self.accounts, len(self.tags))),
             "cell": sparse.csr_array((count, (member, cell)), shape=(self.accounts, len(self.cells))),
@@ -141,7 +134,13 @@ class Tensor:
         _, tag, cell = self.entries
         keys, column = np.unique(self.key(0, tag, cell), return_inverse=True)
         counts = sparse.csr_array((self.count.astype(np.float32), column, self.starts), (self.accounts, len(keys)))
-        return *self.triple(keys)[1:], counts
+        _, pair_tag, pair_cell = self.triple(keys)
+        return pair_tag, pair_cell, counts
+
+    @property
+    def pair_counts(self) -> sparse.csr_array:
+        """Accounts by the pairs of a tag and a cell that anyone has."""
+        return self.pairs[2]
 
     def pair_of(self, tag: np.ndarray, cell: np.ndarray) -> np.ndarray:
         """Each pair's place among those that anyone has, or -1."""
@@ -159,11 +158,30 @@ class Tensor:
         """What is kept and what is lost when a share of `members` lose a share of `entries`, but never their last."""
         member = self.entries[0]
         losses = np.minimum(np.floor(self.sizes * entries + rng.random(self.accounts)), self.sizes - 1)
-        losses *= rng.random(self.accounts) < members
+        losses[rng.random(self.accounts) >= members] = 0
+        shuffled = np.argsort(member + rng.random(len(self)))
         place = np.empty(len(self))
-        place[np.argsort(member + rng.random(len(self)))] = np.arange(len(self)) - self.starts[member]
+        place[shuffled] = np.arange(len(self)) - self.starts[member]
         tokens = self.tokens
         entry = np.searchsorted(self._counted[0], self.key(tokens.member, tokens.tag, tokens.cell))
-        lost = (tokens.cell >= 0) & np.append(place < losses[member], False)[entry]
-        kept, held = (Tensor(tokens.select(side), self.ids, self.tags, self.cells) for side in (~lost, lost))
-        return kept, held
+        is_lost_entry = np.append(place < losses[member], False)  # An unlocated token may point past the end.
+        lost = (tokens.cell >= 0) & is_lost_entry[entry]
+        return replace(self, tokens=tokens.select(~lost)), replace(self, tokens=tokens.select(lost))
+
+
+def _curator_cells(data: Dataset, grid: Grid) -> tuple[pd.DataFrame, np.ndarray]:
+    """The cells that hold a curator, and each account's row among them. That is -1 but for located curators."""
+    accounts = data.accounts
+    curators = data.listings.curators[accounts.located[data.listings.curators]]
+    latitude = accounts.latitude[curators]
+    longitude = accounts.longitude[curators]
+    numbers, row, sizes = np.unique(grid.cells(latitude, longitude), return_inverse=True, return_counts=True)
+    cell_of = np.full(len(accounts), -1, np.int32)
+    cell_of[curators] = row
+
+    norths, easts = grid.centres(numbers)
+    towns = group_names(row, latitude, longitude)
+    names = []
+    for town, is_ambiguous, north, east in zip(towns, towns.duplicated(keep=False), norths, easts, strict=True):
+        names.append(f"{town} ({coordinates_name(north, east)})" if is_ambiguous else town)
+    return pd.DataFrame({"name": names, "latitude": norths, "longitude": easts, "curators": sizes}), cell_of

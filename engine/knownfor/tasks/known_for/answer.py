@@ -10,10 +10,12 @@ from knownfor.core.settings import TaskOptions
 from knownfor.data.dataset import Dataset
 from knownfor.features.account_words import AccountWords
 from knownfor.numeric.sparse_rows import values_at
-from knownfor.tasks.known_for.profiler import PARTS, Evidence, KnownForModel
+from knownfor.tasks.known_for.profiler import PARTS, Evidence, KnownForModel, Ranked
 from knownfor.tasks.known_for.tags import TagRules, Tags
 
 USUAL_DEPTH = 10
+_FIT_SHARE = 0.85
+"""How much of the progress bar the fit takes."""
 
 
 class Options(TaskOptions):
@@ -27,28 +29,11 @@ def gather(data: Dataset, rules: TagRules) -> Evidence:
 
 def answer(data: Dataset, model: KnownForModel, options: Options, seed: int, progress: Progress) -> Result:
     evidence = gather(data, model)
-    tags, fitted = evidence.tags, model.fit(evidence, seed, portion(progress, 0, 0.85))
-    progress(0.85, "Ranking tags")
+    tags = evidence.tags
+    fitted = model.fit(evidence, seed, portion(progress, 0, _FIT_SHARE))
+    progress(_FIT_SHARE, "Ranking tags")
     accounts = np.flatnonzero(fitted.reach)
-    ranked = fitted.rank(accounts, options.k)
-    row, place = np.nonzero(ranked.tag >= 0)
-    account, tag = accounts[row], ranked.tag[row, place]
-    parts = {f"from_{name}": ranked.parts[name][row, place] for name in PARTS if name in ranked.parts}
-    curators = values_at(tags.curators, account, tag).astype(np.int32)
-    table = pd.DataFrame(
-        {
-            "account_id": data.accounts.ids.take(account),
-            "rank": place + 1,
-            "tag": tags.names.take(tag),
-            "score": np.sum(list(parts.values()), axis=0),
-            "handle": data.accounts.handles.take(account),
-            "given": curators >= tags.min_curators,
-            "tag_curators": curators,
-            "curators": data.listings.curator_counts[account],
-            "evidence": _evidence_names(evidence, account),
-            **parts,
-        }
-    )
+    profiles = _profiles_table(evidence, accounts, fitted.rank(accounts, options.k))
     summary = {
         "tags": len(tags),
         "tagged_accounts": len(tags.tagged),
@@ -58,13 +43,41 @@ def answer(data: Dataset, model: KnownForModel, options: Options, seed: int, pro
         "min_accounts": tags.min_accounts,
     }
     notes = [tags.rule, *fitted.notes]
-    if left_out := len(data.accounts) - len(accounts):
+    left_out = len(data.accounts) - len(accounts)
+    if left_out:
         notes.append(f"{left_out:,} of {len(data.accounts):,} accounts have no evidence that this model can use.")
-    return Result({"profiles": table, "summary": pd.DataFrame([summary]), **fitted.tables}, notes)
+    return Result({"profiles": profiles, "summary": pd.DataFrame([summary]), **fitted.tables}, notes)
+
+
+def _profiles_table(evidence: Evidence, accounts: np.ndarray, ranked: Ranked) -> pd.DataFrame:
+    tags = evidence.tags
+    row, rank = np.nonzero(ranked.tag >= 0)
+    account = accounts[row]
+    tag = ranked.tag[row, rank]
+    parts = {f"from_{name}": ranked.parts[name][row, rank] for name in PARTS if name in ranked.parts}
+    tag_curators = values_at(tags.curators, account, tag).astype(np.int32)
+    return pd.DataFrame(
+        {
+            "account_id": evidence.accounts.ids.take(account),
+            "rank": rank + 1,
+            "tag": tags.names.take(tag),
+            "score": np.sum(list(parts.values()), axis=0),
+            "handle": evidence.accounts.handles.take(account),
+            "given": tag_curators >= tags.min_curators,
+            "tag_curators": tag_curators,
+            "curators": evidence.listings.curator_counts[account],
+            "evidence": _evidence_names(evidence, account),
+            **parts,
+        }
+    )
 
 
 def _evidence_names(evidence: Evidence, accounts: np.ndarray) -> pd.Index:
-    kinds = list(evidence.kinds)
-    code = sum(has[accounts].astype(int) << bit for bit, has in enumerate(evidence.kinds.values()))
-    names = [", ".join(kind for bit, kind in enumerate(kinds) if own >> bit & 1) for own in range(1 << len(kinds))]
-    return pd.Index([name or "reposts" for name in names], dtype="str").take(code)
+    """Such as "words, place". Each combination of kinds is worded once, and found by a number with a bit a kind."""
+    combination = np.zeros(len(accounts), int)
+    for bit, has_kind in enumerate(evidence.kinds.values()):
+        combination[has_kind[accounts]] += 1 << bit
+    names = ["reposts"]  # The only way to reach an account that has none of the kinds.
+    for number in range(1, 1 << len(evidence.kinds)):
+        names.append(", ".join(kind for bit, kind in enumerate(evidence.kinds) if number & (1 << bit)))
+    return pd.Index(names, dtype="str").take(combination)

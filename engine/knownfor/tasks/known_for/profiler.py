@@ -10,7 +10,9 @@ from scipy import sparse
 
 from knownfor.core.errors import MissingDataError
 from knownfor.core.settings import Model
+from knownfor.data.accounts import Accounts
 from knownfor.data.dataset import Dataset
+from knownfor.data.listings import Listings
 from knownfor.features.account_words import AccountWords
 from knownfor.geo.regions import cluster_regions
 from knownfor.numeric.matrices import indicator
@@ -35,6 +37,18 @@ class Evidence:
     tags: Tags
     words: AccountWords
 
+    @property
+    def accounts(self) -> Accounts:
+        return self.data.accounts
+
+    @property
+    def listings(self) -> Listings:
+        return self.data.listings
+
+    @property
+    def follows(self) -> sparse.csr_array:
+        return self.data.follows
+
     @cached_property
     def kinds(self) -> dict[str, np.ndarray]:
         """Which accounts have each kind of evidence."""
@@ -50,6 +64,7 @@ class Evidence:
 
     @cached_property
     def any(self) -> np.ndarray:
+        """Marks the accounts that have evidence of any kind."""
         return np.any(list(self.kinds.values()), axis=0)
 
     def examples(self) -> np.ndarray:
@@ -63,13 +78,14 @@ class Evidence:
         return tagged
 
     def regions(self, count: int, rng: np.random.Generator) -> np.ndarray:
-        """Each account's region, or -1."""
-        accounts = self.data.accounts
+        """Each account's region, or -1. Regions are drawn around the tagged accounts, if any is located."""
+        accounts = self.accounts
         among = self.tags.tagged if accounts.located[self.tags.tagged].any() else np.arange(len(accounts))
         return cluster_regions(accounts.latitude, accounts.longitude, among, count, rng)
 
 
 def region_matrix(region: np.ndarray) -> sparse.csr_array:
+    """Accounts by regions, with a 1 where an account lies. Region -1 is none."""
     placed = np.flatnonzero(region >= 0)
     return indicator(placed, region[placed], (len(region), region.max(initial=0) + 1))
 
@@ -83,7 +99,8 @@ class Ranked:
 
     @classmethod
     def in_blocks(cls, accounts: np.ndarray, rank: Callable[[np.ndarray], "Ranked"]) -> "Ranked":
-        return cls.joined([rank(block) for block in np.array_split(accounts, len(accounts) // _ACCOUNTS_A_BLOCK + 1)])
+        blocks = np.array_split(accounts, len(accounts) // _ACCOUNTS_A_BLOCK + 1)
+        return cls.joined([rank(block) for block in blocks])
 
     @classmethod
     def joined(cls, blocks: list["Ranked"]) -> "Ranked":
@@ -113,9 +130,12 @@ class KnownForModel(TagRules, Model[Evidence, Profiler]):
 def ranking_by(parts_of: Callable[[np.ndarray], dict[str, np.ndarray]]) -> Callable[[np.ndarray, int], Ranked]:
     """For a model that gives each part of every tag's score for a block of accounts."""
 
-    def block(accounts: np.ndarray, k: int) -> Ranked:
+    def rank_block(accounts: np.ndarray, k: int) -> Ranked:
         parts = {name: values.astype(np.float32) for name, values in parts_of(accounts).items()}
         tag, _ = top_k_dense(np.sum(list(parts.values()), axis=0), k)
         return Ranked(tag, {name: np.take_along_axis(values, tag, axis=1) for name, values in parts.items()})
 
-    return lambda accounts, k: Ranked.in_blocks(accounts, lambda own: block(own, k))
+    def rank(accounts: np.ndarray, k: int) -> Ranked:
+        return Ranked.in_blocks(accounts, lambda block: rank_block(block, k))
+
+    return rank

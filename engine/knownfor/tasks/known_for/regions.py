@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-_TAGS = 6
+_TAGS_SHOWN = 6
 
 
 def leading_tags(regions: pd.DataFrame, by: str) -> pd.DataFrame:
@@ -10,5 +10,5 @@ def leading_tags(regions: pd.DataFrame, by: str) -> pd.DataFrame:
     ranked = regions.sort_values(["accounts", "region", by], ascending=[False, True, False])
     # The model also lends a region tags that nobody there has, which would mislead as its headline.
     ranked = ranked[(ranked.with_tag > 0) & (ranked[by] >= 0)]
-    tags = ranked.groupby("region").tag.agg(lambda own: ", ".join(own[:_TAGS]))
+    tags = ranked.groupby("region").tag.agg(lambda names: ", ".join(names[:_TAGS_SHOWN]))
     return ranked.drop_duplicates("region").set_index("region").assign(tags=tags)

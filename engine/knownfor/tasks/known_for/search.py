@@ -10,10 +10,14 @@ from knownfor.geo.distance import coordinates, unit_vectors
 from knownfor.geo.grid import Grid
 from knownfor.tasks.known_for.tags import curators_by_topic
 
+_LISTED_WEIGHT = 1e-6
+"""So small that listed accounts only settle ties."""
+
 
 def holders(profiles: pd.DataFrame, tag: str) -> pd.DataFrame:
     """The rows of the tag with this name in any letter case, the likeliest accounts first."""
-    tags, wanted = pd.Index(profiles.tag.unique()), tag.strip().casefold()
+    tags = pd.Index(profiles.tag.unique())
+    wanted = tag.strip().casefold()
     matches = tags[tags.str.casefold().isin([wanted, wanted.removeprefix("#")])]
     if not len(matches):
         remedy = suggest(tag, tags) or f" The commonest are: {', '.join(profiles.tag.value_counts().index[:5])}."
@@ -23,8 +27,9 @@ def holders(profiles: pd.DataFrame, tag: str) -> pd.DataFrame:
 
 def given_topics(data: Dataset, account: int) -> pd.DataFrame:
     """Every topic that curators give the account, and how many give it, most first."""
-    own = curators_by_topic(data.listings.select(data.listings.member == account))[[account]]
-    table = pd.DataFrame({"tag": data.listings.topics.take(own.indices), "curators": own.data.astype(int)})
+    listings = data.listings.select(data.listings.member == account)
+    counts = curators_by_topic(listings)[[account]]
+    table = pd.DataFrame({"tag": data.listings.topics.take(counts.indices), "curators": counts.data.astype(int)})
     return table.sort_values("curators", ascending=False, kind="stable", ignore_index=True)
 
 
@@ -32,8 +37,8 @@ def tag_accounts(data: Dataset, profiles: pd.DataFrame, tag: str, min_curators: 
     """The accounts that have the tag, then those with it among their first `depth` predictions, with their places."""
     counts = data.listings.on_topic(tag).curator_counts
     given = np.flatnonzero(counts >= min_curators)
-    guessed = profiles[(profiles.tag == tag) & (profiles["rank"] <= depth) & ~profiles.given]
-    account = np.append(given, data.accounts.positions(guessed.account_id))
+    predicted = profiles[(profiles.tag == tag) & (profiles["rank"] <= depth) & ~profiles.given]
+    account = np.append(given, data.accounts.positions(predicted.account_id))
     return data.accounts.describe(account).assign(
         given=np.arange(len(account)) < len(given),
         tag_curators=counts[account],
@@ -45,17 +50,29 @@ def tag_accounts(data: Dataset, profiles: pd.DataFrame, tag: str, min_curators: 
 def by_place(accounts: pd.DataFrame) -> pd.DataFrame:
     """What `tag_accounts` gives, counted by city or, far from any, by one-degree cell. The fullest come first."""
     located = accounts.dropna(subset="latitude")
-    latitude, longitude = located.latitude.to_numpy(), located.longitude.to_numpy()
-    city = pd.factorize(city_names(latitude, longitude))[0]
-    group = np.unique(np.where(city >= 0, city, Grid(1).cells(latitude, longitude)), return_inverse=True)[1]
-    centres = coordinates(pd.DataFrame(unit_vectors(latitude, longitude)).groupby(group).sum().to_numpy())
-    sizes, given = np.bincount(group), np.bincount(group, located.given).astype(int)
-    columns = {"latitude": centres[0], "longitude": centres[1], "given": given, "predicted": sizes - given}
-    table = pd.DataFrame({"name": group_names(group, latitude, longitude).to_numpy(), **columns})
+    latitude = located.latitude.to_numpy()
+    longitude = located.longitude.to_numpy()
+    city, _ = pd.factorize(city_names(latitude, longitude))
+    city_or_cell = np.where(city >= 0, city, Grid(1).cells(latitude, longitude))
+    _, group = np.unique(city_or_cell, return_inverse=True)
+    summed_points = pd.DataFrame(unit_vectors(latitude, longitude)).groupby(group).sum().to_numpy()
+    centre_latitude, centre_longitude = coordinates(summed_points)
+    sizes = np.bincount(group)
+    given = np.bincount(group, located.given).astype(int)
+    table = pd.DataFrame(
+        {
+            "name": group_names(group, latitude, longitude).to_numpy(),
+            "latitude": centre_latitude,
+            "longitude": centre_longitude,
+            "given": given,
+            "predicted": sizes - given,
+        }
+    )
     return table.iloc[np.argsort(-sizes, kind="stable")]
 
 
 def tags_by_use(profiles: pd.DataFrame, depth: int) -> list[str]:
     """Every predicted tag, starting with those that lead most often among accounts on no list."""
-    leads = (profiles["rank"] <= depth) * np.where(profiles.curators == 0, 1, 1e-6)
+    weights = pd.Series(np.where(profiles.curators == 0, 1, _LISTED_WEIGHT), profiles.index)
+    leads = weights.where(profiles["rank"] <= depth, 0)
     return list(leads.groupby(profiles.tag).sum().sort_values(ascending=False, kind="stable").index)

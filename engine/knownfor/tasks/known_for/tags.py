@@ -15,10 +15,11 @@ from knownfor.data.listings import Listings
 from knownfor.numeric.matrices import indicator
 
 # From the dissertation's thresholds (4.4) down to what a handful of lists can meet.
-_CURATORS = (3, 2, 1)
-_ACCOUNTS = (20, 10, 5, 3, 2, 1)
+_MIN_CURATORS_TRIED = (3, 2, 1)
+_MIN_ACCOUNTS_TRIED = (20, 10, 5, 3, 2, 1)
 _ENOUGH_TAGS = 30
-_ENOUGH_TAGGED = 0.25
+_ENOUGH_TAGGED_SHARE = 0.25
+_ENOUGH_TAGGED_ACCOUNTS = 1000
 
 
 class TagRules(Settings):
@@ -48,9 +49,9 @@ class Tags:
         curators = curators_by_topic(listings)
         min_curators = rules.min_curators or _usual_min_curators(curators)
         holders = np.bincount(curators.indices[curators.data >= min_curators], minlength=curators.shape[1])
-        wanted = min(_ENOUGH_TAGS, max((holders > 1).sum(), 1))
-        min_accounts = rules.min_accounts or next((n for n in _ACCOUNTS if (holders >= n).sum() >= wanted), 1)
-        topic = np.sort(np.argsort(-holders, kind="stable")[: min((holders >= min_accounts).sum(), rules.most_tags)])
+        min_accounts = rules.min_accounts or _usual_min_accounts(holders)
+        count = min((holders >= min_accounts).sum(), rules.most_tags)
+        topic = np.sort(np.argsort(-holders, kind="stable")[:count])
         if not len(topic):
             raise MissingDataError(
                 f"No topic is given by {counted(min_curators, 'curator')} to {counted(min_accounts, 'account')}, "
@@ -84,23 +85,34 @@ class Tags:
     @property
     def rule(self) -> str:
         return (
-            f"A tag is a topic that {counted(self.min_curators, 'curator')} or more give an account, "
-            f"kept if {counted(self.min_accounts, 'account')} or more have it."
+            f"A topic counts as an account's tag if it comes from at least {counted(self.min_curators, 'curator')}, "
+            f"and a tag is used if it is found on at least {counted(self.min_accounts, 'account')}."
         )
 
 
 def curators_by_topic(listings: Listings) -> sparse.csr_array:
     """How many distinct curators give each account each topic."""
     listing, topic = listings.by_topic()
-    size, topics = listings.accounts, len(listings.topics)
-    by_curator = topic.astype(np.int64) * size + listings.curator[listing]
-    distinct = indicator(listings.member[listing], by_curator, (size, topics * size))
-    counts = sparse.csr_array((distinct.data, distinct.indices // max(size, 1), distinct.indptr), shape=(size, topics))
+    accounts = listings.accounts
+    topics = len(listings.topics)
+    # With a column for each topic and curator, a curator who gives a topic twice counts once.
+    topic_and_curator = topic.astype(np.int64) * accounts + listings.curator[listing]
+    distinct = indicator(listings.member[listing], topic_and_curator, (accounts, topics * accounts))
+    topic_of_entry = distinct.indices // max(accounts, 1)
+    counts = sparse.csr_array((distinct.data, topic_of_entry, distinct.indptr), shape=(accounts, topics))
     counts.sum_duplicates()
     return counts
 
 
 def _usual_min_curators(curators: sparse.csr_array) -> int:
-    """The strictest threshold that still tags a fair share of those who have a topic, or a thousand of them."""
-    most = curators.max(axis=1).toarray()
-    return next(n for n in _CURATORS if (most >= n).sum() >= min(_ENOUGH_TAGGED * (most > 0).sum(), 1000))
+    """The strictest threshold that still tags enough of the accounts that have a topic."""
+    most_curators = curators.max(axis=1).toarray()
+    enough = min(_ENOUGH_TAGGED_SHARE * (most_curators > 0).sum(), _ENOUGH_TAGGED_ACCOUNTS)
+    return next(threshold for threshold in _MIN_CURATORS_TRIED if (most_curators >= threshold).sum() >= enough)
+
+
+def _usual_min_accounts(holders: np.ndarray) -> int:
+    """The strictest threshold that still leaves enough tags. `holders` counts the accounts that have each topic."""
+    shared_topics = (holders > 1).sum()
+    enough = np.clip(shared_topics, 1, _ENOUGH_TAGS)
+    return next((threshold for threshold in _MIN_ACCOUNTS_TRIED if (holders >= threshold).sum() >= enough), 1)

@@ -14,6 +14,7 @@ from knownfor.core.progress import Progress, portion
 from knownfor.core.result import Result
 from knownfor.core.settings import TaskOptions
 from knownfor.core.stand_in import marked
+from knownfor.core.wording import counted
 from knownfor.data.dataset import Dataset
 from knownfor.data.listings import Listings
 from knownfor.geo.cities import find_place
@@ -23,12 +24,13 @@ from knownfor.tasks.recommend.blend import Blend
 from knownfor.tasks.recommend.blend.queries import Queries
 from knownfor.tasks.recommend.reasons import reasons
 from knownfor.tasks.recommend.recommender import Recommender, RecommendModel
-from knownfor.tasks.recommend.taper import Taper
 
 USUAL_DEPTH = 20
 USUAL_MILES = 100.0
 _CURATORS_AT_ONCE = 10_000
-_NOBODY_LEFT = "There is nobody left to recommend: every expert is listed already. Import more lists."
+_FIT_SHARE = 0.6
+"""How much of the progress bar the fit takes."""
+_NOBODY_LEFT = "There is nobody left to recommend, because every expert is listed already. Import more lists."
 
 
 class Options(TaskOptions):
@@ -62,7 +64,8 @@ def find_curator(data: Dataset, name: str) -> str:
     account = data.accounts.find(name)
     if account not in data.listings.curators:
         raise InputError(
-            f"{name} has no lists to learn a taste from. Choose a curator, or find experts who are like {name}."
+            f"{name} has made no lists, so there is nothing to learn from. "
+            f"Choose a curator, or find experts who are like {name}."
         )
     return str(data.accounts.ids[account])
 
@@ -71,100 +74,118 @@ def fit_and_rank(
     data: Dataset, model: RecommendModel, topic: str | None, curators: np.ndarray, k: int, seed: int, progress: Progress
 ) -> tuple[Recommender, np.ndarray, np.ndarray]:
     """The fitted model, and its experts and scores for `curators`."""
-    recommender = _fit(data, model, topic, seed, portion(progress, 0, 0.8))
+    recommender = model.fit_for_topic(data, topic, seed, portion(progress, 0, 0.8))
     progress(0.8, "Ranking experts")
-    return recommender, *_rank(data, recommender, None if topic is None else data.listings.on_topic(topic), curators, k)
+    experts, scores = _rank(data, recommender, curators, k, _experts_on(data.listings, topic))
+    return recommender, experts, scores
 
 
-def _fit(data: Dataset, model: RecommendModel, topic: str | None, seed: int, progress: Progress) -> Recommender:
-    if isinstance(model, Taper) and topic is not None:  # It alone learns one topic from the others.
-        return model.fit(data, seed, progress).on_topic(data.listings.find_topic(topic))
-    return model.fit(replace(data, listings=data.listings.on_topic(topic)), seed, progress)
+def _experts_on(listings: Listings, topic: str | None) -> np.ndarray | None:
+    """Marks the accounts that are listed on the topic. Without a topic, anyone may be proposed."""
+    if topic is None:
+        return None
+    return listings.on_topic(topic).curator_counts > 0
 
 
 def _rank(
-    data: Dataset, recommender: Recommender, among: Listings | None, curators: np.ndarray, k: int
+    data: Dataset, recommender: Recommender, curators: np.ndarray, k: int, allowed: np.ndarray | None
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Never the curators themselves, or anyone they list; and only the members of `among`, if that is given."""
+    """Never proposes the curators themselves, or anyone whom they list."""
     itself = indicator(np.arange(len(curators)), curators, (len(curators), len(data.accounts)))
-    allowed = None if among is None else among.curator_counts > 0
     return recommender.rank(curators, k, data.listings.pairs[curators] + itself, allowed)
 
 
 def answer(data: Dataset, model: RecommendModel, options: Options, seed: int, progress: Progress) -> Result:
     data.need_listings()
-    listings, accounts, everyone = data.listings.on_topic(options.topic), data.accounts, data.listings.curators
+    listings = data.listings.on_topic(options.topic)
     if options.newcomer:
         return _answer_newcomer(replace(data, listings=listings), model, options, seed, progress)
-    recommender, served = _fit(data, model, options.topic, seed, portion(progress, 0, 0.6)), 0
+    recommender = model.fit_for_topic(data, options.topic, seed, portion(progress, 0, _FIT_SHARE))
+    allowed = None if options.topic is None else listings.curator_counts > 0
+    everyone = data.listings.curators
+    served = 0
 
     def tables() -> Iterator[pd.DataFrame]:
         nonlocal served
         for start in range(0, len(everyone), _CURATORS_AT_ONCE):
-            progress(0.6 + 0.4 * start / len(everyone), "Ranking experts, and working out the reasons")
+            done = _FIT_SHARE + (1 - _FIT_SHARE) * start / len(everyone)
+            progress(done, "Ranking experts, and working out the reasons")
             curators = everyone[start : start + _CURATORS_AT_ONCE]
-            experts, scores = _rank(data, recommender, None if options.topic is None else listings, curators, options.k)
-            row, place = np.nonzero(experts >= 0)
-            if len(row):
-                curator, served = curators[row], served + int((experts[:, 0] >= 0).sum())
-                evidence = recommender.explain(curator, experts[row, place])
-                table = _table(data, listings, accounts.points[curator], experts, scores, evidence)
-                table.insert(0, "account_id", accounts.ids.take(curator))
-                table.insert(4, "handle", accounts.handles.take(curator))
-                yield table
+            experts, scores = _rank(data, recommender, curators, options.k, allowed)
+            if (experts >= 0).any():
+                served += int((experts[:, 0] >= 0).sum())
+                yield _curators_table(data, listings, recommender, curators, experts, scores)
 
     recommendations = PackedTable.of(tables())
     if not served:
         raise MissingDataError(_NOBODY_LEFT)
     notes = list(recommender.notes)
-    if short := len(everyone) - served:
-        notes.append(f"{short:,} of {len(everyone):,} curators already list every expert, and get no recommendation.")
+    if served < len(everyone):
+        notes.append(
+            f"{len(everyone) - served:,} of {len(everyone):,} curators already list every expert, "
+            "and get no recommendation."
+        )
     return Result({"recommendations": recommendations}, notes)
 
 
+def _curators_table(
+    data: Dataset,
+    listings: Listings,
+    recommender: Recommender,
+    curators: np.ndarray,
+    experts: np.ndarray,
+    scores: np.ndarray,
+) -> pd.DataFrame:
+    row, rank = np.nonzero(experts >= 0)
+    curator = curators[row]
+    evidence = recommender.explain(curator, experts[row, rank])
+    table = _table(data, listings, data.accounts.points[curator], experts, scores, evidence)
+    table.insert(0, "account_id", data.accounts.ids.take(curator))
+    table.insert(4, "handle", data.accounts.handles.take(curator))
+    return table
+
+
 def _answer_newcomer(data: Dataset, model: RecommendModel, options: Options, seed: int, progress: Progress) -> Result:
+    """`data` holds the listings of the topic alone."""
     if not isinstance(model, Blend):
-        raise InputError("Only the model blend can serve someone who is not in the data. Choose that one.")
-    place, latitude, longitude = find_place(options.near) if options.near else ("", np.nan, np.nan)
-    if options.near and not data.accounts.located.any():
-        raise MissingDataError(
-            "Finding experts near a place needs located accounts. Import their latitude and longitude."
-        )
+        raise InputError("Only the model blend can find experts for someone who is not in the data. Choose that one.")
     examples = np.array([data.accounts.find(name) for name in options.like], int)
-    notes, allowed = [], None if options.topic is None else data.listings.curator_counts > 0
+    allowed = None if options.topic is None else data.listings.curator_counts > 0
+    latitude = longitude = np.nan
+    notes = []
     if options.near:
-        allowed = _known_around(data, latitude, longitude, options.within) & (True if allowed is None else allowed)
-        notes.append(f"Within {options.within:,.0f} miles of {place}; if unlocated, listed mostly from there.")
+        place, latitude, longitude = find_place(options.near)
+        nearby = _known_around(data, latitude, longitude, options.within)
+        allowed = nearby if allowed is None else nearby & allowed
+        area = f"within {counted(options.within, 'mile')} of {place}"
         if not (allowed & (data.listings.curator_counts > 0)).any():
-            raise MissingDataError(
-                f"No such expert is known within {options.within:,.0f} miles of {place}. Widen the radius."
-            )
-    fitted, queries = model.fit(data, seed, progress), Queries.of_newcomer(data, examples, latitude, longitude)
+            raise MissingDataError(f"No such expert is known {area}. Widen the radius.")
+        notes.append(f"These experts are {area}, or have no location and are listed mostly from there.")
+
+    fitted = model.fit(data, seed, progress)
+    queries = Queries.of_newcomer(data, examples, latitude, longitude)
     experts, scores, parts = fitted.serve(queries, options.k, queries.members, allowed)
-    row, rank = _filled(experts)
-    table = _table(
-        data,
-        data.listings,
-        unit_vectors(latitude, longitude),
-        experts,
-        scores,
-        parts.join(fitted.evidence(queries, row, experts[row, rank])),
-    )
+    row, rank = np.nonzero(experts >= 0)
+    if not len(row):
+        raise MissingDataError(_NOBODY_LEFT)
+    evidence = parts.join(fitted.evidence(queries, row, experts[row, rank]))
+    table = _table(data, data.listings, unit_vectors(latitude, longitude), experts, scores, evidence)
     return Result({"recommendations": table}, notes + fitted.notes)
 
 
 def _known_around(data: Dataset, latitude: float, longitude: float, miles: float) -> np.ndarray:
-    accounts, audiences = data.accounts, data.listings.pairs.T
-    near = miles_between(accounts.points, unit_vectors(latitude, longitude)) <= miles
-    near_curators = audiences @ near.astype(float)
-    mostly_near = (near_curators > 0) & (2 * near_curators >= audiences @ accounts.located.astype(float))
-    return np.where(accounts.located, near, mostly_near)
-
-
-def _filled(experts: np.ndarray) -> tuple[np.ndarray, ...]:
-    if not (experts >= 0).any():
-        raise MissingDataError(_NOBODY_LEFT)
-    return np.nonzero(experts >= 0)
+    """Marks the accounts within this distance, and the unlocated ones with half of their located curators there."""
+    accounts = data.accounts
+    if not accounts.located.any():
+        raise MissingDataError(
+            "Finding experts near a place needs located accounts. Import their latitude and longitude."
+        )
+    is_near = miles_between(accounts.points, unit_vectors(latitude, longitude)) <= miles
+    audiences = data.listings.pairs.T
+    near_curators = audiences @ is_near.astype(float)
+    located_curators = audiences @ accounts.located.astype(float)
+    is_listed_from_near = (near_curators > 0) & (2 * near_curators >= located_curators)
+    return np.where(accounts.located, is_near, is_listed_from_near)
 
 
 def _table(
@@ -175,15 +196,17 @@ def _table(
     scores: np.ndarray,
     evidence: pd.DataFrame,
 ) -> pd.DataFrame:
-    accounts, filled = data.accounts, experts >= 0
-    expert = experts[filled]
+    """A row for each ranked expert. `homes` holds the place of whomever each row is for, as a unit vector."""
+    accounts = data.accounts
+    row, rank = np.nonzero(experts >= 0)
+    expert = experts[row, rank]
     miles = miles_between(homes, accounts.points[expert])
     evidence = pd.DataFrame({"curators": listings.curator_counts[expert], "miles_apart": miles.round(1)}).join(evidence)
     evidence = marked(evidence, listings.stand_in)  # Reasons are worded by the mark, also when they are written again.
     table = {
-        "rank": np.nonzero(filled)[1] + 1,
+        "rank": rank + 1,
         "expert_id": accounts.ids.take(expert),
-        "score": scores[filled],
+        "score": scores[row, rank],
         "expert_handle": accounts.handles.take(expert),
         "reason": reasons(evidence),
     }

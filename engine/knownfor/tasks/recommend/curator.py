@@ -11,28 +11,35 @@ from knownfor.geo.distance import coordinates, unit_vectors
 def curators_by_activity(data: Dataset) -> np.ndarray:
     """Located curators first, and among them those who list most."""
     curators = data.listings.curators
-    return curators[np.lexsort((-np.diff(data.listings.pairs.indptr)[curators], ~data.accounts.located[curators]))]
+    member_counts = np.diff(data.listings.pairs.indptr)[curators]
+    return curators[np.lexsort((-member_counts, ~data.accounts.located[curators]))]
 
 
 def place(data: Dataset, positions: np.ndarray) -> pd.DataFrame:
     """Each account at its `own_location` or else at the centre of its audience, if either is known."""
     accounts = data.accounts
-    audiences = data.listings.pairs[:, positions].tocoo()
-    centres = np.zeros((len(positions), 3))
-    vectors = unit_vectors(accounts.latitude[audiences.row], accounts.longitude[audiences.row])
-    np.add.at(centres, audiences.col, np.nan_to_num(vectors))
-    centres[~centres.any(axis=1)] = np.nan
-    own, (latitude, longitude) = accounts.located[positions], coordinates(centres)
+    is_located = accounts.located[positions]
+    latitude, longitude = _audience_centres(data, positions)
     return pd.DataFrame(
         {
             "account_id": accounts.ids.take(positions),
             "label": accounts.labels.take(positions),
             "city": city_names(accounts.latitude[positions], accounts.longitude[positions]),
-            "latitude": np.where(own, accounts.latitude[positions], latitude),
-            "longitude": np.where(own, accounts.longitude[positions], longitude),
-            "own_location": own,
+            "latitude": np.where(is_located, accounts.latitude[positions], latitude),
+            "longitude": np.where(is_located, accounts.longitude[positions], longitude),
+            "own_location": is_located,
         }
     )
+
+
+def _audience_centres(data: Dataset, members: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The latitude and longitude amid each member's located curators, or NaN if it has none."""
+    audiences = data.listings.pairs[:, members].tocoo()
+    curator_points = unit_vectors(data.accounts.latitude[audiences.row], data.accounts.longitude[audiences.row])
+    centres = np.zeros((len(members), 3))
+    np.add.at(centres, audiences.col, np.nan_to_num(curator_points))
+    centres[~centres.any(axis=1)] = np.nan
+    return coordinates(centres)
 
 
 def own_members(data: Dataset, curator: int) -> pd.DataFrame:

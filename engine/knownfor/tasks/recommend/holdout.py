@@ -1,6 +1,6 @@
-"""Testing one recommender on held-out listings. The seed alone fixes the split, so all models meet the same."""
+"""Testing one recommender on held-out listings. The seed alone fixes the split, so all models share it."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -13,19 +13,21 @@ from knownfor.data.dataset import Dataset
 from knownfor.data.listings import Listings
 from knownfor.evaluation import metrics
 from knownfor.evaluation.splits import Stream, random_stream, split_listings
+from knownfor.evaluation.tested_accounts import find_hits, holdout_result
 from knownfor.evaluation.tuning import HoldoutOptions, ValidationScore
-from knownfor.geo.cities import city_names
-from knownfor.numeric.sparse_rows import values_at
 from knownfor.tasks.recommend.answer import fit_and_rank
 from knownfor.tasks.recommend.recommender import RecommendModel
 
 DEPTHS = (5, 10, 15)
 METRICS = [f"{name}@{depth}" for name in ("ndcg", "precision", "recall") for depth in DEPTHS]
-_VALIDATION_KEEPS = 0.8
+_COVERAGE_DEPTH = 10
+_TUNED_METRIC = "ndcg@10"
+_VALIDATION_TRAIN_SHARE = 0.8
 
 
 class Options(HoldoutOptions[RecommendModel]):
     train_share: float = Field(0.5, ge=0.05, le=0.95)
+    """The share of each curator's members that models learn from."""
     topic: str | None = None
     """Give every model this topic, and test on its listings alone."""
 
@@ -38,42 +40,67 @@ class Options(HoldoutOptions[RecommendModel]):
 
     def validation_score(self, data: Dataset, model: RecommendModel, seed: int) -> ValidationScore[RecommendModel]:
         training, _, topic = self.split(data, seed)
-        kept, validation = split_listings(training.listings, _VALIDATION_KEEPS, random_stream(seed, Stream.VALIDATION))
-        inner = replace(data, listings=kept)
-        return lambda trial, progress: _score_accounts(inner, validation, trial, topic, seed, progress)[0][
-            "ndcg@10"
-        ].mean()
+        rng = random_stream(seed, Stream.VALIDATION)
+        kept, validation = split_listings(training.listings, _VALIDATION_TRAIN_SHARE, rng)
+        inner_training = replace(data, listings=kept)
+
+        def score(trial: RecommendModel, progress: Progress) -> float:
+            scored = _score_accounts(inner_training, validation, trial, topic, seed, progress)
+            return float(scored.metrics[_TUNED_METRIC].mean())
+
+        return score
 
 
 def evaluate(data: Dataset, model: RecommendModel, options: Options, seed: int, progress: Progress) -> Result:
-    """Nothing but the list of whom to test, and the marking, looks at what is held out."""
+    """The held-out listings decide only whom to test and what counts as a hit. No model sees them."""
     training, held, topic = options.split(data, seed)
-    table, experts, notes = _score_accounts(training, held, model, topic, seed, progress)
-    catalogue = np.union1d(training.listings.on_topic(topic).members, held.on_topic(topic).members)
-    summary = {"coverage": np.isin(catalogue, experts[:, :10]).mean()}
-    return Result({"accounts": table, "summary": pd.DataFrame([summary])}, notes)
+    scored = _score_accounts(training, held, model, topic, seed, progress)
+    kept_on_topic = training.listings.on_topic(topic)
+    catalogue = np.union1d(kept_on_topic.members, held.on_topic(topic).members)
+    return holdout_result(
+        data.accounts,
+        scored.curators,
+        history=np.diff(kept_on_topic.pairs.indptr)[scored.curators],
+        topic=_main_topics(training.listings, scored.curators),
+        held_out=scored.held_out,
+        metrics=scored.metrics,
+        summary={"coverage": np.isin(catalogue, scored.experts[:, :_COVERAGE_DEPTH]).mean()},
+        notes=scored.notes,
+    )
+
+
+@dataclass(frozen=True)
+class _Scored:
+    """Every array has a row for each tested curator."""
+
+    curators: np.ndarray
+    experts: np.ndarray
+    held_out: np.ndarray
+    metrics: dict[str, np.ndarray]
+    notes: list[str]
 
 
 def _score_accounts(
     training: Dataset, held: Listings, model: RecommendModel, topic: str | None, seed: int, progress: Progress
-) -> tuple[pd.DataFrame, np.ndarray, list[str]]:
+) -> _Scored:
     if topic is not None and not all(topic in part.topic_sizes.index for part in (training.listings, held)):
         raise MissingDataError(f"{topic} has too few listings to hold some out. Choose a larger topic.")
-    held, listings, accounts = held.on_topic(topic), training.listings, training.accounts
+    held = held.on_topic(topic)
     curators = held.curators
     if not len(curators):
         raise MissingDataError(
             "Comparing needs curators with two or more members, so that one can be held out. Import more lists."
         )
     recommender, experts, _ = fit_and_rank(training, model, topic, curators, max(DEPTHS), seed, progress)
-    hits = values_at(held.pairs, np.repeat(curators, max(DEPTHS)), experts.ravel()).reshape(experts.shape) > 0
-    relevant, own_topics = np.diff(held.pairs.indptr)[curators], listings.curator_topics[curators]
-    main_topic = np.where(np.diff(own_topics.indptr) > 0, own_topics.argmax(axis=1) if own_topics.nnz else -1, -1)
-    table = accounts.describe(curators).assign(
-        history=np.diff(listings.on_topic(topic).pairs.indptr)[curators],
-        topic=listings.topics.array.take(main_topic, allow_fill=True),
-        region=city_names(accounts.latitude[curators], accounts.longitude[curators]),
-        held_out=relevant,
-        **metrics.at_depths(hits, relevant, DEPTHS),
-    )
-    return table, experts, recommender.notes
+    hits = find_hits(held.pairs, curators, experts)
+    held_out = np.diff(held.pairs.indptr)[curators]
+    return _Scored(curators, experts, held_out, metrics.at_depths(hits, held_out, DEPTHS), recommender.notes)
+
+
+def _main_topics(listings: Listings, curators: np.ndarray) -> pd.api.extensions.ExtensionArray:
+    """The topic on which each curator lists most. It is missing for one whose lists have no topic."""
+    counts = listings.curator_topics[curators]
+    main_topic = np.full(len(curators), -1)
+    if counts.nnz:
+        main_topic = np.where(np.diff(counts.indptr) > 0, counts.argmax(axis=1), -1)
+    return listings.topics.array.take(main_topic, allow_fill=True)

@@ -3,6 +3,7 @@
 from typing import ClassVar
 
 from pydantic import Field
+from scipy import sparse
 
 from knownfor.core.progress import Progress
 from knownfor.data.dataset import Dataset
@@ -11,18 +12,19 @@ from knownfor.numeric.memory import need_memory
 from knownfor.tasks.recommend.recommender import RecommendModel
 from knownfor.tasks.recommend.scorers import FactorScorer
 
-_PENALTY_SHARE = 0.75
+_PENALTY_SCALE = 0.75
+_BYTES_A_FACTOR = 12
 
 
 class Ials(RecommendModel):
     factors: int = Field(64, ge=1, le=1024)
-    """Size of each taste vector."""
+    """How many numbers describe each curator and expert. More can capture finer tastes, and take longer."""
     iterations: int = Field(10, ge=1, le=1000)
-    """Turns of solving for curators and then for members."""
+    """How many times the model refits all curators and then all members."""
     confidence: float = Field(40, ge=0, le=10_000)
     """How much more a listing weighs than its absence."""
     regularization: float = Field(0, ge=0, le=1e6)
-    """Pull of the vectors towards zero. 0 sets it from the data: denser listings bear, and need, a stronger pull."""
+    """Higher values make the model trust chance patterns less. 0 chooses a value from how dense the listings are."""
 
     search_space: ClassVar = {
         "factors": (32, 64, 128, 256),
@@ -35,10 +37,13 @@ class Ials(RecommendModel):
     def fit(self, data: Dataset, seed: int, progress: Progress) -> FactorScorer:
         listings = data.listings
         listed = listings.pairs[listings.curators][:, listings.members]
-        need_memory(12 * sum(listed.shape) * self.factors, "Lower factors.")
-        typical_degree = listed.nnz / (listed.shape[0] * listed.shape[1]) ** 0.5
-        penalty = self.regularization or _PENALTY_SHARE * (1 + self.confidence) * typical_degree**0.5
-        return FactorScorer(
-            listings,
-            *factorise(listed, self.factors, self.confidence, penalty, self.iterations, seed, progress),
-        )
+        need_memory(_BYTES_A_FACTOR * sum(listed.shape) * self.factors, "Lower the setting factors.")
+        penalty = self.regularization or self._penalty_from_density(listed)
+        tastes, traits = factorise(listed, self.factors, self.confidence, penalty, self.iterations, seed, progress)
+        return FactorScorer(listings, tastes, traits)
+
+    def _penalty_from_density(self, listed: sparse.csr_array) -> float:
+        """Denser listings bear, and need, a stronger penalty."""
+        curators, members = listed.shape
+        typical_degree = listed.nnz / (curators * members) ** 0.5
+        return _PENALTY_SCALE * (1 + self.confidence) * typical_degree**0.5

@@ -9,7 +9,7 @@ from knownfor.tasks.recommend.presets import PRESETS
 PROTOCOL = HoldoutProtocol(
     options=Options,
     evaluate=evaluate,
-    description="Each model learns from the same part of every curator's members, and ranks everyone else.",
+    description="Some of each curator's members are hidden, and every model must find them among all other accounts.",
     judged="curators",
     metrics=METRICS,
     default_metric="ndcg@10",

@@ -1,11 +1,13 @@
 """What every recommender offers. Accounts are positions in the dataset's accounts throughout."""
 
+from dataclasses import replace
 from typing import Protocol
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from knownfor.core.progress import Progress
 from knownfor.core.settings import Model
 from knownfor.data.dataset import Dataset
 
@@ -23,7 +25,8 @@ class Recommender(Protocol):
     ) -> tuple[np.ndarray, np.ndarray]:
         """Experts and scores, a row for each curator, padded with -1.
 
-        `excluded` has a row for each too. `allowed` marks the accounts that may be proposed at all.
+        `excluded` marks, in a row for each curator, the accounts that they must not be offered.
+        `allowed` marks the accounts that may be proposed at all.
         """
 
     def explain(self, curators: np.ndarray, experts: np.ndarray) -> pd.DataFrame:
@@ -32,3 +35,7 @@ class Recommender(Protocol):
 
 class RecommendModel(Model[Dataset, Recommender]):
     """A model that ranks experts for curators."""
+
+    def fit_for_topic(self, data: Dataset, topic: str | None, seed: int, progress: Progress) -> Recommender:
+        """Fits the model to recommend on one topic, or on all. Most models learn from that topic's listings alone."""
+        return self.fit(replace(data, listings=data.listings.on_topic(topic)), seed, progress)

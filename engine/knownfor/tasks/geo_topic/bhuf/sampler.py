@@ -1,8 +1,11 @@
 """bHUF's Gibbs sweep.
 
-A member's weights are Gamma(upper . links + the summed effects of its features, its rate). The sweep differs from the
-printed one in two ways, both needed for it to be valid: a count's tables are seated first and split among their
-causes afterwards, and the weights are drawn after the steps that integrate them out.
+A member's weights are Gamma(upper . links + the summed effects of its features, its rate). The terms of that shape are
+its "causes". To sample them, each count is augmented with a number of "tables", drawn from the Chinese restaurant table
+distribution, and each table is credited to one cause.
+
+The sweep differs from the printed one in two ways, both needed for it to be valid: the tables are drawn before they are
+split among the causes, and the weights are drawn after the steps that integrate them out.
 """
 
 from functools import partial
@@ -43,8 +46,10 @@ class OneLayer(Sampler):
         self, entries: Entries, tags: int, cells: int, size: int, eta: float, epsilon: float, rng: np.random.Generator
     ) -> None:
         super().__init__(entries, tags, cells, size, eta, rng)
-        self.epsilon, self.rate = epsilon, np.ones(len(self.weights))
-        self.weight_sums, self.shape_sums = np.zeros(len(self.weights)), np.full(len(self.weights), size * epsilon)
+        self.epsilon = epsilon
+        self.rate = np.ones(len(self.weights))
+        self.weight_sums = np.zeros(len(self.weights))
+        self.shape_sums = np.full(len(self.weights), size * epsilon)
 
     def sweep(self) -> None:
         self.assign()
@@ -78,9 +83,12 @@ class TwoLayers(OneLayer):
     ) -> None:
         """`features` has a row a member."""
         super().__init__(entries, tags, cells, size, eta, epsilon, rng)
-        members, self.upper_size = len(self.weights), upper_size
-        self.features, self._holders = as_rows(features), features.T.tocsr()
-        self.upper, self.upper_rate = padded(np.ones((members, upper_size))), np.ones(members)
+        members = len(self.weights)
+        self.upper_size = upper_size
+        self.features = as_rows(features)
+        self._holders = features.T.tocsr()
+        self.upper = padded(np.ones((members, upper_size)))
+        self.upper_rate = np.ones(members)
         self.links = padded(rng.dirichlet(np.ones(size), upper_size) + SMALLEST)
         self.effects = padded(np.full((features.shape[1], size), _FIRST_EFFECT))
         self.shapes = padded_zeros(members, size)
@@ -92,22 +100,26 @@ class TwoLayers(OneLayer):
     def sweep(self) -> None:
         self.assign()
         self.draw_shares()
-        self.seat_tables()
+        self.draw_tables()
         self.draw_causes()
         self.draw_weights()
         self.draw_rates()
 
-    def seat_tables(self) -> None:
-        """Tables from the Chinese restaurant of each count, each given to an upper component or to a feature."""
-        state = self.member_counts, self.shapes, self.upper, padded(self.links.T[: self.size]), self.effects
-        seat = partial(_seat, *state, self.features, self.upper_size, fresh_key(self.rng), self.upper_tables)
-        self.link_tables[:], self.effect_tables[:] = 0, 0
-        for cause, component in in_slices(seat, len(self.weights), _MEMBERS_A_PART):
+    def draw_tables(self) -> None:
+        """Draws each count's number of tables, and credits each table to an upper component or to a feature."""
+        links_by_component = padded(self.links.T[: self.size])
+        state = self.member_counts, self.shapes, self.upper, links_by_component, self.effects
+        draw = partial(_draw_tables, *state, self.features, self.upper_size, fresh_key(self.rng), self.upper_tables)
+        self.link_tables[:] = 0
+        self.effect_tables[:] = 0
+        for cause, component in in_slices(draw, len(self.weights), _MEMBERS_A_PART):
             _tally(cause, component, self.link_tables, self.effect_tables)
 
     def draw_causes(self) -> None:
-        """With the weights integrated out."""
-        rng, epsilon, exposure = self.rng, self.epsilon, np.log1p(1 / self.rate)
+        """Draws the links, the upper weights and the features' effects, with the members' weights integrated out."""
+        rng = self.rng
+        epsilon = self.epsilon
+        exposure = np.log1p(1 / self.rate)
         sums = draw_gammas(self.links, self.size, self.link_tables, self.eta, np.ones(self.upper_size), fresh_key(rng))
         self.links[:, : self.size] = np.maximum(self.links[:, : self.size] / sums[:, None], SMALLEST)
         rate = self.upper_rate + exposure
@@ -117,7 +129,8 @@ class TwoLayers(OneLayer):
 
     def draw_weights(self) -> None:
         causes = self.upper, self.links, self.features, self.effects
-        scale, key = (1 / (self.rate + 1)).astype(np.float32), fresh_key(self.rng)
+        scale = (1 / (self.rate + 1)).astype(np.float32)
+        key = fresh_key(self.rng)
         out = self.shapes, self.weights, self.shape_sums, self.weight_sums
         draw = partial(_draw_weights, *causes, self.member_counts, scale, self.size, key, *out)
         in_slices(draw, len(self.weights), _MEMBERS_A_PART)
@@ -130,7 +143,7 @@ class TwoLayers(OneLayer):
 
 
 @kernel
-def _seat(
+def _draw_tables(
     counts: np.ndarray,
     shapes: np.ndarray,
     upper: np.ndarray,
@@ -144,43 +157,50 @@ def _seat(
     stop: int,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each table's cause and component. A feature f is the cause `upper_size` + f."""
-    most = int(counts[start:stop].sum() * 1.01) + 1
-    causes, components, tables = np.empty(most, np.int32), np.empty(most, np.int32), 0
+    most = int(counts[start:stop].sum() * 1.01) + 1  # With a margin for the rounding of a float32 sum.
+    causes = np.empty(most, np.int32)
+    components = np.empty(most, np.int32)
+    tables = 0
     blocks = upper.shape[1] // LANES
     sums = np.zeros((blocks + 2, LANES), np.float32)
     for member in range(start, stop):
         upper_tables[member] = 0
-        draw, first, last = stream(key, member), features.starts[member], features.starts[member + 1]
+        draw = stream(key, member)
+        first = features.starts[member]
+        last = features.starts[member + 1]
         for column in range(0, counts.shape[1], LANES):
             counted = lanes_above(load(counts, member, column), 0)
             while counted:
                 component = column + lowest_bit(counted)
                 counted &= counted - 1
-                shape, seated = shapes[member, component], 1
+                shape = shapes[member, component]
+                table_count = 1
                 for earlier in range(1, int(counts[member, component])):
                     draw += 1
-                    seated += uniform(draw) * (shape + np.float32(earlier)) < shape
+                    table_count += uniform(draw) * (shape + np.float32(earlier)) < shape
                 running = broadcast(0)
                 for block in range(blocks):
                     linked = load(links_by_component, component, block * LANES)
                     running = running + load(upper, member, block * LANES) * linked
                     store(sums, block + 1, 0, running)
                 from_above = close_sums(sums, blocks)
-                for _ in range(seated):
+                for _ in range(table_count):
                     draw += 1
                     point = uniform(draw) * (shape if first < last else from_above)
                     if point < from_above or first == last:
                         cause = min(pick(sums, blocks, point), upper_size - 1)
                         upper_tables[member, cause] += 1
                     else:
-                        point, at = point - from_above, first
+                        point = point - from_above
+                        at = first
                         while at < last - 1:
                             point -= effects[np.uint32(features.columns[at]), component]
                             if point < 0:
                                 break
                             at += 1
                         cause = upper_size + features.columns[at]
-                    causes[tables], components[tables] = cause, component
+                    causes[tables] = cause
+                    components[tables] = component
                     tables += 1
     return causes[:tables], components[:tables]
 
@@ -213,7 +233,7 @@ def _draw_weights(
 ) -> None:
     for member in range(start, stop):
         for column in range(0, weights.shape[1], LANES):
-            even = odd = broadcast(0)
+            even = odd = broadcast(0)  # Two sums, so that no addition waits for the one before.
             for above in range(0, len(links) - 1, 2):
                 even = even + upper[member, above] * load(links, above, column)
                 odd = odd + upper[member, above + 1] * load(links, above + 1, column)

@@ -19,6 +19,8 @@ from knownfor.numeric.vectors import padded_zeros
 from knownfor.tasks.known_for.profiler import filled, region_matrix
 
 Tying = Literal["friend-and-tag", "friend", "single"]
+"""What has an influence of its own. An account's friends are those whom it follows."""
+_INITIAL_REGION_SCALE = 0.2
 
 
 @dataclass(frozen=True)
@@ -37,25 +39,25 @@ class Influence:
     def __init__(
         self, tags: sparse.csr_array, follows: sparse.csr_array, tying: Tying, prior: tuple[float, float]
     ) -> None:
-        holder, self.prior = row_numbers(tags), prior
-        groups = {"friend-and-tag": np.arange(tags.nnz), "friend": holder, "single": np.zeros(tags.nnz, int)}[tying]
-        self.group = np.unique(groups, return_inverse=True)[1]
-        friends = follows[holder]
-        keys, entry = holder.astype(np.int64) * tags.shape[1] + tags.indices, row_numbers(friends)
-        wanted = friends.indices.astype(np.int64) * tags.shape[1] + tags.indices[entry]
-        found = np.minimum(np.searchsorted(keys, wanted), tags.nnz - 1)
-        shared = keys[found] == wanted
-        self.sharing = np.bincount(found[shared], minlength=tags.nnz)
+        self.prior = prior
+        holder = row_numbers(tags)
+        self.group = _groups(holder, tying)
+        follower_entry, friend_entry = _tags_shared_with_friends(tags, follows)
+        self.sharing = np.bincount(friend_entry, minlength=tags.nnz)
         """For each friend's tag, the followers who have it too."""
         self.followers = (filled(tags).astype(float) @ follows)[holder]
         """For each friend's tag, the friend's tagged followers."""
         self.exposure = np.bincount(self.group, self.followers)
-        shape = (tags.nnz, len(self.exposure))
-        self.matches = sparse.csr_array((np.ones(shared.sum()), (entry[shared], self.group[found[shared]])), shape)
-        self.shape, self.rate = np.full(shape[1], prior[0]), np.full(shape[1], prior[1])
+        groups = len(self.exposure)
+        cells = (follower_entry, self.group[friend_entry])
+        self.matches = sparse.csr_array((np.ones(len(follower_entry)), cells), (tags.nnz, groups))
+        """For each tag that an account has, the groups that may have caused it."""
+        self.shape = np.full(groups, prior[0])
+        self.rate = np.full(groups, prior[1])
 
     @property
     def geometric(self) -> np.ndarray:
+        """The geometric means: exp of the expected logarithm."""
         return np.exp(digamma(self.shape)) / self.rate
 
     @property
@@ -67,7 +69,30 @@ class Influence:
         self.rate = self.prior[1] + gamma * self.exposure
 
 
+def _groups(holder: np.ndarray, tying: Tying) -> np.ndarray:
+    """The parameter of each stored tag, given the account that holds it."""
+    if tying == "friend-and-tag":
+        return np.arange(len(holder))
+    if tying == "friend":
+        return np.unique(holder, return_inverse=True)[1]
+    return np.zeros(len(holder), int)
+
+
+def _tags_shared_with_friends(tags: sparse.csr_array, follows: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
+    """Pairs of stored entries of `tags`: a follower's tag, and the same tag of one of its friends."""
+    holder = row_numbers(tags)
+    friends = follows[holder]
+    follower_entry = row_numbers(friends)
+    keys = holder.astype(np.int64) * tags.shape[1] + tags.indices
+    wanted = friends.indices.astype(np.int64) * tags.shape[1] + tags.indices[follower_entry]
+    friend_entry = np.minimum(np.searchsorted(keys, wanted), tags.nnz - 1)
+    is_shared = keys[friend_entry] == wanted
+    return follower_entry[is_shared], friend_entry[is_shared]
+
+
 class Posterior:
+    """Mean-field Gamma distributions over the factors of accounts, words, regions and tags, and over the influence."""
+
     def __init__(
         self,
         observed: Observed,
@@ -79,28 +104,36 @@ class Posterior:
     ) -> None:
         """`start` holds each account's and each word's counts by component, from a topic model."""
         self.alpha, self.beta, self.gamma = weights
-        is_tagged, size = filled(observed.tags), start[0].shape[1]
+        account_counts, word_counts = start
+        prior_shape, prior_rate = prior
+        size = account_counts.shape[1]
+        is_tagged = filled(observed.tags)
         self._tagged = np.flatnonzero(is_tagged)
         self._region = observed.region[self._tagged]
         self._residents = as_rows(region_matrix(observed.region)[self._tagged].T)
-        self._sizes = np.diff(self._residents.starts)
-        self._word_counts, self._tag_counts = Counts(observed.words), Counts(observed.tags[self._tagged])
+        self._region_sizes = np.diff(self._residents.starts)
+        self._word_counts = Counts(observed.words)
+        self._tag_counts = Counts(observed.tags[self._tagged])
         self._tag_sums = padded_zeros(len(self._tagged), size)
 
-        rate = np.sqrt(start[0].sum(axis=0)) + prior[1]
-        self.accounts = GammaFactor(prior[0] + start[0], np.tile(rate, (2, 1)), prior, is_tagged)
-        self.words = GammaFactor(prior[0] + start[1], rate, prior)
-        regions = len(self._sizes)
+        rate = np.sqrt(account_counts.sum(axis=0)) + prior_rate
+        # Accounts have two rates: one for the untagged, and one for the tagged, whose tags count too.
+        self.accounts = GammaFactor(prior_shape + account_counts, np.tile(rate, (2, 1)), prior, is_tagged)
+        self.words = GammaFactor(prior_shape + word_counts, rate, prior)
+        regions = len(self._region_sizes)
         # Regions start small, so that the words have the first say in what a component means.
-        shapes = prior[0] + rng.exponential(0.2, (regions, size))
+        shapes = prior_shape + rng.exponential(_INITIAL_REGION_SCALE, (regions, size))
         self.regions = GammaFactor(shapes, np.tile(rate, (regions, 1)), prior, np.arange(regions))
         self.tags = jittered(observed.tags.shape[1], size, prior, rng)
         self.influence = Influence(observed.tags, observed.follows, tying, prior)
 
     def sweep(self) -> None:
         """Each rate takes the newest means, while the responsibilities stay as they were at the start."""
-        accounts, words, regions, tags = self.accounts, self.words, self.regions, self.tags
-        mixed = self._weigh()
+        accounts = self.accounts
+        words = self.words
+        regions = self.regions
+        tags = self.tags
+        mixed = self._update_responsibilities()
         self._word_counts.gather(accounts.geometric, words.sums)
         self._tag_counts.gather(mixed, tags.sums)
         accounts.sums[self._tagged] += self.alpha * self._tag_sums
@@ -108,12 +141,13 @@ class Posterior:
 
         words.update(accounts.totals.sum(axis=0))
         accounts.update(words.totals + np.outer([0, self.alpha], tags.totals))
-        regions.update(self.beta * np.outer(self._sizes, tags.totals))
+        regions.update(self.beta * np.outer(self._region_sizes, tags.totals))
         tags.update(self._tag_exposure())
         self.influence.update(self._tag_counts.ratios, self.gamma)
 
     def bound(self) -> float:
-        self._weigh()
+        """The evidence lower bound, which no sweep can lower."""
+        self._update_responsibilities()
         influence = self.influence
         expected = self.accounts.totals.sum(axis=0) @ self.words.totals[0] + self._tag_exposure() @ self.tags.totals[0]
         expected += self.gamma * influence.exposure @ influence.means
@@ -121,8 +155,8 @@ class Posterior:
         divergence += gamma_divergence(influence.shape, influence.rate, influence.prior)
         return self._word_counts.log_weight() + self._tag_counts.log_weight() - expected - divergence
 
-    def _weigh(self) -> np.ndarray:
-        """Returns each tagged account's G, mixed with its region's."""
+    def _update_responsibilities(self) -> np.ndarray:
+        """Splits each count among its causes. Returns tagged accounts' geometric means, mixed with their regions'."""
         self._word_counts.weigh(self.accounts.geometric, self.words.geometric, self.accounts.sums)
         mixed = self.alpha * self.accounts.geometric[self._tagged] + self.beta * self.regions.geometric[self._region]
         friends = self.gamma * (self.influence.matches @ self.influence.geometric)
@@ -130,4 +164,4 @@ class Posterior:
         return mixed
 
     def _tag_exposure(self) -> np.ndarray:
-        return self.alpha * self.accounts.totals[1] + self.beta * self._sizes @ self.regions.totals
+        return self.alpha * self.accounts.totals[1] + self.beta * self._region_sizes @ self.regions.totals

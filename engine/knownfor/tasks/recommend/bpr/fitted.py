@@ -15,6 +15,9 @@ from knownfor.numeric.sparse_rows import Rows, as_rows, values_at
 from knownfor.numeric.vectors import dot
 from knownfor.tasks.recommend.bpr.kernels import FOLLOW_WEIGHT, Parameters
 from knownfor.tasks.recommend.bpr.signals import Signals
+from knownfor.tasks.recommend.scorers import accounts_at
+
+_SHORTEST_VECTOR = np.float32(1e-12)
 
 
 @dataclass(frozen=True)
@@ -34,29 +37,46 @@ class FittedBpr:
     def rank(
         self, curators: np.ndarray, k: int, excluded: sparse.csr_array, allowed: np.ndarray | None = None
     ) -> tuple[np.ndarray, np.ndarray]:
-        members, regions = self.signals.members, self.signals.regions
-        rows, bias = self._curator_row[curators], self.parameters.bias
-        score = Bilinear(
+        catalogue = self._catalogue(allowed)
+        excluded = excluded[:, catalogue]
+        followed_scores = None
+        if self.signals.followed is not None:
+            # Followed accounts have one more term, so they are scored apart and left out of the search.
+            followed = self.data.follows[curators][:, catalogue]
+            eligible = (followed - followed.multiply(excluded > 0)).tocoo()
+            parts, _ = self._parts(curators[eligible.row], catalogue[eligible.col])
+            followed_scores = sparse.csr_array((sum(parts.values()), eligible.coords), shape=followed.shape)
+            excluded = excluded + followed
+        best, scores = top_k(self._score_without_follows(curators), k, excluded, followed_scores)
+        return accounts_at(catalogue, best), scores
+
+    def _catalogue(self, allowed: np.ndarray | None) -> np.ndarray:
+        """The members, and then the accounts on no list. Those come most followed first, which settles their ties."""
+        is_unlisted = self._member_row < 0
+        if allowed is not None:
+            is_unlisted &= allowed
+        unlisted = np.flatnonzero(is_unlisted)
+        followers = np.bincount(self.data.follows.indices, minlength=len(self.data.accounts))
+        return np.concatenate([self.signals.members, unlisted[np.argsort(-followers[unlisted], kind="stable")]])
+
+    def _score_without_follows(self, curators: np.ndarray) -> Bilinear:
+        regions = self.signals.regions
+        bias = self.parameters.bias
+        if regions is None:
+            bias_by_region = bias[:, :1].T
+            region = np.zeros(len(curators), np.int32)
+        else:
+            bias_by_region = bias[:, 0] + bias[:, 1 : regions.max() + 2].T
+            region = regions[curators]
+        rows = self._curator_row[curators]
+        return Bilinear(
             queries=self._taste[rows, : self.factors],
             items=self.parameters.traits[:, : self.factors],
             query_weights=self._affinity[rows],
             item_features=self._member_topics,
-            bias=bias[:, :1].T if regions is None else bias[:, 0] + bias[:, 1 : regions.max() + 2].T,
-            group=np.zeros(len(curators), np.int32) if regions is None else regions[curators],
+            bias=bias_by_region,
+            group=region,
         )
-        # Columns go on past the members to the unlisted, most followed first, which settles their ties.
-        followers = np.bincount(self.data.follows.indices, minlength=len(self.data.accounts))
-        unlisted = np.flatnonzero((self._member_row < 0) & (True if allowed is None else allowed))
-        catalogue = np.concatenate([members, unlisted[np.argsort(-followers[unlisted], kind="stable")]])
-        excluded, fixed = excluded[:, catalogue], None
-        if self.signals.followed is not None:
-            followed = self.data.follows[curators][:, catalogue]
-            open_follows = (followed - followed.multiply(excluded > 0)).tocoo()
-            parts, _ = self._parts(curators[open_follows.row], catalogue[open_follows.col])
-            fixed = sparse.csr_array((sum(parts.values()), open_follows.coords), shape=followed.shape)
-            excluded = excluded + followed
-        best, scores = top_k(score, k, excluded, fixed)
-        return np.append(catalogue, -1)[best], scores
 
     def explain(self, curators: np.ndarray, experts: np.ndarray) -> pd.DataFrame:
         parts, best_topic = self._parts(curators, experts)
@@ -93,16 +113,15 @@ class FittedBpr:
 
     def _parts(self, curators: np.ndarray, experts: np.ndarray) -> tuple[dict[str, np.ndarray], np.ndarray]:
         """Each signal's share of the pairs' scores, and the topic that adds most."""
-        rows, members, bias = (
-            self._curator_row[curators] % len(self._taste),
-            self._member_row[experts],
-            self.parameters.bias,
-        )
+        rows = self._curator_row[curators] % len(self._taste)  # The kernel needs the average's row, and not -1.
+        members = self._member_row[experts]
+        bias = self.parameters.bias
         counts = self.data.listings.curator_counts[self.signals.members]
+        popularity_if_unlisted = bias[counts == counts.min(), 0].mean()
         taste, topics, best_topic = _products(
             self._taste, self.parameters.traits, self._affinity, as_rows(self._member_topics), rows, members
         )
-        parts = {"popularity": np.append(bias[:, 0], bias[counts == counts.min(), 0].mean())[members], "taste": taste}
+        parts = {"popularity": np.append(bias[:, 0], popularity_if_unlisted)[members], "taste": taste}
         if self.signals.regions is not None:
             parts["region"] = np.where(members < 0, 0, bias[members, 1 + self.signals.regions[curators]])
         if self.signals.topics is not None:
@@ -114,14 +133,20 @@ class FittedBpr:
 
     def _most_alike(self, curators: np.ndarray, experts: np.ndarray) -> np.ndarray:
         """Of the members that each curator lists, the one nearest the expert in taste; -1 if there is none."""
-        traits, listed = self.parameters.traits, as_rows(self.signals.listed)
-        directions = traits / np.maximum(np.linalg.norm(traits, axis=1, keepdims=True), np.float32(1e-12))
-        rows, members = self._curator_row[curators], self._member_row[experts]
-        nearest = in_slices(lambda a, b: _nearest_listed(directions, listed, rows[a:b], members[a:b]), len(rows))
-        return np.append(self.signals.members, -1)[np.concatenate(nearest)]
+        traits = self.parameters.traits
+        directions = traits / np.maximum(np.linalg.norm(traits, axis=1, keepdims=True), _SHORTEST_VECTOR)
+        listed = as_rows(self.signals.listed)
+        rows = self._curator_row[curators]
+        members = self._member_row[experts]
+
+        def nearest(start: int, stop: int) -> np.ndarray:
+            return _nearest_listed(directions, listed, rows[start:stop], members[start:stop])
+
+        return accounts_at(self.signals.members, np.concatenate(in_slices(nearest, len(rows))))
 
     def _regional_evidence(self, regions: np.ndarray, curators: np.ndarray, experts: np.ndarray) -> dict[str, object]:
-        accounts, pairs = self.data.accounts, self.data.listings.pairs.tocoo()
+        accounts = self.data.accounts
+        pairs = self.data.listings.pairs.tocoo()
         located = self.signals.curators[accounts.located[self.signals.curators]]
         names = group_names(regions[located], accounts.latitude[located], accounts.longitude[located])
         counts = sparse.csr_array(
@@ -134,6 +159,7 @@ class FittedBpr:
 
 
 def _rows(positions: np.ndarray, size: int) -> np.ndarray:
+    """Each account's place among `positions`, or -1."""
     rows = np.full(size, -1, np.int32)
     rows[positions] = np.arange(len(positions))
     return rows
@@ -148,17 +174,22 @@ def _with_average(rows: np.ndarray) -> np.ndarray:
 def _products(
     taste: np.ndarray, traits: np.ndarray, affinity: np.ndarray, topics: Rows, rows: np.ndarray, members: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    from_taste, from_topics = np.zeros(len(rows), np.float32), np.zeros(len(rows), np.float32)
+    """For each pair: its score from taste, its score from topics, and the topic that adds most."""
+    from_taste = np.zeros(len(rows), np.float32)
+    from_topics = np.zeros(len(rows), np.float32)
     best_topic = np.full(len(rows), -1, np.int32)
     for pair in range(len(rows)):
-        row, member, best = rows[pair], members[pair], np.float32(0)
+        row = rows[pair]
+        member = members[pair]
+        best = np.float32(0)
         if member >= 0:
             from_taste[pair] = dot(taste, row, traits, member)
             for at in range(topics.starts[member], topics.starts[member + 1]):
                 share = affinity[row, topics.columns[at]] * topics.values[at]
                 from_topics[pair] += share
                 if share > best:
-                    best, best_topic[pair] = share, topics.columns[at]
+                    best = share
+                    best_topic[pair] = topics.columns[at]
     return from_taste, from_topics, best_topic
 
 
@@ -166,10 +197,12 @@ def _products(
 def _nearest_listed(directions: np.ndarray, listed: Rows, rows: np.ndarray, members: np.ndarray) -> np.ndarray:
     nearest = np.full(len(rows), -1, np.int32)
     for pair in range(len(rows)):
-        row, best = rows[pair], np.float32(0)
+        row = rows[pair]
+        best = np.float32(0)
         if row >= 0 and members[pair] >= 0:
             for at in range(listed.starts[row], listed.starts[row + 1]):
                 cosine = dot(directions, members[pair], directions, listed.columns[at])
                 if cosine > best:
-                    best, nearest[pair] = cosine, listed.columns[at]
+                    best = cosine
+                    nearest[pair] = listed.columns[at]
     return nearest

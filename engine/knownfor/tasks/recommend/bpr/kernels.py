@@ -1,4 +1,7 @@
-"""Stochastic gradient ascent on (curator, listed member, unlisted member) triples."""
+"""Negative sampling and stochastic gradient ascent on triples, in which curator i lists member k and not member h.
+
+The two stay in one file, because numba would not recompile the sampler after an edit to a step in another file.
+"""
 
 from typing import NamedTuple
 
@@ -9,14 +12,22 @@ from knownfor.numeric.draws import below, scramble
 from knownfor.numeric.sparse_rows import Rows, find
 from knownfor.numeric.vectors import LANES, broadcast, load, prefetch, prefetch_entry, sigmoid, store, total
 
-LISTED, FOLLOWED = 1, 2
-FOLLOW_WEIGHT, AFFINITY_SCALE = 0, 1
+LISTED = 1
+FOLLOWED = 2
+"""What a curator has done with a member. A pair with both holds their sum."""
+_VISITS_AT_ONCE = 128
+_HASH_MULTIPLIER = np.uint64(0xD6E8FEB86659FD93)
+"""An odd number. The draws of one visit share a full hash, and each costs one product more."""
+FOLLOW_WEIGHT = 0
+AFFINITY_SCALE = 1
+"""The columns of `Parameters.personal`."""
 DRAWS = 4
 """Unlisted members drawn on each visit to a listing, whose two rows are then read and written once for all."""
-_A_BATCH = LANES // DRAWS
-_CHUNK = 128
-_SPREAD = np.uint64(0xD6E8FEB86659FD93)
-"""An odd multiplier. The draws of one visit share a full hash, and each costs one product more."""
+_VISITS_A_BATCH = LANES // DRAWS
+_USUAL_WIDTH = 2 * LANES
+_LEAST_KEPT = 0.01
+"""Regularisation leaves at least this share of a parameter in one visit."""
+_SMALLEST_SCALE = 1e-6
 
 
 class Parameters(NamedTuple):
@@ -38,15 +49,16 @@ class Context(NamedTuple):
     """What a pass reads and does not change. The arrays of a signal that is off are empty."""
 
     region: np.ndarray
+    """For each curator, the column of `Parameters.bias` that belongs to their region."""
     topics: np.ndarray
     """A row a member, padded to one length so that no branch depends on it."""
     topic_weights: np.ndarray
     follows: bool
-    curator_tension: np.ndarray
+    curator_degree: np.ndarray
     """The weighted sum of a curator's ties."""
     curator_pull: np.ndarray
     """The weighted sum of the tastes at their other ends, as of the start of the pass."""
-    member_tension: np.ndarray
+    member_degree: np.ndarray
     member_pull: np.ndarray
 
 
@@ -60,40 +72,44 @@ class Visits(NamedTuple):
     follow_gap: np.ndarray
     """Whether the curator follows the member, less whether they follow the other."""
     push: np.ndarray
+    """The step size times the chance that the model ranks the triple wrongly."""
 
 
 class Relations(NamedTuple):
     """Which members each curator has LISTED or FOLLOWED, behind a Bloom filter that dismisses most other pairs."""
 
     rows: Rows
-    sieve: np.ndarray
+    bloom_filter: np.ndarray
 
 
 @inlined
-def _sieve_words(starts: np.ndarray, curator: int) -> tuple[np.uint64, np.uint64]:
+def _bloom_words(starts: np.ndarray, curator: int) -> tuple[np.uint64, np.uint64]:
     """Where a curator's own words begin, and how many they are. One fetch then serves all of a visit's draws."""
-    first, last = starts[curator] >> 1, starts[curator + 1] >> 1
+    first = starts[curator] >> 1
+    last = starts[curator + 1] >> 1
     return np.uint64(first + curator), np.uint64(last - first + 1)
 
 
 @inlined
-def _sieve_hash(member: int) -> tuple[np.uint64, np.uint64]:
-    """The bits that choose a member's word among any curator's, and its mask in that word."""
-    bits, mask = np.uint64(member + 1) * _SPREAD, np.uint64(0)
+def _bloom_hash(member: int) -> tuple[np.uint64, np.uint64]:
+    """The bits that choose a member's word among any curator's, and its mask of three bits in that word."""
+    bits = np.uint64(member + 1) * _HASH_MULTIPLIER
+    mask = np.uint64(0)
     for shift in (20, 26, 32):
         mask |= np.uint64(1) << (bits >> np.uint64(shift) & np.uint64(63))
     return bits, mask
 
 
 @kernel
-def build_sieve(rows: Rows) -> np.ndarray:
-    sieve = np.zeros(len(rows.columns) // 2 + len(rows.starts), np.uint64)
+def build_bloom_filter(rows: Rows) -> np.ndarray:
+    """Each curator gets one 64-bit word, and one more for every two of their members."""
+    bloom_filter = np.zeros(len(rows.columns) // 2 + len(rows.starts), np.uint64)
     for curator in range(len(rows.starts) - 1):
-        first, words = _sieve_words(rows.starts, curator)
+        first, words = _bloom_words(rows.starts, curator)
         for at in range(rows.starts[curator], rows.starts[curator + 1]):
-            bits, mask = _sieve_hash(rows.columns[at])
-            sieve[first + below(bits, words)] |= mask
-    return sieve
+            bits, mask = _bloom_hash(rows.columns[at])
+            bloom_filter[first + below(bits, words)] |= mask
+    return bloom_filter
 
 
 @kernel
@@ -107,11 +123,12 @@ def sort_into_blocks(
         group[at] = curator_block[listings[at, 0]] * blocks + member_block[listings[at, 1]]
         starts[group[at] + 1] += 1
     starts = np.cumsum(starts)
-    free, grouped = starts.copy(), np.empty_like(listings)
+    next_free = starts.copy()
+    grouped = np.empty_like(listings)
     for at in range(len(listings)):
         for column in range(3):
-            grouped[free[group[at]], column] = listings[at, column]
-        free[group[at]] += 1
+            grouped[next_free[group[at]], column] = listings[at, column]
+        next_free[group[at]] += 1
     return grouped, starts
 
 
@@ -128,34 +145,44 @@ def train_block(
     key: int,
 ) -> None:
     """Draws `negatives` of `candidates` against each listing. A draw that the curator lists is dropped."""
-    visits, count, (rows, sieve) = empty_visits(_CHUNK), 0, relations
+    rows, bloom_filter = relations
     # Each candidate is drawn many times, so it is hashed once, and shares a word with the upper half of its bits.
-    hashed, last = np.empty((len(candidates), 2), np.uint64), np.uint64(len(listings) - 1)
+    hashed = np.empty((len(candidates), 2), np.uint64)
     for at in range(len(candidates)):
-        bits, hashed[at, 1] = _sieve_hash(candidates[at])
+        bits, hashed[at, 1] = _bloom_hash(candidates[at])
         hashed[at, 0] = bits >> np.uint64(32) << np.uint64(32) | candidates[at]
+
+    visits = empty_visits(_VISITS_AT_ONCE)
+    count = 0
+    last = np.uint64(len(listings) - 1)
     for done in range(0, negatives, DRAWS):
         for at in range(np.uint64(len(listings))):
             prefetch_entry(rows.starts, listings[min(at + np.uint64(16), last), 0])
-            prefetch_entry(sieve, _sieve_words(rows.starts, listings[min(at + np.uint64(8), last), 0])[0])
-            curator, followed = listings[at, 0], np.float32(listings[at, 2])
-            visits.curator[np.uint64(count)], visits.member[np.uint64(count)] = curator, listings[at, 1]
+            prefetch_entry(bloom_filter, _bloom_words(rows.starts, listings[min(at + np.uint64(8), last), 0])[0])
+            curator = listings[at, 0]
+            followed = np.float32(listings[at, 2])
+            visits.curator[np.uint64(count)] = curator
+            visits.member[np.uint64(count)] = listings[at, 1]
             key += 1
-            bits, (first, words) = scramble(key), _sieve_words(rows.starts, curator)
+            bits = scramble(key)
+            first, words = _bloom_words(rows.starts, curator)
             for draw in range(DRAWS):
-                bits *= _SPREAD
-                drawn, lane = below(bits, len(candidates)), np.uint64(count * DRAWS + draw)
-                other, mask = np.uint32(hashed[drawn, 0]), hashed[drawn, 1]
-                word = sieve[first + below(hashed[drawn, 0], words)]
+                bits *= _HASH_MULTIPLIER
+                drawn = below(bits, len(candidates))
+                lane = np.uint64(count * DRAWS + draw)
+                other = np.uint32(hashed[drawn, 0])
+                mask = hashed[drawn, 1]
+                word = bloom_filter[first + below(hashed[drawn, 0], words)]
                 visits.other[lane] = other
-                visits.live[0, lane], visits.follow_gap[0, lane] = done + draw < negatives, followed
+                visits.live[0, lane] = done + draw < negatives
+                visits.follow_gap[0, lane] = followed
                 found = find(rows, curator, other) if word & mask == mask else -1
                 if found >= 0:
                     only_followed = np.float32(rows.values[found] == FOLLOWED)
                     visits.live[0, lane] *= only_followed
                     visits.follow_gap[0, lane] -= only_followed
             count += 1
-            if count == _CHUNK:
+            if count == _VISITS_AT_ONCE:
                 ascend(parameters, context, visits, count, np.float32(step), np.float32(shrink))
                 count = 0
     ascend(parameters, context, visits, count, np.float32(step), np.float32(shrink))
@@ -163,7 +190,8 @@ def train_block(
 
 @kernel
 def empty_visits(size: int) -> Visits:
-    rows, lanes = size + _A_BATCH, (size + _A_BATCH) * DRAWS  # With spare ones, for prefetching.
+    rows = size + _VISITS_A_BATCH  # With spare ones, for prefetching.
+    lanes = rows * DRAWS
     return Visits(
         np.zeros(rows, np.uint32),
         np.zeros(rows, np.uint32),
@@ -180,19 +208,68 @@ def ascend(
 ) -> None:
     """One step for each live triple of the first `count` visits. Their errors are taken LANES at a time."""
     width = parameters.taste.shape[1]
-    signals = len(context.region) + len(context.topics) + context.follows
-    plain = width == 2 * LANES and not signals + len(context.curator_tension) + len(context.member_tension)
-    for first in range(0, count, _A_BATCH):
-        if plain:  # The usual case gets its own copy, compiled for its width and without the tests for signals.
-            _ascend_batch(
-                parameters, context, visits, first, min(first + _A_BATCH, count), step, shrink, 2 * LANES, False
-            )
+    signal_sizes = len(context.region) + len(context.topics) + context.follows
+    tie_sizes = len(context.curator_degree) + len(context.member_degree)
+    is_plain = width == _USUAL_WIDTH and signal_sizes + tie_sizes == 0
+    for first in range(0, count, _VISITS_A_BATCH):
+        last = min(first + _VISITS_A_BATCH, count)
+        if is_plain:  # The usual case gets its own copy, compiled for its width and without the tests for signals.
+            _find_pushes(parameters, context, visits, first, last, step, _USUAL_WIDTH, False)
+            _apply_pushes(parameters, context, visits, first, last, step, shrink, _USUAL_WIDTH, False)
         else:
-            _ascend_batch(parameters, context, visits, first, min(first + _A_BATCH, count), step, shrink, width, True)
+            _find_pushes(parameters, context, visits, first, last, step, width, True)
+            _apply_pushes(parameters, context, visits, first, last, step, shrink, width, True)
 
 
 @inlined
-def _ascend_batch(
+def _find_pushes(
+    parameters: Parameters,
+    context: Context,
+    visits: Visits,
+    first: int,
+    last: int,
+    step: np.float32,
+    width: int,
+    signals: bool,
+) -> None:
+    """Fills `visits.push` for one batch, while the rows of the next batch are fetched."""
+    taste, traits, bias, _, personal = parameters
+    curator, member, other, live, follow_gap, push = visits
+    regional = signals and len(context.region) > 0
+    topical = signals and len(context.topics) > 0
+    follows = signals and context.follows
+    ahead = np.uint64(_VISITS_A_BATCH)
+
+    for at in range(np.uint64(first), np.uint64(last)):
+        i = curator[at]
+        k = member[at]
+        first_lane = at * np.uint64(DRAWS)
+        for column in range(0, min(width, _USUAL_WIDTH), LANES):
+            prefetch(taste, curator[at + ahead], column)
+            prefetch(traits, member[at + ahead], column)
+        prefetch(bias, member[at + ahead], 0)
+        listed = _score(parameters, context, i, k, width, regional, topical)
+        for draw in range(DRAWS):
+            lane = first_lane + np.uint64(draw)
+            coming = other[lane + np.uint64(LANES)]
+            for column in range(0, min(width, _USUAL_WIDTH), LANES):
+                prefetch(traits, coming, column)
+            prefetch(bias, coming, 0)
+            if regional:
+                prefetch(bias, coming, context.region[curator[at + ahead]])
+            if topical:
+                prefetch(context.topics, coming, 0)
+                prefetch(context.topic_weights, coming, 0)
+            push[0, lane] = _score(parameters, context, i, other[lane], width, regional, topical) - listed
+            if follows:
+                push[0, lane] -= personal[i, FOLLOW_WEIGHT] * follow_gap[0, lane]
+
+    chance_of_error = sigmoid(load(push, 0, first * DRAWS))
+    store(push, 0, first * DRAWS, chance_of_error * load(live, 0, first * DRAWS) * step)
+
+
+@inlined
+def _apply_pushes(
     parameters: Parameters,
     context: Context,
     visits: Visits,
@@ -203,62 +280,46 @@ def _ascend_batch(
     width: int,
     signals: bool,
 ) -> None:
-    """In a triple, curator i lists member k and not member h."""
-    taste, traits, bias, affinity, personal = parameters
-    region, topics, _, follows, curator_tension, curator_pull, member_tension, member_pull = context
+    """Moves every parameter of the batch's triples along its gradient."""
+    taste, traits, _, affinity, personal = parameters
     curator, member, other, live, follow_gap, push = visits
-    regional, topical, follows = signals and len(region) > 0, signals and len(topics) > 0, signals and follows
-    curators_tied, members_tied = signals and len(curator_tension) > 0, signals and len(member_tension) > 0
-    one, ahead = np.float32(1), np.uint64(_A_BATCH)
+    regional = signals and len(context.region) > 0
+    topical = signals and len(context.topics) > 0
+    follows = signals and context.follows
+    curators_tied = signals and len(context.curator_degree) > 0
+    members_tied = signals and len(context.member_degree) > 0
+    one = np.float32(1)
 
     for at in range(np.uint64(first), np.uint64(last)):
-        i, k, lanes = curator[at], member[at], at * np.uint64(DRAWS)
-        for column in range(0, min(width, 2 * LANES), LANES):
-            prefetch(taste, curator[at + ahead], column)
-            prefetch(traits, member[at + ahead], column)
-        prefetch(bias, member[at + ahead], 0)
-        listed = _score(parameters, context, i, k, width, regional, topical)
+        i = curator[at]
+        k = member[at]
+        first_lane = at * np.uint64(DRAWS)
+        total_push = total_step = np.float32(0)
         for draw in range(DRAWS):
-            lane = lanes + np.uint64(draw)
-            coming = other[lane + np.uint64(LANES)]
-            for column in range(0, min(width, 2 * LANES), LANES):
-                prefetch(traits, coming, column)
-            prefetch(bias, coming, 0)
-            if regional:
-                prefetch(bias, coming, region[curator[at + ahead]])
-            if topical:
-                prefetch(topics, coming, 0)
-                prefetch(context.topic_weights, coming, 0)
-            push[0, lane] = _score(parameters, context, i, other[lane], width, regional, topical) - listed
-            if follows:
-                push[0, lane] -= personal[i, FOLLOW_WEIGHT] * follow_gap[0, lane]
+            total_push += push[0, first_lane + np.uint64(draw)]
+            total_step += live[0, first_lane + np.uint64(draw)] * step
+        keep = max(one - total_step * shrink, np.float32(_LEAST_KEPT))
 
-    store(push, 0, first * DRAWS, sigmoid(load(push, 0, first * DRAWS)) * load(live, 0, first * DRAWS) * step)
-
-    for at in range(np.uint64(first), np.uint64(last)):
-        i, k, lanes = curator[at], member[at], at * np.uint64(DRAWS)
-        lift = steps = np.float32(0)
-        for draw in range(DRAWS):
-            lift += push[0, lanes + np.uint64(draw)]
-            steps += live[0, lanes + np.uint64(draw)] * step
-        keep = max(one - steps * shrink, np.float32(0.01))
         for column in range(0, width, LANES):
-            p, rivals = load(taste, i, column), broadcast(0)
+            p = load(taste, i, column)
+            others = broadcast(0)
             for draw in range(DRAWS):
-                lane = lanes + np.uint64(draw)
-                h, own_step = other[lane], live[0, lane] * step
+                lane = first_lane + np.uint64(draw)
+                h = other[lane]
+                lane_step = live[0, lane] * step
                 q_h = load(traits, h, column)
-                rivals = rivals + q_h * push[0, lane]
-                new_h = q_h * (one - own_step * shrink) - p * push[0, lane]
+                others = others + q_h * push[0, lane]
+                new_h = q_h * (one - lane_step * shrink) - p * push[0, lane]
                 if members_tied:
-                    new_h = new_h + (load(member_pull, h, column) - q_h * member_tension[h]) * own_step
+                    new_h = new_h + (load(context.member_pull, h, column) - q_h * context.member_degree[h]) * lane_step
                 store(traits, h, column, new_h)
             q_k = load(traits, k, column)
-            new_p, new_k = p * keep + q_k * lift - rivals, q_k * keep + p * lift
+            new_p = p * keep + q_k * total_push - others
+            new_k = q_k * keep + p * total_push
             if curators_tied:
-                new_p = new_p + (load(curator_pull, i, column) - p * curator_tension[i]) * steps
+                new_p = new_p + (load(context.curator_pull, i, column) - p * context.curator_degree[i]) * total_step
             if members_tied:
-                new_k = new_k + (load(member_pull, k, column) - q_k * member_tension[k]) * steps
+                new_k = new_k + (load(context.member_pull, k, column) - q_k * context.member_degree[k]) * total_step
             store(taste, i, column, new_p)
             store(traits, k, column, new_k)
 
@@ -266,28 +327,19 @@ def _ascend_batch(
         if follows:
             personal[i, FOLLOW_WEIGHT] *= keep
         for draw in range(DRAWS):
-            lane = lanes + np.uint64(draw)
-            _nudge(
-                parameters,
-                context,
-                i,
-                other[lane],
-                -push[0, lane],
-                one - live[0, lane] * step * shrink,
-                scale,
-                regional,
-                topical,
-            )
+            lane = first_lane + np.uint64(draw)
+            lane_keep = one - live[0, lane] * step * shrink
+            _nudge(parameters, context, i, other[lane], -push[0, lane], lane_keep, scale, regional, topical)
             if follows:
                 personal[i, FOLLOW_WEIGHT] += push[0, lane] * follow_gap[0, lane]
-        _nudge(parameters, context, i, k, lift, keep, scale, regional, topical)
+        _nudge(parameters, context, i, k, total_push, keep, scale, regional, topical)
 
 
 @inlined
 def _score(
     parameters: Parameters, context: Context, curator: int, member: int, width: int, regional: bool, topical: bool
 ) -> np.float32:
-    """Without the follow term."""
+    """The member's score for the curator, without the follow term."""
     products = broadcast(0)
     for column in range(0, width, LANES):
         products = products + load(parameters.taste, curator, column) * load(parameters.traits, member, column)
@@ -326,8 +378,9 @@ def _nudge(
 
 @inlined
 def _shrink_affinity(affinity: np.ndarray, personal: np.ndarray, curator: int, keep: np.float32) -> np.float32:
+    """Shrinks a whole row by its scale alone, and folds the scale in before it would underflow."""
     scale = personal[curator, AFFINITY_SCALE] * keep
-    if scale < 1e-6:
+    if scale < _SMALLEST_SCALE:
         for column in range(0, affinity.shape[1], LANES):
             store(affinity, curator, column, load(affinity, curator, column) * scale)
         scale = np.float32(1)

@@ -1,4 +1,4 @@
-"""The model's settings."""
+"""The settings of Bayesian personalised ranking (BPR), with a switch for each of the dissertation's signals."""
 
 from typing import ClassVar
 
@@ -17,21 +17,21 @@ class Bpr(RecommendModel):
     """score = popularity + taste + region + topics + follows, learnt by ranking listed experts above others."""
 
     factors: int = Field(20, ge=1, le=1024)
-    """Size of each taste vector."""
+    """How many numbers describe each curator and expert. More can capture finer tastes, and take longer."""
     iterations: int = Field(40, ge=1, le=10_000)
-    """Passes over the listings."""
+    """How many passes the model makes over the listings."""
     negatives: int = Field(12, ge=1, le=1000)
-    """Unlisted experts drawn against each listing in a pass."""
+    """How many unlisted experts are compared with each listing in a pass."""
     learning_rate: float = Field(0.15, gt=0, le=0.5)
-    """Step size of the first pass."""
+    """How far each comparison moves the model in the first pass."""
     decay: float = Field(0.93, gt=0, le=1)
-    """Each pass's step size as a share of the one before."""
+    """The learning rate is multiplied by this after each pass."""
     regularization: float = Field(0.02, ge=0, le=1)
-    """Pull of every parameter towards zero (beta)."""
+    """Higher values make the model trust chance patterns less (the dissertation's beta)."""
     use_regions: bool = False
     """Learn each expert's popularity in each region."""
     regions: int = Field(80, ge=1, le=1000)
-    """Regions that curators are clustered into."""
+    """How many regions the curators are grouped into."""
     use_topics: bool = False
     """Learn each curator's liking for each topic."""
     max_topics: int = Field(1000, ge=1, le=20_000)
@@ -41,11 +41,11 @@ class Bpr(RecommendModel):
     curator_ties: bool = False
     """Draw together the tastes of curators who follow one another."""
     curator_tie_weight: float = Field(0.01, ge=0, le=1)
-    """Strength of that pull (beta 1)."""
+    """How strongly such curators are drawn together (the dissertation's beta 1)."""
     expert_ties: bool = False
     """Draw together experts who follow one another."""
     expert_tie_weight: float = Field(0.015, ge=0, le=1)
-    """Strength of that pull (beta 2)."""
+    """How strongly such experts are drawn together (the dissertation's beta 2)."""
     follow_bias: bool = False
     """Learn how much each curator favours the accounts they follow."""
 

@@ -35,38 +35,44 @@ def gather_signals(data: Dataset, settings: "Bpr", rng: np.random.Generator) -> 
     curators, members = data.listings.curators, data.listings.members
     listed = data.listings.pairs[curators][:, members]
     regions = topics = member_topics = followed = curator_ties = member_ties = None
-    lacking = {}
+    notes = []
 
     if settings.use_regions and settings.regions > 1:
         regions = _regions(data, settings.regions, rng)
         if regions is None:
-            lacking["Regions"] = "curators are not located in two or more places"
+            notes.append(_switched_off("Regions", "curators are not located in two or more places"))
     if settings.use_topics:
         topics, member_topics = _topics(data, settings.max_topics, settings.topics_per_expert)
         if topics is None:
-            lacking["Topics"] = "the lists do not have two or more topics"
+            notes.append(_switched_off("Topics", "the lists do not have two or more topics"))
     if settings.curator_ties:
         curator_ties = _ties(data.follows[curators][:, curators], listed)
         if curator_ties is None:
-            lacking["Follows among curators"] = "no curator follows another with a member in common"
+            notes.append(_switched_off("Follows among curators", "no curator follows another with a member in common"))
     if settings.expert_ties:
         member_ties = _ties(data.follows[members][:, members], listed.T.tocsr())
         if member_ties is None:
-            lacking["Follows among experts"] = "no expert follows another with a curator in common"
+            notes.append(_switched_off("Follows among experts", "no expert follows another with a curator in common"))
     if settings.follow_bias:
         followed = data.follows[curators][:, members]
         if not followed.nnz:
-            followed, lacking["Curators' own follows"] = None, "no curator follows a listed account"
+            followed = None
+            notes.append(_switched_off("Curators' own follows", "no curator follows a listed account"))
 
-    notes = [f"{signal} are switched off: {cause}." for signal, cause in lacking.items()]
     return Signals(
         curators, members, listed, regions, topics, member_topics, followed, curator_ties, member_ties, notes
     )
 
 
+def _switched_off(signal: str, cause: str) -> str:
+    return f"{signal} are switched off, because {cause}."
+
+
 def _regions(data: Dataset, count: int, rng: np.random.Generator) -> np.ndarray | None:
     regions = cluster_regions(data.accounts.latitude, data.accounts.longitude, data.listings.curators, count, rng)
-    return np.where(regions < 0, regions.max() + 1, regions).astype(np.int32) if regions.max() > 0 else None
+    if regions.max() < 1:
+        return None
+    return np.where(regions < 0, regions.max() + 1, regions).astype(np.int32)
 
 
 def _topics(data: Dataset, most: int, per_member: int) -> tuple[np.ndarray, sparse.csr_array] | tuple[None, None]:

@@ -1,4 +1,4 @@
-"""The training loop.
+"""The training loop: stratified stochastic gradient ascent.
 
 Each pass splits curators and members at random into blocks, and runs side by side the pairs of blocks that share no
 row. The number of blocks follows from the data alone, so the number of threads cannot change the result.
@@ -19,7 +19,7 @@ from knownfor.numeric.memory import need_memory
 from knownfor.numeric.sparse_rows import as_rows, sparse_times, values_at
 from knownfor.numeric.vectors import LANES, padded_zeros
 from knownfor.tasks.recommend.bpr import kernels
-from knownfor.tasks.recommend.bpr.kernels import AFFINITY_SCALE, FOLLOWED, LISTED, Context, Parameters, Relations
+from knownfor.tasks.recommend.bpr.kernels import AFFINITY_SCALE, DRAWS, FOLLOWED, LISTED, Context, Parameters, Relations
 from knownfor.tasks.recommend.bpr.signals import Signals
 
 if TYPE_CHECKING:
@@ -28,22 +28,22 @@ if TYPE_CHECKING:
 _MOST_BLOCKS = 64
 _LISTINGS_PER_BLOCK_PAIR = 2000
 _MEMBERS_PER_BLOCK = 100
+_INITIAL_SD = 0.1
 
 
 class Ties:
     """The pull of follows on one set of vectors, summed once a pass and not once a triple."""
 
     def __init__(self, ties: sparse.csr_array | None, weight: float, step: float, vectors: np.ndarray) -> None:
-        ties = sparse.csr_array((0, 0)) if ties is None else ties * weight
-        # A step may take a vector at most halfway to its neighbours' mean; further would oscillate.
-        ties = (
-            sparse.diags_array(1 / np.maximum(2 * kernels.DRAWS * step * ties.sum(axis=1), 1)) @ ties
-            if ties.nnz
-            else ties
-        )
-        self.weights, self.vectors = as_rows(ties), vectors
-        self.tension = ties.sum(axis=1).astype(np.float32)
-        self.pull = padded_zeros(len(self.tension), vectors.shape[1])
+        weights = sparse.csr_array((0, 0)) if ties is None else ties * weight
+        if weights.nnz:
+            # A step may take a vector at most halfway to its neighbours' mean; further would oscillate.
+            overshoot = np.maximum(2 * DRAWS * step * weights.sum(axis=1), 1)
+            weights = sparse.diags_array(1 / overshoot) @ weights
+        self.weights = as_rows(weights)
+        self.vectors = vectors
+        self.degree = weights.sum(axis=1).astype(np.float32)
+        self.pull = padded_zeros(len(self.degree), vectors.shape[1])
 
     def refresh(self) -> None:
         sparse_times(self.weights, self.vectors, out=self.pull)
@@ -54,7 +54,7 @@ def initial_parameters(signals: Signals, factors: int, rng: np.random.Generator)
     regions = 0 if signals.regions is None else int(signals.regions.max()) + 1
     topics = 0 if signals.topics is None else len(signals.topics)
     needed = 4 * (curators * (2 * factors + topics) + members * 2 * (factors + regions))
-    need_memory(needed, "Lower factors, max_topics or regions.")
+    need_memory(needed, "Lower one of the settings factors, max_topics and regions.")
     parameters = Parameters(
         taste=padded_zeros(curators, factors),
         traits=padded_zeros(members, factors),
@@ -63,28 +63,37 @@ def initial_parameters(signals: Signals, factors: int, rng: np.random.Generator)
         personal=padded_zeros(curators, LANES),
     )
     for vectors in (parameters.taste, parameters.traits):
-        vectors[:, :factors] = 0.1 * rng.standard_normal((len(vectors), factors), np.float32)
+        vectors[:, :factors] = _INITIAL_SD * rng.standard_normal((len(vectors), factors), np.float32)
     parameters.personal[:, AFFINITY_SCALE] = 1
     return parameters
 
 
+def _padded_topics(member_topics: sparse.csr_array | None) -> tuple[np.ndarray, np.ndarray]:
+    """Each member's topics and their weights, in rows of one length. The padding weighs 0."""
+    if member_topics is None:
+        member_topics = sparse.csr_array((0, 0))
+    members = member_topics.shape[0]
+    width = np.diff(member_topics.indptr).max(initial=0)
+    topics = np.tile(np.arange(width, dtype=np.uint16), (members, 1))
+    weights = np.zeros((members, width), np.float32)
+    row = row_numbers(member_topics)
+    column = np.arange(member_topics.nnz) - member_topics.indptr[row]
+    topics[row, column] = member_topics.indices
+    weights[row, column] = member_topics.data
+    return topics, weights
+
+
 def make_context(signals: Signals, curator_ties: Ties, member_ties: Ties) -> Context:
-    listed = sparse.csr_array((0, 0)) if signals.member_topics is None else signals.member_topics
-    width = np.diff(listed.indptr).max(initial=0)
-    topics, weights = (
-        np.tile(np.arange(width, dtype=np.uint16), (listed.shape[0], 1)),
-        np.zeros((listed.shape[0], width), np.float32),
-    )
-    cells = row_numbers(listed), np.arange(listed.nnz) - listed.indptr[row_numbers(listed)]
-    topics[cells], weights[cells] = listed.indices, listed.data
+    topics, weights = _padded_topics(signals.member_topics)
+    bias_column = np.empty(0) if signals.regions is None else 1 + signals.regions[signals.curators]
     return Context(
-        region=(np.empty(0) if signals.regions is None else 1 + signals.regions[signals.curators]).astype(np.uint32),
+        region=bias_column.astype(np.uint32),
         topics=topics,
         topic_weights=weights,
         follows=signals.followed is not None,
-        curator_tension=curator_ties.tension,
+        curator_degree=curator_ties.degree,
         curator_pull=curator_ties.pull,
-        member_tension=member_ties.tension,
+        member_degree=member_ties.degree,
         member_pull=member_ties.pull,
     )
 
@@ -97,7 +106,7 @@ def train(signals: Signals, settings: "Bpr", rng: np.random.Generator, progress:
     progress(0, "Learning (the first fit also compiles its code)")
     listings, relations = _listings_and_relations(signals, rng)
     curators, members = signals.listed.shape
-    deal = partial(_deal, listings, curators, members, rng)
+    plan_pass = partial(_plan_pass, listings, curators, members, rng)
 
     def train_block(step: float, block: _Block) -> None:
         kernels.train_block(
@@ -105,18 +114,20 @@ def train(signals: Signals, settings: "Bpr", rng: np.random.Generator, progress:
             settings.negatives, step, settings.regularization, block.key,
         )  # fmt: skip
 
-    with ThreadPoolExecutor(1) as dealer:  # The next pass is dealt while this one runs.
-        upcoming = dealer.submit(deal)
+    with ThreadPoolExecutor(1) as planner:  # The next pass is planned while this one runs.
+        next_pass = planner.submit(plan_pass)
         for iteration in range(settings.iterations):
-            rounds, upcoming = upcoming.result(), dealer.submit(deal)
+            rounds = next_pass.result()
+            next_pass = planner.submit(plan_pass)
             curator_ties.refresh()
             member_ties.refresh()
+            step = settings.learning_rate * settings.decay**iteration
             for blocks in rounds:
-                in_parallel(partial(train_block, settings.learning_rate * settings.decay**iteration), blocks)
+                in_parallel(partial(train_block, step), blocks)
             progress((iteration + 1) / settings.iterations, "Learning")
 
     if not all(np.isfinite(values).all() for values in parameters):
-        raise InputError("The fit diverged. Lower learning_rate, or raise regularization.")
+        raise InputError("The fit became unstable. Lower the setting learning_rate, or raise regularization.")
     parameters.affinity[:] *= parameters.personal[:, AFFINITY_SCALE, None]
     parameters.personal[:, AFFINITY_SCALE] = 1
     return parameters
@@ -128,23 +139,24 @@ class _Block(NamedTuple):
     key: int
 
 
-def _deal(listings: np.ndarray, curators: int, members: int, rng: np.random.Generator) -> list[list[_Block]]:
+def _plan_pass(listings: np.ndarray, curators: int, members: int, rng: np.random.Generator) -> list[list[_Block]]:
     """One pass, as rounds of blocks that share no curator and no member."""
-    blocks, rounds = _block_count(len(listings), members), []
+    blocks = _block_count(len(listings), members)
     shuffled_members = rng.permutation(members).astype(np.uint32)
     member_block = np.empty(members, np.int32)
     member_block[shuffled_members] = np.arange(members) % blocks
     candidates = [np.sort(shuffled_members[block::blocks]) for block in range(blocks)]
     curator_block = rng.integers(blocks, size=curators, dtype=np.int32)
     grouped, starts = kernels.sort_into_blocks(listings, curator_block, member_block, blocks)
+    rounds = []
     for shift in range(blocks):
-        dealt = []
+        side_by_side = []
         for row, key in enumerate(rng.integers(2**62, size=blocks)):
             column = (row + shift) % blocks
-            share = grouped[starts[row * blocks + column] : starts[row * blocks + column + 1]]
-            dealt.append(_Block(share, candidates[column], key))
+            group = row * blocks + column
+            side_by_side.append(_Block(grouped[starts[group] : starts[group + 1]], candidates[column], key))
         # Longest first, so that the threads finish together.
-        rounds.append(sorted(dealt, key=lambda block: -len(block.listings)))
+        rounds.append(sorted(side_by_side, key=lambda block: -len(block.listings)))
     return rounds
 
 
@@ -153,10 +165,12 @@ def _listings_and_relations(signals: Signals, rng: np.random.Generator) -> tuple
     related = signals.listed * LISTED
     if signals.followed is not None:
         related = related + signals.followed * FOLLOWED
-    curator, member = row_numbers(signals.listed), signals.listed.indices
-    listings = np.column_stack([curator, member, values_at(related, curator, member) > LISTED]).astype(np.uint32)
+    curator = row_numbers(signals.listed)
+    member = signals.listed.indices
+    is_followed = values_at(related, curator, member) > LISTED
+    listings = np.column_stack([curator, member, is_followed]).astype(np.uint32)
     rows = as_rows(related)
-    return listings[rng.permutation(len(listings))], Relations(rows, kernels.build_sieve(rows))
+    return listings[rng.permutation(len(listings))], Relations(rows, kernels.build_bloom_filter(rows))
 
 
 def _block_count(listings: int, members: int) -> int:

@@ -9,6 +9,12 @@ from scipy import sparse
 
 from knownfor.data.dataset import Dataset
 
+CURATORS = 0
+EXPERTS = 1
+TOPICS = 2
+MODES = (CURATORS, EXPERTS, TOPICS)
+"""The three axes of the tensor."""
+
 
 @dataclass(frozen=True)
 class Tensor:
@@ -23,19 +29,20 @@ class Tensor:
         listings = data.listings
         topics = listings.topic_sizes.index[:most_topics]
         listing, topic = listings.by_topic()
-        topic = topics.get_indexer(listings.topics)[topic]
-        listing, topic = listing[topic >= 0], topic[topic >= 0]
-        other = np.flatnonzero(np.bincount(listing, minlength=len(listings)) == 0)
-        listing, topic = np.concatenate([listing, other]), np.pad(topic, (0, len(other)), constant_values=len(topics))
+        topic_slice = topics.get_indexer(listings.topics)[topic]
+        has_slice = topic_slice >= 0
+        listing = listing[has_slice]
+        topic_slice = topic_slice[has_slice]
+
+        remaining = np.flatnonzero(np.bincount(listing, minlength=len(listings)) == 0)
+        listing = np.concatenate([listing, remaining])
+        topic_slice = np.pad(topic_slice, (0, len(remaining)), constant_values=len(topics))
+
+        curator = np.searchsorted(listings.curators, listings.curator[listing])
+        member = np.searchsorted(listings.members, listings.member[listing])
         shape = (len(listings.curators), len(listings.members), len(topics) + 1)
-        index = (
-            np.searchsorted(listings.curators, listings.curator[listing]),
-            np.searchsorted(listings.members, listings.member[listing]),
-            topic,
-        )
-        return cls(
-            data, topics, np.column_stack(np.unravel_index(np.unique(np.ravel_multi_index(index, shape)), shape))
-        )
+        distinct = np.unique(np.ravel_multi_index((curator, member, topic_slice), shape))
+        return cls(data, topics, np.column_stack(np.unravel_index(distinct, shape)))
 
     @property
     def accounts(self) -> tuple[np.ndarray, np.ndarray]:
@@ -44,9 +51,10 @@ class Tensor:
 
     @cached_property
     def shape(self) -> tuple[int, int, int]:
-        return len(self.accounts[0]), len(self.accounts[1]), len(self.topics) + 1
+        return len(self.accounts[CURATORS]), len(self.accounts[EXPERTS]), len(self.topics) + 1
 
     def counts(self, rows: int, columns: int) -> sparse.csr_array:
-        """The number of cells, summed over the third mode."""
-        entries = np.ones(len(self.cells), np.float32), (self.cells[:, rows], self.cells[:, columns])
-        return sparse.csr_array(entries, shape=(self.shape[rows], self.shape[columns]))
+        """A matrix of one mode by another: the number of cells, summed over the remaining mode."""
+        ones = np.ones(len(self.cells), np.float32)
+        shape = (self.shape[rows], self.shape[columns])
+        return sparse.csr_array((ones, (self.cells[:, rows], self.cells[:, columns])), shape=shape)

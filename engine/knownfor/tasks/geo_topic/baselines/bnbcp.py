@@ -25,8 +25,9 @@ class Bnbcp(gibbs.Sampled):
         tensor = data.tensor
 
         def sample() -> Arrays:
-            sizes = len(tensor.tags), len(tensor.cells), self.factors
-            start = partial(_Sampler, gibbs.Entries.of(tensor), *sizes, self.eta)
+            start = partial(
+                _Sampler, gibbs.Entries.of(tensor), len(tensor.tags), len(tensor.cells), self.factors, self.eta
+            )
             return gibbs.run_chains(start, tensor, self, seed, progress)
 
         return Components.unpacked(tensor, data.context.cache.about(self, seed).arrays("samples", sample), [])
@@ -39,5 +40,6 @@ class _Sampler(gibbs.Sampler):
         self.draw_columns(self.weights, self.member_counts, self.eta)
         counts = self.tag_counts.sum(axis=0, dtype=float)[: self.size]
         chance = self.rng.beta(1 / self.size + counts, 1 - 1 / self.size + _SHAPE)
-        own = self.weights[:, : self.size]
-        np.maximum(own * self.rng.gamma(_SHAPE + counts, chance).astype(np.float32), SMALLEST, out=own)
+        sizes = self.rng.gamma(_SHAPE + counts, chance).astype(np.float32)
+        weights = self.weights[:, : self.size]
+        np.maximum(weights * sizes, SMALLEST, out=weights)

@@ -14,13 +14,13 @@ from knownfor.tasks.recommend.scorers import BlockScorer
 
 class _Neighbours(RecommendModel):
     neighbours: int = Field(100, ge=1, le=2000)
-    """How many of the most similar, by cosine, are kept."""
+    """How many of the most similar accounts count towards a score."""
 
     search_space: ClassVar = {"neighbours": (10, 25, 50, 100, 200, 400)}
 
 
 class CuratorNeighbours(_Neighbours):
-    """The share of a curator's neighbours who list the expert, weighted by their likeness."""
+    """The share of a curator's neighbours who list the expert, weighted by their cosine similarity."""
 
     citation: ClassVar = "Lu, 2017, section 3.4.2"
 
@@ -31,15 +31,15 @@ class CuratorNeighbours(_Neighbours):
 
 
 class MemberNeighbours(_Neighbours):
-    """The expert's summed likeness to the curator's members, among each member's nearest."""
+    """The expert's summed cosine similarity to the curator's members, among each member's nearest."""
 
     shrink: float = Field(10, ge=0, le=10_000)
-    """A member with this many curators is trusted half: tiny audiences are alike by chance."""
+    """A member with this many curators counts half as much, because tiny audiences are alike by chance."""
 
     def fit(self, data: Dataset, seed: int, progress: Progress) -> BlockScorer:
         listed = data.listings.pairs[:, data.listings.members]
         counts = listed.sum(axis=0)
-        alike = nearest_neighbours(
-            scale_rows(unit_rows(listed.T.tocsr()), (counts / (counts + self.shrink)) ** 0.5), self.neighbours
-        )
+        shrinkage = (counts / (counts + self.shrink)) ** 0.5
+        audiences = scale_rows(unit_rows(listed.T.tocsr()), shrinkage)
+        alike = nearest_neighbours(audiences, self.neighbours)
         return BlockScorer(data.listings, "taste", lambda curators: (listed[curators] @ alike).toarray())

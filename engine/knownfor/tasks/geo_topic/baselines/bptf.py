@@ -10,7 +10,7 @@ from knownfor.numeric.matrices import Arrays, indicator
 from knownfor.numeric.memory import need_memory
 from knownfor.numeric.poisson import Counts, jittered, settling
 from knownfor.numeric.sparse_rows import as_rows, sparse_times
-from knownfor.numeric.vectors import padded
+from knownfor.numeric.vectors import LANES, padded
 from knownfor.tasks.geo_topic.components import Components
 from knownfor.tasks.geo_topic.model import GeoTopicInput, GeoTopicModel
 from knownfor.tasks.geo_topic.tensor import Tensor
@@ -18,11 +18,11 @@ from knownfor.tasks.geo_topic.tensor import Tensor
 
 class Variational(GeoTopicModel):
     factors: int = Field(200, ge=1, le=1000)
-    """The number of components."""
+    """How many components (groups of tags and places that go together) the model finds."""
     iterations: int = Field(150, ge=1, le=100_000)
-    """Sweeps of variational inference."""
+    """How many rounds of fitting the model runs."""
     prior: float = Field(0.1, ge=0.05, le=100)
-    """The shape of every Gamma prior."""
+    """Lower values give each member, tag and place fewer components (the shape of the Gamma priors)."""
 
     search_space: ClassVar = {"factors": (25, 50, 100, 200), "prior": (0.05, 0.1, 0.3)}
 
@@ -34,9 +34,10 @@ class Bptf(Variational):
         tensor = data.tensor
 
         def infer() -> Arrays:
-            rows = 3 * (len(tensor.pairs[0]) + len(tensor.members) + len(tensor.tags))
-            need_memory(4 * (self.factors + 16) * rows, "Lower factors, or widen the grid.")
-            posterior, trace = Posterior(tensor, self.factors, self.prior, np.random.default_rng(seed)), []
+            rows = 3 * (tensor.pair_counts.shape[1] + len(tensor.members) + len(tensor.tags))
+            need_memory(4 * (self.factors + LANES) * rows, "Lower the setting factors, or raise grid.")
+            posterior = Posterior(tensor, self.factors, self.prior, np.random.default_rng(seed))
+            trace = []
             for sweep, shape in enumerate(settling(self.prior, self.iterations), start=1):
                 progress(sweep / self.iterations, "Factorising the counts")
                 trace.append((sweep, posterior.sweep(shape)))
@@ -52,16 +53,18 @@ class Posterior:
 
     def __init__(self, tensor: Tensor, size: int, prior: float, rng: np.random.Generator) -> None:
         self._tag, self._cell, counts = tensor.pairs
-        self._counts, sizes = Counts(counts[tensor.members]), (len(tensor.members), len(tensor.tags), len(tensor.cells))
+        self._counts = Counts(counts[tensor.members])
+        sizes = (len(tensor.members), len(tensor.tags), len(tensor.cells))
         self.factors = tuple(jittered(rows, size, (prior, prior), rng) for rows in sizes)
-        every = np.arange(len(self._tag))
-        self._of_tag = as_rows(indicator(self._tag, every, (sizes[1], len(every))))
-        self._of_cell = as_rows(indicator(self._cell, every, (sizes[2], len(every))))
+        pairs = np.arange(len(self._tag))
+        self._of_tag = as_rows(indicator(self._tag, pairs, (len(tensor.tags), len(pairs))))
+        self._of_cell = as_rows(indicator(self._cell, pairs, (len(tensor.cells), len(pairs))))
 
     def sweep(self, shape: float) -> float:
         """Takes `shape` for the priors'. Returns a bound on the expected log likelihood before the sweep."""
         members, tags, cells = self.factors
-        by_tag, by_cell = tags.geometric[self._tag], cells.geometric[self._cell]
+        by_tag = tags.geometric[self._tag]
+        by_cell = cells.geometric[self._cell]
         by_pair = by_tag * by_cell
         self._counts.weigh(members.geometric, by_pair, members.sums)
         likelihood = self._counts.log_weight() - float((members.totals * tags.totals * cells.totals).sum())

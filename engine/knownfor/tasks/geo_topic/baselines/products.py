@@ -8,12 +8,13 @@ import numpy as np
 from knownfor.core.progress import Progress, portion
 from knownfor.numeric.poisson import factorise_counts
 from knownfor.numeric.ranking import top_k_dense
-from knownfor.tasks.geo_topic.bptf import Variational
+from knownfor.tasks.geo_topic.baselines.bptf import Variational
 from knownfor.tasks.geo_topic.model import GeoTopicInput, GeoTopicModel
 from knownfor.tasks.geo_topic.predictor import Predictor, Triples, crossed, in_blocks
 from knownfor.tasks.geo_topic.tensor import Axis
 
 _LEADING = 40
+"""Pairs are searched among this many of a member's best tags and best cells."""
 
 
 class OwnTagsAndPlaces(GeoTopicModel):
@@ -29,17 +30,20 @@ class TwoWay(Variational):
 
     def fit(self, data: GeoTopicInput, seed: int, progress: Progress) -> Predictor:
         tensor = data.tensor
-        rng, sizes = np.random.default_rng(seed), (self.factors, self.prior, self.iterations)
-        axes: tuple[Axis, Axis] = ("tag", "cell")
+        rng = np.random.default_rng(seed)
+
+        def factorise(axis: Axis, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
+            counts = tensor.totals(axis)[tensor.members]
+            return factorise_counts(counts, self.factors, self.prior, self.iterations, rng, progress)
+
         factors = {
-            axis: factorise_counts(
-                tensor.totals(axis)[tensor.members], *sizes, rng, portion(progress, at / 2, at / 2 + 0.5)
-            )
-            for at, axis in enumerate(axes)
+            "tag": factorise("tag", portion(progress, 0, 0.5)),
+            "cell": factorise("cell", portion(progress, 0.5, 1)),
         }
 
         def expected(members: np.ndarray, axis: Axis) -> np.ndarray:
-            return factors[axis][0][np.searchsorted(tensor.members, members)] @ factors[axis][1].T
+            by_member, by_item = factors[axis]
+            return by_member[np.searchsorted(tensor.members, members)] @ by_item.T
 
         return Product(tensor, expected)
 
@@ -47,22 +51,24 @@ class TwoWay(Variational):
 @dataclass(frozen=True)
 class Product(Predictor):
     expected: Callable[[np.ndarray, Axis], np.ndarray]
+    """The expected listings of some members, by tag or by cell."""
 
     def contenders(self, members: np.ndarray, k: int) -> tuple[Triples, np.ndarray]:
-        tags, cells = (
-            top_k_dense(own, max(_LEADING, k))
-            for own in (self.expected(members, "tag"), self.expected(members, "cell"))
-        )
-        return self.scored(crossed(members, *(np.where(values > 0, best, -1) for best, values in (tags, cells))))
+        return self.scored(crossed(members, self._leading(members, "tag", k), self._leading(members, "cell", k)))
+
+    def _leading(self, members: np.ndarray, axis: Axis, k: int) -> np.ndarray:
+        best, values = top_k_dense(self.expected(members, axis), max(_LEADING, k))
+        return np.where(values > 0, best, -1)
 
     def predict(self, member: np.ndarray, tag: np.ndarray, cell: np.ndarray) -> np.ndarray:
-        out = np.zeros(len(member), np.float32)
+        predictions = np.zeros(len(member), np.float32)
         for block in in_blocks(np.unique(member)):
-            own = np.flatnonzero(np.isin(member, block))
-            row, places = np.searchsorted(block, member[own]), self.expected(block, "cell")
-            shares = places[row, cell[own]] / np.maximum(places.sum(axis=1), 1e-30)[row]
-            out[own] = self.expected(block, "tag")[row, tag[own]] * shares
-        return out
+            inside = np.flatnonzero(np.isin(member, block))
+            row = np.searchsorted(block, member[inside])
+            by_cell = self.expected(block, "cell")
+            share_of_cell = by_cell[row, cell[inside]] / np.maximum(by_cell.sum(axis=1), 1e-30)[row]
+            predictions[inside] = self.expected(block, "tag")[row, tag[inside]] * share_of_cell
+        return predictions
 
     def marginal(self, members: np.ndarray, axis: Axis) -> np.ndarray:
         return self.expected(members, axis)

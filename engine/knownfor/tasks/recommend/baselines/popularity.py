@@ -15,9 +15,10 @@ from knownfor.numeric.matrices import indicator
 from knownfor.numeric.ranking import Bilinear, top_k
 from knownfor.numeric.sparse_rows import shares
 from knownfor.tasks.recommend.recommender import RecommendModel
-from knownfor.tasks.recommend.scorers import BlockScorer
+from knownfor.tasks.recommend.scorers import BlockScorer, accounts_at
 
-_UNSEEN_IN_REGION = 0.1
+_REGION_SMOOTHING = 0.1
+"""Added to each count, so that an expert whom a region has not listed can still be ranked there."""
 
 
 class Popularity(RecommendModel):
@@ -35,13 +36,14 @@ class MostListed:
     def rank(
         self, curators: np.ndarray, k: int, excluded: sparse.csr_array, allowed: np.ndarray | None = None
     ) -> tuple[np.ndarray, np.ndarray]:
-        # Nobody can exclude more than this many of the top, so the rest need no look.
         counts = self.curator_counts if allowed is None else self.curator_counts * allowed
-        depth = min(k + np.diff(excluded.indptr).max(initial=0), np.count_nonzero(counts))
+        # No ranking reaches further down than k plus the longest row of exclusions.
+        most_excluded = np.diff(excluded.indptr).max(initial=0)
+        depth = min(k + most_excluded, np.count_nonzero(counts))
         top = np.argsort(-counts, kind="stable")[:depth]
         score = Bilinear.plain(np.empty((len(curators), 0)), np.empty((depth, 0)), self.curator_counts[top])
         best, scores = top_k(score, k, excluded[:, top])
-        return np.append(top, -1)[best], scores
+        return accounts_at(top, best), scores
 
     def explain(self, curators: np.ndarray, experts: np.ndarray) -> pd.DataFrame:
         return pd.DataFrame({"from_popularity": self.curator_counts[experts].astype(np.float32)})
@@ -51,30 +53,37 @@ class ContextPopularity(RecommendModel):
     """An expert's share of the listings on the curator's topics, times how often the curator's region lists them."""
 
     regions: int = Field(80, ge=1, le=1000)
-    """Regions that curators are clustered into. With 1, places are ignored."""
+    """How many regions the curators are grouped into. With 1, places are ignored."""
 
     search_space: ClassVar = {"regions": (1, 5, 10, 20, 40, 80, 160)}
 
     def fit(self, data: Dataset, seed: int, progress: Progress) -> BlockScorer:
-        listings, accounts, notes = data.listings, data.accounts, []
-        members, interests = listings.members, shares(listings.curator_topics)
-        on_topic, overall = (
-            shares(listings.member_topics[members].T.tocsr()),
-            listings.curator_counts[members] / listings.pairs.nnz,
-        )
-        region = cluster_regions(
-            accounts.latitude, accounts.longitude, listings.curators, self.regions, np.random.default_rng(seed)
-        )
+        listings = data.listings
+        accounts = data.accounts
+        members = listings.members
+        interests = shares(listings.curator_topics)
+        has_no_topic = np.diff(interests.indptr) == 0
+        share_of_topic = shares(listings.member_topics[members].T.tocsr())
+        share_overall = listings.curator_counts[members] / listings.pairs.nnz
+
+        rng = np.random.default_rng(seed)
+        region = cluster_regions(accounts.latitude, accounts.longitude, listings.curators, self.regions, rng)
+        has_regions = region.max() > 0
         placed = np.flatnonzero(region >= 0)
-        in_region = indicator(region[placed], placed, (region.max() + 2, len(accounts))) @ listings.pairs[:, members]
-        if not interests.nnz:
-            notes.append("Topics are switched off: the lists have none.")
-        if self.regions > 1 and region.max() < 1:
-            notes.append("Regions are switched off: curators are not located in two or more places.")
+        # One more row stays empty, for the unlocated, whose region is -1.
+        residents = indicator(region[placed], placed, (region.max() + 2, len(accounts)))
+        listings_in_region = residents @ listings.pairs[:, members]
 
         def score(curators: np.ndarray) -> np.ndarray:
-            scores = (interests[curators] @ on_topic).toarray()
-            scores[np.diff(interests.indptr)[curators] == 0] = overall
-            return scores * (in_region[region[curators]].toarray() + _UNSEEN_IN_REGION) if region.max() > 0 else scores
+            scores = (interests[curators] @ share_of_topic).toarray()
+            scores[has_no_topic[curators]] = share_overall
+            if not has_regions:
+                return scores
+            return scores * (listings_in_region[region[curators]].toarray() + _REGION_SMOOTHING)
 
+        notes = []
+        if not interests.nnz:
+            notes.append("Topics are switched off, because the lists have none.")
+        if self.regions > 1 and not has_regions:
+            notes.append("Regions are switched off, because curators are not located in two or more places.")
         return BlockScorer(listings, "popularity", score, notes)

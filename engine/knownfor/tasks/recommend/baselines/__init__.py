@@ -1,0 +1,1 @@
+"""Well-known recommenders, against which the papers' models and the blend are compared."""
