@@ -95,7 +95,7 @@ class _Scorer:
     def __init__(self, observed: Observed, posterior: Posterior) -> None:
         self._observed = observed
         self._alpha = posterior.alpha
-        self._beta = posterior.beta
+        self._beta = np.float64(posterior.beta)  # So that its product with float32 is rounded only once.
         self._gamma = posterior.gamma
         self._accounts = posterior.accounts.means
         self._by_tag = posterior.tags.means.T

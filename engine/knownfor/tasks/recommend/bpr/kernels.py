@@ -214,32 +214,36 @@ def ascend(
     for first in range(0, count, _VISITS_A_BATCH):
         last = min(first + _VISITS_A_BATCH, count)
         if is_plain:  # The usual case gets its own copy, compiled for its width and without the tests for signals.
-            _find_pushes(parameters, context, visits, first, last, step, _USUAL_WIDTH, False)
-            _apply_pushes(parameters, context, visits, first, last, step, shrink, _USUAL_WIDTH, False)
+            _ascend_batch(parameters, context, visits, first, last, step, shrink, _USUAL_WIDTH, False)
         else:
-            _find_pushes(parameters, context, visits, first, last, step, width, True)
-            _apply_pushes(parameters, context, visits, first, last, step, shrink, width, True)
+            _ascend_batch(parameters, context, visits, first, last, step, shrink, width, True)
 
 
 @inlined
-def _find_pushes(
+def _ascend_batch(
     parameters: Parameters,
     context: Context,
     visits: Visits,
     first: int,
     last: int,
     step: np.float32,
+    shrink: np.float32,
     width: int,
     signals: bool,
 ) -> None:
-    """Fills `visits.push` for one batch, while the rows of the next batch are fetched."""
-    taste, traits, bias, _, personal = parameters
+    """One function, because the compiler rounds its two halves differently when they stand apart."""
+    taste, traits, bias, affinity, personal = parameters
+    region, topics, _, follows, curator_degree, curator_pull, member_degree, member_pull = context
     curator, member, other, live, follow_gap, push = visits
-    regional = signals and len(context.region) > 0
-    topical = signals and len(context.topics) > 0
-    follows = signals and context.follows
+    regional = signals and len(region) > 0
+    topical = signals and len(topics) > 0
+    follows = signals and follows
+    curators_tied = signals and len(curator_degree) > 0
+    members_tied = signals and len(member_degree) > 0
+    one = np.float32(1)
     ahead = np.uint64(_VISITS_A_BATCH)
 
+    # First every triple's error is found, while the rows of the next batch are fetched.
     for at in range(np.uint64(first), np.uint64(last)):
         i = curator[at]
         k = member[at]
@@ -256,9 +260,9 @@ def _find_pushes(
                 prefetch(traits, coming, column)
             prefetch(bias, coming, 0)
             if regional:
-                prefetch(bias, coming, context.region[curator[at + ahead]])
+                prefetch(bias, coming, region[curator[at + ahead]])
             if topical:
-                prefetch(context.topics, coming, 0)
+                prefetch(topics, coming, 0)
                 prefetch(context.topic_weights, coming, 0)
             push[0, lane] = _score(parameters, context, i, other[lane], width, regional, topical) - listed
             if follows:
@@ -267,29 +271,7 @@ def _find_pushes(
     chance_of_error = sigmoid(load(push, 0, first * DRAWS))
     store(push, 0, first * DRAWS, chance_of_error * load(live, 0, first * DRAWS) * step)
 
-
-@inlined
-def _apply_pushes(
-    parameters: Parameters,
-    context: Context,
-    visits: Visits,
-    first: int,
-    last: int,
-    step: np.float32,
-    shrink: np.float32,
-    width: int,
-    signals: bool,
-) -> None:
-    """Moves every parameter of the batch's triples along its gradient."""
-    taste, traits, _, affinity, personal = parameters
-    curator, member, other, live, follow_gap, push = visits
-    regional = signals and len(context.region) > 0
-    topical = signals and len(context.topics) > 0
-    follows = signals and context.follows
-    curators_tied = signals and len(context.curator_degree) > 0
-    members_tied = signals and len(context.member_degree) > 0
-    one = np.float32(1)
-
+    # Each parameter then moves along its gradient.
     for at in range(np.uint64(first), np.uint64(last)):
         i = curator[at]
         k = member[at]
@@ -311,15 +293,15 @@ def _apply_pushes(
                 others = others + q_h * push[0, lane]
                 new_h = q_h * (one - lane_step * shrink) - p * push[0, lane]
                 if members_tied:
-                    new_h = new_h + (load(context.member_pull, h, column) - q_h * context.member_degree[h]) * lane_step
+                    new_h = new_h + (load(member_pull, h, column) - q_h * member_degree[h]) * lane_step
                 store(traits, h, column, new_h)
             q_k = load(traits, k, column)
             new_p = p * keep + q_k * total_push - others
             new_k = q_k * keep + p * total_push
             if curators_tied:
-                new_p = new_p + (load(context.curator_pull, i, column) - p * context.curator_degree[i]) * total_step
+                new_p = new_p + (load(curator_pull, i, column) - p * curator_degree[i]) * total_step
             if members_tied:
-                new_k = new_k + (load(context.member_pull, k, column) - q_k * context.member_degree[k]) * total_step
+                new_k = new_k + (load(member_pull, k, column) - q_k * member_degree[k]) * total_step
             store(taste, i, column, new_p)
             store(traits, k, column, new_k)
 
