@@ -24,7 +24,6 @@ AFFINITY_SCALE = 1
 DRAWS = 4
 """Unlisted members drawn on each visit to a listing, whose two rows are then read and written once for all."""
 _VISITS_A_BATCH = LANES // DRAWS
-_USUAL_WIDTH = 2 * LANES
 _LEAST_KEPT = 0.01
 """Regularisation leaves at least this share of a parameter in one visit."""
 _SMALLEST_SCALE = 1e-6
@@ -210,11 +209,11 @@ def ascend(
     width = parameters.taste.shape[1]
     signal_sizes = len(context.region) + len(context.topics) + context.follows
     tie_sizes = len(context.curator_degree) + len(context.member_degree)
-    is_plain = width == _USUAL_WIDTH and signal_sizes + tie_sizes == 0
+    is_plain = width == 2 * LANES and signal_sizes + tie_sizes == 0  # The default of 20 factors pads to that width.
     for first in range(0, count, _VISITS_A_BATCH):
         last = min(first + _VISITS_A_BATCH, count)
         if is_plain:  # The usual case gets its own copy, compiled for its width and without the tests for signals.
-            _ascend_batch(parameters, context, visits, first, last, step, shrink, _USUAL_WIDTH, False)
+            _ascend_batch(parameters, context, visits, first, last, step, shrink, 2 * LANES, False)
         else:
             _ascend_batch(parameters, context, visits, first, last, step, shrink, width, True)
 
@@ -231,7 +230,7 @@ def _ascend_batch(
     width: int,
     signals: bool,
 ) -> None:
-    """One function, because the compiler rounds its two halves differently when they stand apart."""
+    """Scores the triples of a few visits, and then updates their parameters."""
     taste, traits, bias, affinity, personal = parameters
     region, topics, _, follows, curator_degree, curator_pull, member_degree, member_pull = context
     curator, member, other, live, follow_gap, push = visits
@@ -248,7 +247,7 @@ def _ascend_batch(
         i = curator[at]
         k = member[at]
         first_lane = at * np.uint64(DRAWS)
-        for column in range(0, min(width, _USUAL_WIDTH), LANES):
+        for column in range(0, min(width, 2 * LANES), LANES):
             prefetch(taste, curator[at + ahead], column)
             prefetch(traits, member[at + ahead], column)
         prefetch(bias, member[at + ahead], 0)
@@ -256,7 +255,7 @@ def _ascend_batch(
         for draw in range(DRAWS):
             lane = first_lane + np.uint64(draw)
             coming = other[lane + np.uint64(LANES)]
-            for column in range(0, min(width, _USUAL_WIDTH), LANES):
+            for column in range(0, min(width, 2 * LANES), LANES):
                 prefetch(traits, coming, column)
             prefetch(bias, coming, 0)
             if regional:
