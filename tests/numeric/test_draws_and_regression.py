@@ -12,9 +12,11 @@ from knownfor.numeric.vectors import padded_zeros
 
 @pytest.mark.parametrize("shape", [0.002, 0.02, 0.1, 0.5, 1, 3, 10_000])
 def test_gamma_draws_follow_their_law_down_to_the_floor(shape):
-    out, law = padded_zeros(5000, 40), stats.gamma(shape, scale=1 / 2)
+    out = padded_zeros(5000, 40)
+    law = stats.gamma(shape, scale=1 / 2)
     sums = draw_gammas(out, 40, padded_zeros(5000, 40), shape, np.full(5000, 2), key=7)
-    draws, below = out[:, :40].ravel().astype(float), law.cdf(1.001 * SMALLEST)
+    draws = out[:, :40].ravel().astype(float)
+    below = law.cdf(1.001 * SMALLEST)
     above = draws[draws > 1.001 * SMALLEST]
     assert 1 - len(above) / len(draws) == pytest.approx(below, abs=0.004)
     assert stats.kstest((law.cdf(above) - below) / (1 - below), "uniform").pvalue > 0.001
@@ -30,7 +32,8 @@ def test_geometric_means_match_scipy():
 
 
 def test_lda_finds_planted_themes():
-    rng, theme = np.random.default_rng(0), np.arange(90) % 3
+    rng = np.random.default_rng(0)
+    theme = np.arange(90) % 3
     counts = sparse.csr_array(rng.poisson(2.0 * (theme[:, None] == np.arange(30) // 10)).astype(np.float32))
     rows, _ = latent_topics(counts, 3, 40, rng, silent)
     assert len(set(zip(theme, rows.argmax(axis=1), strict=True))) == len(set(rows.argmax(axis=1))) == 3

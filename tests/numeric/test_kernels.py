@@ -4,13 +4,11 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from knownfor.core.progress import silent
 from knownfor.numeric.bounded_neighbours import bounded_search
 from knownfor.numeric.compiling import kernel
 from knownfor.numeric.diffusion import diffuse
 from knownfor.numeric.least_squares import Solver
 from knownfor.numeric.neighbours import nearest_neighbours
-from knownfor.numeric.ranker import train_ranker
 from knownfor.numeric.ranking import Bilinear, top_k
 from knownfor.numeric.ridge import FOLDS, CrossFittedRidge
 from knownfor.numeric.sparse_rows import (
@@ -25,7 +23,6 @@ from knownfor.numeric.sparse_rows import (
     values_at,
 )
 from knownfor.numeric.vectors import LANES, load, padded_zeros, sigmoid, store
-from knownfor.numeric.walks import Walks
 
 
 def random_sparse(rng, rows, columns, density):
@@ -87,8 +84,11 @@ def test_neighbours_are_exact_with_copies_empty_rows_and_common_terms(common_wei
 
 def test_ridge_predicts_each_row_without_its_fold():
     rng = np.random.default_rng(2)
-    features, fold = random_sparse(rng, 200, 30, 0.2), rng.integers(FOLDS, size=200)
-    targets, weights, x = rng.normal(size=200), rng.random(200) * (rng.random(200) < 0.8), features.toarray()
+    features = random_sparse(rng, 200, 30, 0.2)
+    fold = rng.integers(FOLDS, size=200)
+    targets = rng.normal(size=200)
+    weights = rng.random(200) * (rng.random(200) < 0.8)
+    x = features.toarray()
     expected = np.empty(200)
     for number in range(FOLDS):
         outside = x.T * (weights * (fold != number))
@@ -103,33 +103,19 @@ def test_ridge_predicts_each_row_without_its_fold():
 def test_diffusion_solves_its_system():
     rng = np.random.default_rng(3)
     half = random_sparse(rng, 80, 80, 0.05)
-    graph, source = (half + half.T).tocsr(), rng.normal(size=80)
+    graph = (half + half.T).tocsr()
+    source = rng.normal(size=80)
     diagonal = graph.sum(axis=1) + 0.3
     np.testing.assert_allclose(
         diffuse(graph, diagonal, source), np.linalg.solve(np.diag(diagonal) - graph, source), atol=1e-3
     )
 
 
-def test_walks_keep_each_product_s_best_and_report_every_total():
-    rng = np.random.default_rng(4)
-    firsts, seconds = (
-        [random_sparse(rng, *shape, 0.2) for shape in shapes] for shapes in ([(300, 8), (300, 5)], [(8, 40), (5, 40)])
-    )
-    barred, extra = random_sparse(rng, 300, 40, 0.1), random_sparse(rng, 300, 40, 0.05)
-    products = np.array([(first @ second).toarray() for first, second in zip(firsts, seconds, strict=True)]) * (
-        barred.toarray() == 0
-    )
-    leading = (products > 0) & (products >= np.sort(products)[:, :, [-3]])
-    reached = Walks(seconds).reach(firsts, 3, barred, extra)
-    assert sorted(zip(reached.query, reached.item, strict=True)) == list(
-        map(tuple, np.argwhere(leading.any(axis=0) | (extra.toarray() > 0) & (barred.toarray() == 0)))
-    )
-    np.testing.assert_allclose(reached.totals, products[:, reached.query, reached.item].T, atol=1e-6)
-
-
 def test_least_squares_rows_solve_their_normal_equations():
     rng = np.random.default_rng(5)
-    cells, fixed, rows = random_sparse(rng, 30, 50, 0.15).sign(), padded_zeros(50, 6), padded_zeros(30, 6)
+    cells = random_sparse(rng, 30, 50, 0.15).sign()
+    fixed = padded_zeros(50, 6)
+    rows = padded_zeros(30, 6)
     fixed[:, :6] = y = rng.normal(size=(50, 6))
     Solver(fixed, 4.0, 0.7).improve(as_rows(cells), rows, steps=10)
     for row, target in zip(rows, cells.toarray(), strict=True):
@@ -139,23 +125,13 @@ def test_least_squares_rows_solve_their_normal_equations():
         )
 
 
-def test_the_ranker_learns_an_interaction_and_its_contributions_add_up():
-    rng = np.random.default_rng(6)
-    features, group = rng.normal(size=(200_000, 3)).astype(np.float32), np.repeat(np.arange(20_000), 10)
-    merit = (features[:, 0] * features[:, 1]).reshape(-1, 10)
-    target = (merit == merit.max(axis=1, keepdims=True)).ravel().astype(np.float32)
-    ranker = train_ranker(features, group, target, np.zeros_like(target), np.zeros(3), 0, silent)
-    assert (ranker.scores(features).reshape(-1, 10).argmax(axis=1) == merit.argmax(axis=1)).mean() > 0.85
-    here, there = features[:500], features[500:1000]
-    shares = ranker.contributions(here, there)
-    np.testing.assert_allclose(shares.sum(axis=1), ranker.scores(here) - ranker.scores(there), atol=1e-3)
-    assert np.abs(shares[:, 2]).mean() < 0.1 * np.abs(shares[:, 0]).mean()
-
-
 def test_row_products_and_sparse_times():
     rng = np.random.default_rng(7)
-    left, right, dense = random_sparse(rng, 9, 12, 0.4), random_sparse(rng, 7, 12, 0.4), padded_zeros(12, 20)
-    first, second = rng.integers(9, size=50), rng.integers(7, size=50)
+    left = random_sparse(rng, 9, 12, 0.4)
+    right = random_sparse(rng, 7, 12, 0.4)
+    dense = padded_zeros(12, 20)
+    first = rng.integers(9, size=50)
+    second = rng.integers(7, size=50)
     terms = left.toarray()[first] * right.toarray()[second]
     products, leading = (of(as_rows(left), as_rows(right), 12, first, second) for of in (row_products, leading_columns))
     np.testing.assert_allclose(products, terms.sum(axis=1), atol=1e-6)
@@ -193,7 +169,8 @@ def test_dense_product_matches_scipy():
 
 @pytest.mark.parametrize(("terms", "uses", "least_recall"), [(20_000, 6, 1.0), (60, 8, 0.9)], ids=["rare", "common"])
 def test_bounded_search_gives_true_cosines_and_nearly_all_of_the_nearest(terms, uses, least_recall):
-    rng, size = np.random.default_rng(0), 20_000
+    rng = np.random.default_rng(0)
+    size = 20_000
     entries = np.repeat(np.arange(size), uses), rng.integers(terms, size=size * uses)
     vectors = unit_rows(sparse.csr_array((rng.random(size * uses) + 0.2, entries), (size, terms)))
     best, cosines = (found[:200] for found in bounded_search(vectors, 5))

@@ -1,1 +1,1 @@
-"""Named signals that several tasks share: an account's text, follows and place, and walks over them."""
+"""Named signals that several tasks share (text, follows, places and walks), and how a blend learns to weigh them."""

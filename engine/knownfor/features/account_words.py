@@ -8,11 +8,14 @@ import pandas as pd
 from scipy import sparse
 
 from knownfor.data.dataset import Dataset
+from knownfor.features.selection import most_shared
 from knownfor.numeric.matrices import indicator
 from knownfor.text.tfidf import STOP_WORDS, tfidf
 from knownfor.text.tokens import Tokens, fold, tokenise
 
 MOST_WORDS = 30_000
+_ALL_WORDS = 0.999
+"""The shares of a name's words sum to 1, but for rounding, in a text that has them all."""
 
 
 @dataclass(frozen=True)
@@ -23,7 +26,9 @@ class AccountWords:
 
     @cached_property
     def _texts(self) -> tuple[Tokens, np.ndarray]:
-        accounts, posts = self.data.accounts, self.data.posts
+        """The texts' tokens, and each text's author."""
+        accounts = self.data.accounts
+        posts = self.data.posts
         profiles = accounts.names.fillna("") + " " + accounts.descriptions.fillna("")
         described = np.flatnonzero(profiles != " ")
         texts = pd.concat([posts.text, pd.Series(profiles.take(described))], ignore_index=True)
@@ -42,7 +47,7 @@ class AccountWords:
         words = np.flatnonzero(~tokens.vocabulary.isin(STOP_WORDS))
         counts = self._authors @ tokens.counts(words)
         users = np.bincount(counts.indices, minlength=len(words))
-        kept = np.sort(np.argsort(-users, kind="stable")[: min((users > 1).sum(), MOST_WORDS)])
+        kept = most_shared(users, MOST_WORDS)
         counts = counts[:, kept]
         counts.sort_indices()
         return words[kept], counts
@@ -54,6 +59,7 @@ class AccountWords:
 
     @cached_property
     def vectors(self) -> sparse.csr_array:
+        """The counts as TF-IDF vectors of length 1."""
         return tfidf(self.counts)
 
     @cached_property
@@ -75,23 +81,27 @@ class AccountWords:
 
     def texts_on(self, topics: pd.Index) -> sparse.csr_array:
         """Texts by topics: a 1 where a text has the topic's name, as a hashtag, as one word or as all of its words."""
-        tokens = self._texts[0]
-        stems, stem_names = pd.factorize(_stems(tokens.vocabulary))
-        parts = pd.Series([fold(topic) for topic in topics], dtype=object).str.findall(r"[^\W_]+")
-        found = sparse.csr_array((tokens.texts, len(topics)), dtype=np.float32)
-        for spelling in (parts.str.join(""), parts.explode().dropna()):
-            stem = stem_names.get_indexer(_stems(pd.Index(spelling, dtype="str")))
-            words = np.flatnonzero(np.isin(stems, stem))
-            of_word = indicator(np.arange(len(words)), stems[words], (len(words), len(stem_names)))
-            text_stems = (tokens.counts(words) @ of_word).sign()
-            topic, known = spelling.index.to_numpy(), stem >= 0
-            share = 1 / np.bincount(topic, minlength=len(topics))[topic[known]]
-            needs = sparse.csr_array(
-                (share.astype(np.float32), (stem[known].astype(np.int32), topic[known].astype(np.int32))),
-                shape=(len(stem_names), len(topics)),
-            )
-            found = found.maximum((text_stems @ needs > 0.999).astype(np.float32))
-        return found
+        words = pd.Series([fold(topic) for topic in topics], dtype=object).str.findall(r"[^\W_]+")
+        stem_of_token, stems = pd.factorize(_stems(self._texts[0].vocabulary))
+        as_one_word = self._texts_with_all(words.str.join(""), len(topics), stem_of_token, stems)
+        as_separate_words = self._texts_with_all(words.explode().dropna(), len(topics), stem_of_token, stems)
+        return as_one_word.maximum(as_separate_words)
+
+    def _texts_with_all(
+        self, words: pd.Series, topics: int, stem_of_token: np.ndarray, stems: pd.Index
+    ) -> sparse.csr_array:
+        """Texts by topics: a 1 where a text has every one of a topic's `words`, whose index says whose they are."""
+        stem = stems.get_indexer(_stems(pd.Index(words, dtype="str")))
+        tokens = np.flatnonzero(np.isin(stem_of_token, stem))
+        token_stems = indicator(np.arange(len(tokens)), stem_of_token[tokens], (len(tokens), len(stems)))
+        text_stems = (self._texts[0].counts(tokens) @ token_stems).sign()
+
+        topic = words.index.to_numpy()
+        known = stem >= 0
+        share_of_name = 1 / np.bincount(topic, minlength=topics)[topic[known]]
+        cells = (stem[known].astype(np.int32), topic[known].astype(np.int32))
+        stem_shares = sparse.csr_array((share_of_name.astype(np.float32), cells), shape=(len(stems), topics))
+        return (text_stems @ stem_shares > _ALL_WORDS).astype(np.float32)
 
     def uses(self, texts: sparse.csr_array) -> sparse.csr_array:
         """Sums the rows of a matrix of texts by their authors."""

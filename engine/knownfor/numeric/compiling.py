@@ -18,7 +18,9 @@ Item = TypeVar("Item")
 
 # Everything but the assumption that no value is infinite or NaN.
 _FAST_MATH = {"contract", "reassoc", "nsz", "arcp", "afn"}
-_WORKER = "kernels"
+_THREAD_NAME = "kernels"
+_SLICES_PER_THREAD = 8
+"""More slices than threads even out the load when some slices take longer."""
 
 
 @cache
@@ -32,14 +34,15 @@ def _cache_folder() -> str:
 def kernel(function: Function) -> Function:
     """Compile on first use, release the interpreter lock, and keep the machine code between processes."""
     options = {"nogil": True, "fastmath": _FAST_MATH, "error_model": "numpy"}
-    folder, usual = _cache_folder(), numba.config.CACHE_DIR
+    folder = _cache_folder()
+    previous_folder = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = folder
     try:
         return numba.njit(cache=True, **options)(function)
     except RuntimeError:  # No folder is writable.
         return numba.njit(**options)(function)
     finally:
-        numba.config.CACHE_DIR = usual
+        numba.config.CACHE_DIR = previous_folder
 
 
 def inlined(function: Function) -> Function:
@@ -54,12 +57,15 @@ def thread_count() -> int:
 @cache
 def _pool(threads: int, process: int) -> ThreadPoolExecutor:
     """One for each process, since threads do not survive a fork."""
-    return ThreadPoolExecutor(threads, _WORKER)
+    return ThreadPoolExecutor(threads, _THREAD_NAME)
 
 
 def in_parallel(function: Callable[[Any], Item], items: Sequence[Any]) -> list[Item]:
-    """A `map` over all cores, unless it is inside another. Plain threads, as numba's own can abort a busy server."""
-    if len(items) == 1 or threading.current_thread().name.startswith(_WORKER):
+    """A `map` over all cores, unless it is called from inside another.
+
+    It uses plain threads, because numba's own can abort a server that has several sessions.
+    """
+    if len(items) == 1 or threading.current_thread().name.startswith(_THREAD_NAME):
         return [function(item) for item in items]
     return list(_pool(thread_count(), os.getpid()).map(function, items))
 
@@ -67,8 +73,9 @@ def in_parallel(function: Callable[[Any], Item], items: Sequence[Any]) -> list[I
 def in_slices(function: Callable[[int, int], Item], size: int, smallest: int = 256, parts: int = 0) -> list[Item]:
     """Calls `function(start, stop)` on consecutive parts of `range(size)`, on all cores.
 
-    Where the cuts could change the rounding, `parts` fixes their number whatever the machine.
+    No part is shorter than `smallest`. Where the cuts could change the rounding, `parts` fixes their number
+    whatever the machine.
     """
-    parts = max(1, min(parts or 8 * thread_count(), size // smallest))
+    parts = max(1, min(parts or _SLICES_PER_THREAD * thread_count(), size // smallest))
     bounds = list(pairwise(size * part // parts for part in range(parts + 1)))
     return in_parallel(lambda part: function(*part), bounds)

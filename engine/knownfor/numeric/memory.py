@@ -11,6 +11,7 @@ _CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
 
 def need_memory(size_bytes: float, remedy: str) -> None:
+    """Raises `TooLargeError` unless that much memory is free. `remedy` is a sentence that says what to change."""
     free = psutil.virtual_memory().available
     with suppress(OSError, ValueError):  # psutil sees the whole machine, even from inside a container.
         free = min(free, int(_CONTAINER_LIMIT.read_text()) - psutil.Process().memory_info().rss)

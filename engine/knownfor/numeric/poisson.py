@@ -1,7 +1,7 @@
-"""The parts of variational inference that every Poisson factorisation shares (Gopalan, Hofman and Blei, 2015).
+"""The coordinate-ascent variational inference that every Poisson factorisation shares.
 
-The responsibilities of a count are never stored: with G = exp(E[log factor]) and Q = count / (G_row . G_column), a
-row's expected counts are G_row x (Q G_column).
+It follows Gopalan, Hofman and Blei (2015). The responsibilities of a count are never stored: with the geometric means
+G = exp(E[log factor]) and Q = count / (G_row . G_column), a row's expected counts are G_row x (Q G_column).
 """
 
 from functools import partial
@@ -28,10 +28,15 @@ from knownfor.numeric.vectors import (
     store,
 )
 
-_AHEAD = 6
+_PREFETCH_DISTANCE = 6
 _FIRST_SHAPE = 0.5
-_TOPIC_PRIOR = 0.1
-_FEWEST_ROWS = 500
+"""The prior's shape at the start of annealing."""
+_DIRICHLET_PRIOR = 0.1
+_FEWEST_ROWS_PER_THREAD = 500
+_FEWEST_ENTRIES_PER_THREAD = 100_000
+# The cuts between threads change the rounding of sums, so their number is the same on every machine.
+_UPDATE_SLICES = {"smallest": 1000, "parts": 8}
+_DIVERGENCE_SLICES = {"smallest": 1000, "parts": 16}
 
 
 class Counts:
@@ -40,23 +45,30 @@ class Counts:
     def __init__(self, matrix: sparse.csr_array) -> None:
         self.rows = as_rows(matrix)
         self.ratios = np.zeros_like(self.rows.values)
+        # Transposing the entries' positions tells where each entry of Q goes in Q'.
         places = sparse.csr_array((np.arange(matrix.nnz), self.rows.columns, self.rows.starts), matrix.shape).T.tocsr()
-        self._order, self._columns = places.data, as_rows(places)
+        self._order = places.data
+        self._columns = as_rows(places)
         self._no_offsets = np.zeros(0, np.float32)
 
     def weigh(self, left: np.ndarray, right: np.ndarray, out: np.ndarray, offsets: np.ndarray | None = None) -> None:
         """Sets Q = count / (left . right + offset), and out = Q right."""
         offsets = self._no_offsets if offsets is None else offsets.astype(np.float32)
-        in_slices(partial(_weigh, self.rows, left, right, offsets, self.ratios, out), len(left), _FEWEST_ROWS)
+        weigh = partial(_weigh, self.rows, left, right, offsets, self.ratios, out)
+        in_slices(weigh, len(left), _FEWEST_ROWS_PER_THREAD)
 
     def gather(self, left: np.ndarray, out: np.ndarray) -> None:
         """out = Q' left."""
         values = self._columns.values
-        in_slices(lambda a, b: self.ratios.take(self._order[a:b], out=values[a:b], mode="clip"), len(values), 100_000)
+
+        def transpose(start: int, stop: int) -> None:
+            self.ratios.take(self._order[start:stop], out=values[start:stop], mode="clip")
+
+        in_slices(transpose, len(values), _FEWEST_ENTRIES_PER_THREAD)
         sparse_times(self._columns, left, out)
 
     def log_weight(self) -> float:
-        """The counts' part of the bound: the sum of count x log(count / Q) - log(count!)."""
+        """The counts' part of the evidence lower bound: the sum of count x log(count / Q) - log(count!)."""
         counts = self.rows.values.astype(float)
         return float(counts @ np.log(counts / self.ratios) - gammaln(counts[counts > 1] + 1).sum())
 
@@ -67,10 +79,13 @@ class GammaFactor:
     def __init__(
         self, shape: np.ndarray, rate: np.ndarray, prior: tuple[float, float], kind: np.ndarray | None = None
     ) -> None:
-        """`rate` has a row for each kind."""
+        """`rate` has a row for each kind, and `prior` is a shape and a rate."""
         rows, self.size = shape.shape
-        self.prior, self.kind = prior, np.zeros(rows, np.int32) if kind is None else kind.astype(np.int32)
-        self.shape, self.geometric = padded(shape), padded_zeros(rows, self.size)
+        self.prior = prior
+        self.kind = np.zeros(rows, np.int32) if kind is None else kind.astype(np.int32)
+        self.shape = padded(shape)
+        self.geometric = padded_zeros(rows, self.size)
+        """G, the geometric means."""
         self.sums = padded(shape - prior[0])
         """Where the next update's Q G is put."""
         self.geometric[:, : self.size] = 1
@@ -81,9 +96,8 @@ class GammaFactor:
         """shape = prior + G x sums, and rate = prior + exposure, which has a row for each kind."""
         self.rate = self.prior[1] + np.broadcast_to(exposure, (self._kinds, self.size))
         arrays = self.shape, self.geometric, self.sums, padded(1 / self.rate), self.kind
-        parts = in_slices(
-            partial(_update, *arrays, np.float32(prior_shape or self.prior[0])), len(self.shape), 1000, parts=8
-        )
+        update = partial(_update, *arrays, np.float32(prior_shape or self.prior[0]))
+        parts = in_slices(update, len(self.shape), **_UPDATE_SLICES)
         self.totals = np.sum(parts, axis=0)[:, : self.size] / self.rate
         """The sum of the means of each kind's rows."""
 
@@ -95,14 +109,15 @@ class GammaFactor:
         def part(start: int, stop: int) -> float:
             return gamma_divergence(self.shape[start:stop, : self.size], self.rate[self.kind[start:stop]], self.prior)
 
-        return sum(in_slices(part, len(self.shape), 1000, parts=16))
+        return sum(in_slices(part, len(self.shape), **_DIVERGENCE_SLICES))
 
 
 def gamma_divergence(shape: np.ndarray, rate: np.ndarray, prior: tuple[float, float]) -> float:
     """The summed Kullback-Leibler divergence from the prior."""
-    shape, (a, b) = shape.astype(float), prior
-    own = (shape - a) * digamma(shape) - gammaln(shape) + a * np.log(rate / b) + shape * (b - rate) / rate
-    return float(own.sum() + shape.size * gammaln(a))
+    shape = shape.astype(float)
+    a, b = prior
+    terms = (shape - a) * digamma(shape) - gammaln(shape) + a * np.log(rate / b) + shape * (b - rate) / rate
+    return float(terms.sum() + shape.size * gammaln(a))
 
 
 def jittered(rows: int, size: int, prior: tuple[float, float], rng: np.random.Generator) -> GammaFactor:
@@ -111,7 +126,7 @@ def jittered(rows: int, size: int, prior: tuple[float, float], rng: np.random.Ge
 
 
 def settling(shape: float, iterations: int) -> np.ndarray:
-    """A prior's shape for each iteration, reaching `shape` half way.
+    """Annealing: a prior's shape for each iteration, reaching `shape` half way.
 
     A small shape from the start would commit each row to whichever component the jitter favoured.
     """
@@ -122,7 +137,9 @@ def factorise_counts(
     counts: sparse.csr_array, size: int, prior: float, iterations: int, rng: np.random.Generator, progress: Progress
 ) -> tuple[np.ndarray, np.ndarray]:
     """Poisson factorisation of a matrix: the posterior means of its rows' and its columns' factors."""
-    weighed, (rows, columns) = Counts(counts), (jittered(length, size, (prior, prior), rng) for length in counts.shape)
+    weighed = Counts(counts)
+    rows = jittered(counts.shape[0], size, (prior, prior), rng)
+    columns = jittered(counts.shape[1], size, (prior, prior), rng)
     for done, shape in enumerate(settling(prior, iterations)):
         progress(done / iterations, "Factorising the counts")
         weighed.weigh(rows.geometric, columns.geometric, rows.sums)
@@ -139,8 +156,10 @@ def latent_topics(
 
     A Dirichlet is a normalised Gamma, so only the rates differ from those of a Poisson factorisation.
     """
-    words, prior = Counts(counts), _TOPIC_PRIOR
-    rows, columns = jittered(counts.shape[0], size, (prior, 1), rng), jittered(counts.shape[1], size, (prior, 0), rng)
+    words = Counts(counts)
+    prior = _DIRICHLET_PRIOR
+    rows = jittered(counts.shape[0], size, (prior, 1), rng)
+    columns = jittered(counts.shape[1], size, (prior, 0), rng)
     for done, shape in enumerate(settling(prior, iterations)):
         progress(done / iterations, "Finding themes in the words")
         words.weigh(rows.geometric, columns.geometric, rows.sums)
@@ -167,7 +186,8 @@ def _weigh(
         for column in range(0, out.shape[1], LANES):
             store(out, row, column, broadcast(0))
         for at in range(counts.starts[row], counts.starts[row + 1]):
-            other, ahead = np.uint32(counts.columns[at]), np.uint32(counts.columns[min(at + _AHEAD, last)])
+            other = np.uint32(counts.columns[at])
+            ahead = np.uint32(counts.columns[min(at + _PREFETCH_DISTANCE, last)])
             for column in range(0, out.shape[1], LANES):
                 prefetch(right, ahead, column)
             ratios[at] = counts.values[at] / (dot(left, row, right, other) + (offsets[at] if len(offsets) else 0))
@@ -193,7 +213,8 @@ def _update(
             value = load(geometric, row, column) * load(sums, row, column) + prior
             store(shape, row, column, value)
             store(geometric, row, column, greatest(exp_digamma(value), SMALLEST) * load(scale, kind[row], column))
-        own, running = shape[row], totals[kind[row]]
-        for column in range(len(own)):
-            running[column] += own[column]
+        row_shapes = shape[row]
+        kind_totals = totals[kind[row]]
+        for column in range(len(row_shapes)):
+            kind_totals[column] += row_shapes[column]
     return totals

@@ -1,4 +1,7 @@
-"""The k best items for each query under a bilinear score, without ever holding all the scores."""
+"""The k best items for each query under a bilinear score, without ever holding all the scores.
+
+The search is exact. It stops early once the Cauchy-Schwarz inequality rules out all remaining items.
+"""
 
 from dataclasses import dataclass
 
@@ -10,7 +13,12 @@ from knownfor.numeric.sparse_rows import Rows, as_rows, find
 from knownfor.numeric.vectors import LANES, broadcast, lanes_above, load, lowest_bit, padded_zeros, store
 
 BLOCK = 4 * LANES
-_ITEMS_A_CHECK = 128
+"""How many queries are scored at once: four vectors, which stay in the processor's registers."""
+_ITEMS_PER_CHECK = 128
+"""How often the search asks whether any remaining item could still win."""
+_SAMPLED_QUERIES = 1000
+_TYPICAL_COSINE = 0.25
+_ROUNDING_MARGIN = 1.001
 
 
 @dataclass(frozen=True)
@@ -27,7 +35,8 @@ class Bilinear:
     @classmethod
     def plain(cls, queries: np.ndarray, items: np.ndarray, bias: np.ndarray) -> "Bilinear":
         """Without sparse features or groups."""
-        count, features = len(queries), sparse.csr_array((len(items), 0))
+        count = len(queries)
+        features = sparse.csr_array((len(items), 0))
         return cls(queries, items, np.empty((count, 0)), features, bias[None], np.zeros(count, np.int32))
 
 
@@ -44,13 +53,18 @@ def top_k(
     # The queries of a block share a group, and so a row of the bias.
     order = np.argsort(score.group, kind="stable").astype(np.int32)
     groups = np.split(order, np.flatnonzero(np.diff(score.group[order])) + 1)
-    blocks = [group[start : start + BLOCK] for group in groups for start in range(0, len(group), BLOCK)]
-    items, bias = np.ascontiguousarray(score.items, np.float32), np.ascontiguousarray(score.bias, np.float32)
-    features, barred = as_rows(score.item_features), as_rows(excluded)
+    blocks = []
+    for group in groups:
+        blocks += [group[start : start + BLOCK] for start in range(0, len(group), BLOCK)]
+    items = np.ascontiguousarray(score.items, np.float32)
+    bias = np.ascontiguousarray(score.bias, np.float32)
+    features = as_rows(score.item_features)
+    excluded_rows = as_rows(excluded)
     item_order, limits = _search_order(score, items, bias)
 
     def rank(start: int, stop: int) -> None:
-        factors, weights = padded_zeros(items.shape[1], BLOCK), padded_zeros(score.query_weights.shape[1], BLOCK)
+        factors = padded_zeros(items.shape[1], BLOCK)
+        weights = padded_zeros(score.query_weights.shape[1], BLOCK)
         for block in blocks[start:stop]:
             factors[:, : len(block)] = score.queries[block].T
             weights[:, : len(block)] = score.query_weights[block].T
@@ -63,7 +77,7 @@ def top_k(
                 bias[score.group[block[0]]],
                 item_order,
                 limits,
-                barred,
+                excluded_rows,
                 best,
                 scores,
             )
@@ -73,28 +87,41 @@ def top_k(
 
 
 def _search_order(score: Bilinear, items: np.ndarray, bias: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Likely winners first, which raises the bar early; and the longest vector and largest bias from each place on."""
+    """The items with the likely winners first, which raises the thresholds early, and limits on those that remain.
+
+    The limits are two rows: the longest vector and the largest bias from each place on. Sparse features have no limit.
+    """
     lengths = np.sqrt(np.einsum("ij,ij->i", items, items))
-    typical = np.linalg.norm(score.queries[:1000], axis=1).sum() / max(len(score.queries[:1000]), 1)
-    order = np.argsort(-(bias.mean(axis=0) + typical / 4 * lengths), kind="stable").astype(np.int32)
+    sample = score.queries[:_SAMPLED_QUERIES]
+    query_length = np.linalg.norm(sample, axis=1).sum() / max(len(sample), 1)
+    expected_score = bias.mean(axis=0) + query_length * _TYPICAL_COSINE * lengths
+    order = np.argsort(-expected_score, kind="stable").astype(np.int32)
     if score.item_features.nnz:
         return order, np.empty((2, 0), np.float32)
-    rest = np.maximum.accumulate(np.stack([lengths * np.float32(1.001), bias.max(axis=0)])[:, order[::-1]], axis=1)
-    return order, np.ascontiguousarray(rest[:, ::-1])
+    per_item = np.stack([lengths * np.float32(_ROUNDING_MARGIN), bias.max(axis=0)])
+    from_the_end = np.maximum.accumulate(per_item[:, order[::-1]], axis=1)
+    return order, np.ascontiguousarray(from_the_end[:, ::-1])
 
 
 def most_alike(queries: sparse.csr_array, items: sparse.csr_array, k: int) -> tuple[np.ndarray, np.ndarray]:
     """Each query's best items by the dot product of sparse rows. The queries are made dense, so give a block."""
-    count, size = queries.shape[0], items.shape[0]
-    nothing = np.empty((count, 0)), np.empty((size, 0))
-    score = Bilinear(*nothing, queries.toarray(), items, np.zeros((1, size)), np.zeros(count, np.int32))
+    count = queries.shape[0]
+    size = items.shape[0]
+    score = Bilinear(
+        queries=np.empty((count, 0)),
+        items=np.empty((size, 0)),
+        query_weights=queries.toarray(),
+        item_features=items,
+        bias=np.zeros((1, size)),
+        group=np.zeros(count, np.int32),
+    )
     return top_k(score, k, sparse.csr_array((count, size)))
 
 
 def as_matrix(best: np.ndarray, values: np.ndarray, columns: int) -> sparse.csr_array:
     """What the functions here return, as a sparse matrix."""
     filled = best >= 0
-    starts = np.append(0, np.cumsum(filled.sum(axis=1))).astype(np.int32 if best.size < 2**31 else np.int64)
+    starts = np.append(0, np.cumsum(filled.sum(axis=1))).astype(sparse.get_index_dtype(maxval=best.size))
     matrix = sparse.csr_array((values[filled], best[filled], starts), shape=(len(best), columns))
     matrix.sort_indices()
     return matrix
@@ -120,13 +147,15 @@ def no_ranking(rows: int, k: int) -> tuple[np.ndarray, np.ndarray]:
 
 @inlined
 def offer(best: np.ndarray, scores: np.ndarray, row: int, item: int, score: float | np.float32) -> None:
-    """Put `item` in its place in a row that is kept in order, if it beats the last. The earlier offer wins a tie."""
+    """Inserts `item` into a row that is sorted by score, if it beats the last. The earlier offer wins a tie."""
     at = best.shape[1] - 1
     if score > scores[row, at]:
         while at > 0 and scores[row, at - 1] < score:
-            best[row, at], scores[row, at] = best[row, at - 1], scores[row, at - 1]
+            best[row, at] = best[row, at - 1]
+            scores[row, at] = scores[row, at - 1]
             at -= 1
-        best[row, at], scores[row, at] = item, score
+        best[row, at] = item
+        scores[row, at] = score
 
 
 @kernel
@@ -139,11 +168,11 @@ def _offer_all(candidates: Rows, best: np.ndarray, scores: np.ndarray) -> None:
 @kernel
 def _offer_dense(values: np.ndarray, best: np.ndarray, scores: np.ndarray) -> None:
     for row in range(len(values)):
-        bar = scores[row, -1]
+        threshold = scores[row, -1]
         for item in range(values.shape[1]):
-            if values[row, item] > bar:
+            if values[row, item] > threshold:
                 offer(best, scores, row, item, values[row, item])
-                bar = scores[row, -1]
+                threshold = scores[row, -1]
 
 
 @kernel
@@ -162,9 +191,10 @@ def rank_block(
 ) -> None:
     """Scores each item for a whole block of queries at once, one query a lane, until `limits` rule out the rest."""
     last = best.shape[1] - 1
-    bars, latest = np.full((1, BLOCK), np.inf, np.float32), np.empty((1, BLOCK), np.float32)
+    thresholds = np.full((1, BLOCK), np.inf, np.float32)
+    latest = np.empty((1, BLOCK), np.float32)
     for lane in range(len(block)):
-        bars[0, lane] = scores[block[lane], last]
+        thresholds[0, lane] = scores[block[lane], last]
 
     lengths = np.zeros(BLOCK, np.float32)
     for factor in range(items.shape[1]):
@@ -173,25 +203,32 @@ def rank_block(
     lengths = np.sqrt(lengths)
 
     for place, item in enumerate(item_order):
-        if place % _ITEMS_A_CHECK == 0 and place < limits.shape[1]:
-            hopeful = 0
+        if place % _ITEMS_PER_CHECK == 0 and place < limits.shape[1]:
+            open_queries = 0
             for lane in range(BLOCK):
-                hopeful += lengths[lane] * limits[0, place] + limits[1, place] > bars[0, lane]
-            if not hopeful:
+                open_queries += lengths[lane] * limits[0, place] + limits[1, place] > thresholds[0, lane]
+            if not open_queries:
                 return
+        # The block's four vectors of scores. As separate variables they stay in registers.
         a = b = c = d = broadcast(bias[item])
         for factor in range(items.shape[1]):
             value = items[item, factor]
-            a, b = a + value * load(factors, factor, 0), b + value * load(factors, factor, LANES)
-            c, d = c + value * load(factors, factor, 2 * LANES), d + value * load(factors, factor, 3 * LANES)
+            a = a + value * load(factors, factor, 0)
+            b = b + value * load(factors, factor, LANES)
+            c = c + value * load(factors, factor, 2 * LANES)
+            d = d + value * load(factors, factor, 3 * LANES)
         for at in range(features.starts[item], features.starts[item + 1]):
-            feature, value = features.columns[at], features.values[at]
-            a, b = a + value * load(weights, feature, 0), b + value * load(weights, feature, LANES)
-            c, d = c + value * load(weights, feature, 2 * LANES), d + value * load(weights, feature, 3 * LANES)
+            feature = features.columns[at]
+            value = features.values[at]
+            a = a + value * load(weights, feature, 0)
+            b = b + value * load(weights, feature, LANES)
+            c = c + value * load(weights, feature, 2 * LANES)
+            d = d + value * load(weights, feature, 3 * LANES)
 
-        survivors = lanes_above(a, load(bars, 0, 0)) | lanes_above(b, load(bars, 0, LANES)) << LANES
-        survivors |= lanes_above(c, load(bars, 0, 2 * LANES)) << 2 * LANES
-        survivors |= lanes_above(d, load(bars, 0, 3 * LANES)) << 3 * LANES
+        survivors = lanes_above(a, load(thresholds, 0, 0))
+        survivors |= lanes_above(b, load(thresholds, 0, LANES)) << LANES
+        survivors |= lanes_above(c, load(thresholds, 0, 2 * LANES)) << 2 * LANES
+        survivors |= lanes_above(d, load(thresholds, 0, 3 * LANES)) << 3 * LANES
         if survivors:
             store(latest, 0, 0, a)
             store(latest, 0, LANES, b)
@@ -202,4 +239,4 @@ def rank_block(
             survivors &= survivors - 1
             if find(excluded, block[lane], item) < 0:
                 offer(best, scores, block[lane], item, latest[0, lane])
-                bars[0, lane] = scores[block[lane], last]
+                thresholds[0, lane] = scores[block[lane], last]

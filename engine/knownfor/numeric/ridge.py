@@ -8,22 +8,26 @@ from knownfor.numeric.sparse_rows import Rows, as_rows
 from knownfor.numeric.vectors import LANES, broadcast, greatest, load, padded_zeros, prefetch, store
 
 FOLDS = LANES
-_AHEAD = 24
+_PREFETCH_DISTANCE = 24
+_TINY = 1e-30
 
 
 class CrossFittedRidge:
     """Predicts each row from a model that never saw that row's fold. Each fit starts from the one before."""
 
     def __init__(self, features: sparse.csr_array, fold: np.ndarray, penalty: float) -> None:
-        self._rows, self._fold, self._penalty = as_rows(features), fold.astype(np.uint8), np.float32(penalty)
+        self._rows = as_rows(features)
+        self._fold = fold.astype(np.uint8)
+        self._penalty = np.float32(penalty)
         self._coefficients = padded_zeros(features.shape[1], FOLDS)
         self._scratch = tuple(padded_zeros(features.shape[1], FOLDS) for _ in range(3))
 
     def fit_predict(self, targets: np.ndarray, weights: np.ndarray, steps: int) -> np.ndarray:
         """Takes `steps` conjugate-gradient steps on sum(weights x squared error) + penalty x |coefficients|^2."""
         outside_fold = (1 - np.eye(FOLDS)).astype(np.float32)
-        targets, weights = targets.astype(np.float32), weights.astype(np.float32)
-        _descend(
+        targets = targets.astype(np.float32)
+        weights = weights.astype(np.float32)
+        _conjugate_gradients(
             self._rows,
             self._fold,
             outside_fold,
@@ -44,19 +48,21 @@ def _add_gradient(
     outside_fold: np.ndarray,
     targets: np.ndarray,
     weights: np.ndarray,
-    at_point: np.ndarray,
+    point: np.ndarray,
     out: np.ndarray,
 ) -> None:
-    """out += X' W (X at_point - targets), where no targets stand for zeros."""
+    """out += X' W (X point - targets), for all folds at once. Empty `targets` stand for zeros."""
     for row in range(len(fold)):
         if weights[row] > 0:
-            first, last = np.uint64(rows.starts[row]), np.uint64(rows.starts[row + 1])
+            first = np.uint64(rows.starts[row])
+            last = np.uint64(rows.starts[row + 1])
             error = broadcast(-targets[row] if len(targets) else 0)
             for at in range(first, last):
-                ahead = np.uint32(rows.columns[min(at + np.uint64(_AHEAD), np.uint64(len(rows.columns) - 1))])
-                prefetch(at_point, ahead, 0)
+                at_ahead = min(at + np.uint64(_PREFETCH_DISTANCE), np.uint64(len(rows.columns) - 1))
+                ahead = np.uint32(rows.columns[at_ahead])
+                prefetch(point, ahead, 0)
                 prefetch(out, ahead, 0)
-                error = error + load(at_point, np.uint32(rows.columns[at]), 0) * rows.values[at]
+                error = error + load(point, np.uint32(rows.columns[at]), 0) * rows.values[at]
             error = error * load(outside_fold, fold[row], 0) * weights[row]
             for at in range(first, last):
                 column = np.uint32(rows.columns[at])
@@ -64,7 +70,7 @@ def _add_gradient(
 
 
 @kernel
-def _descend(
+def _conjugate_gradients(
     rows: Rows,
     fold: np.ndarray,
     outside_fold: np.ndarray,
@@ -75,40 +81,44 @@ def _descend(
     coefficients: np.ndarray,
     gradient: np.ndarray,
     direction: np.ndarray,
-    curvature: np.ndarray,
+    product: np.ndarray,
 ) -> None:
-    columns, tiny = len(coefficients), 1e-30
-    # The preconditioner evens out common and rare columns.
-    scale = np.full(columns, penalty, np.float32)
+    columns = len(coefficients)
+    # The Jacobi preconditioner, the inverse of the diagonal, evens out common and rare columns.
+    preconditioner = np.full(columns, penalty, np.float32)
     for row in range(len(fold)):
         if weights[row] > 0:
             for at in range(rows.starts[row], rows.starts[row + 1]):
-                scale[rows.columns[at]] += weights[row] * rows.values[at] ** 2
+                preconditioner[rows.columns[at]] += weights[row] * rows.values[at] ** 2
     for column in range(columns):
-        scale[column] = 1 / scale[column]
+        preconditioner[column] = 1 / preconditioner[column]
         store(gradient, column, 0, load(coefficients, column, 0) * penalty)
         store(direction, column, 0, broadcast(0))
     _add_gradient(rows, fold, outside_fold, targets, weights, coefficients, gradient)
-    size, carried = broadcast(0), broadcast(0)
+    squared_gradient = broadcast(0)
+    beta = broadcast(0)
     for column in range(columns):
-        size = size + load(gradient, column, 0) * load(gradient, column, 0) * scale[column]
+        first_gradient = load(gradient, column, 0)
+        squared_gradient = squared_gradient + first_gradient * first_gradient * preconditioner[column]
 
     for _ in range(steps):
         for column in range(columns):
-            heading = load(direction, column, 0) * carried - load(gradient, column, 0) * scale[column]
-            store(direction, column, 0, heading)
-            store(curvature, column, 0, heading * penalty)
-        _add_gradient(rows, fold, outside_fold, targets[:0], weights, direction, curvature)
-        bend = broadcast(0)
+            new_direction = load(direction, column, 0) * beta - load(gradient, column, 0) * preconditioner[column]
+            store(direction, column, 0, new_direction)
+            store(product, column, 0, new_direction * penalty)
+        _add_gradient(rows, fold, outside_fold, targets[:0], weights, direction, product)
+        curvature = broadcast(0)
         for column in range(columns):
-            bend = bend + load(direction, column, 0) * load(curvature, column, 0)
-        length, new_size = size / greatest(bend, tiny), broadcast(0)
+            curvature = curvature + load(direction, column, 0) * load(product, column, 0)
+        alpha = squared_gradient / greatest(curvature, _TINY)
+        new_squared_gradient = broadcast(0)
         for column in range(columns):
-            store(coefficients, column, 0, load(coefficients, column, 0) + load(direction, column, 0) * length)
-            slope = load(gradient, column, 0) + load(curvature, column, 0) * length
-            store(gradient, column, 0, slope)
-            new_size = new_size + slope * slope * scale[column]
-        carried, size = new_size / greatest(size, tiny), new_size
+            store(coefficients, column, 0, load(coefficients, column, 0) + load(direction, column, 0) * alpha)
+            new_gradient = load(gradient, column, 0) + load(product, column, 0) * alpha
+            store(gradient, column, 0, new_gradient)
+            new_squared_gradient = new_squared_gradient + new_gradient * new_gradient * preconditioner[column]
+        beta = new_squared_gradient / greatest(squared_gradient, _TINY)
+        squared_gradient = new_squared_gradient
 
 
 @kernel

@@ -1,4 +1,4 @@
-"""Sixteen float32 values as one value inside kernels.
+"""SIMD vectors: sixteen float32 values, called lanes, as one value inside kernels.
 
 The operations are LLVM's generic vector ones, so they compile to whatever the processor has. Arrays used with them
 are C-contiguous float32, and rows are padded with zeros to a multiple of `LANES`.
@@ -6,7 +6,7 @@ are C-contiguous float32, and rows are padded with zeros to a multiple of `LANES
 
 import operator
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from llvmlite import ir
@@ -17,18 +17,36 @@ from numba.extending import intrinsic, models, overload, register_model
 from knownfor.numeric.compiling import inlined, kernel
 
 Index = int | np.integer
+Vector: TypeAlias = Any
+"""A vector exists only in compiled code, so Python has no type for it."""
 LANES = 16
+
+# The SplitMix64 generator of Steele, Lea and Flood (2014).
+SPLITMIX_INCREMENT = 0x9E3779B97F4A7C15
+SPLITMIX_FIRST_MULTIPLIER = 0xBF58476D1CE4E5B9
+SPLITMIX_SECOND_MULTIPLIER = 0x94D049BB133111EB
+
+_FLOAT_BYTES = 4
+_MANTISSA_BITS = 23
+_ROOT_OF_HALF_BITS = 0x3F3504F3
+_SIGMOID_LIMIT = 20
+_PREFETCH_DISTANCE = 8
 _INT32 = ir.IntType(32)
 _FLOATS = ir.VectorType(ir.FloatType(), LANES)
 _INTEGERS = ir.VectorType(_INT32, LANES)
-_ALIGNMENT = 4 * LANES
+_ALIGNMENT = _FLOAT_BYTES * LANES
+
+
+def padded_width(columns: int) -> int:
+    """Rounded up to whole vectors."""
+    return (columns + LANES - 1) // LANES * LANES
 
 
 def padded_zeros(rows: int, columns: int) -> np.ndarray:
     """A matrix whose rows are whole, aligned cache lines."""
-    width = -(-columns // LANES) * LANES
+    width = padded_width(columns)
     memory = np.zeros(rows * width + LANES, np.float32)
-    start = -memory.ctypes.data % _ALIGNMENT // 4
+    start = -memory.ctypes.data % _ALIGNMENT // _FLOAT_BYTES
     return memory[start : start + rows * width].reshape(rows, width)
 
 
@@ -79,22 +97,25 @@ def load(typing: Any, matrix: Any, row: Any, column: Any) -> Any:
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         address = builder.bitcast(_address(context, builder, signature, arguments), _FLOATS.as_pointer())
-        return builder.load(address, align=4, typ=_FLOATS)
+        return builder.load(address, align=_FLOAT_BYTES, typ=_FLOATS)
 
     return _VECTOR(matrix, row, column), build
 
 
 @intrinsic
 def store(typing: Any, matrix: Any, row: Any, column: Any, vector: Any) -> Any:
+    """`matrix[row, column : column + LANES] = vector`."""
+
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         address = builder.bitcast(_address(context, builder, signature, arguments), _FLOATS.as_pointer())
-        builder.store(arguments[3], address, align=4)
+        builder.store(arguments[3], address, align=_FLOAT_BYTES)
 
     return types.void(matrix, row, column, vector), build
 
 
 def _build_prefetch(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
     address = builder.bitcast(_address(context, builder, signature, arguments), cgutils.voidptr_t)
+    # The three flags ask to read, to keep the line in every level of the cache, and for data.
     _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, _INT32(0), _INT32(3), _INT32(1))
 
 
@@ -112,13 +133,17 @@ def prefetch_entry(typing: Any, array: Any, position: Any) -> Any:
 
 @intrinsic
 def broadcast(typing: Any, value: Any) -> Any:
+    """The same number in every lane."""
     return _VECTOR(value), lambda context, builder, _, arguments: _as_vector(context, builder, arguments[0], value)
 
 
 @intrinsic
 def total(typing: Any, vector: Any) -> Any:
+    """The sum of the lanes."""
+
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        name, zero = f"llvm.vector.reduce.fadd.v{LANES}f32", ir.FloatType()(-0.0)
+        name = f"llvm.vector.reduce.fadd.v{LANES}f32"
+        zero = ir.FloatType()(-0.0)
         return _call(builder, name, ir.FloatType(), zero, arguments[0], fastmath=("reassoc",))
 
     return types.float32(vector), build
@@ -130,16 +155,22 @@ def _lanewise(result: Any, emit: Callable[[Any, Any, Any], Any]) -> Any:
     @intrinsic
     def operation(typing: Any, left: Any, right: Any) -> Any:
         def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-            return emit(
-                builder, *(_as_vector(context, builder, *pair) for pair in zip(arguments, signature.args, strict=True))
-            )
+            first = _as_vector(context, builder, arguments[0], signature.args[0])
+            second = _as_vector(context, builder, arguments[1], signature.args[1])
+            return emit(builder, first, second)
 
         return result(left, right), build
 
     return operation
 
 
-def _define(symbol: Callable[..., Any], instruction: str) -> None:
+def _lanes_above(builder: Any, left: Any, right: Any) -> Any:
+    is_above = builder.fcmp_ordered(">", left, right)
+    bits = builder.bitcast(is_above, ir.IntType(LANES))
+    return builder.zext(bits, ir.IntType(64))
+
+
+def _overload_operator(symbol: Callable[..., Any], instruction: str) -> None:
     operation = _lanewise(_VECTOR, lambda builder, a, b: getattr(builder, instruction)(a, b, flags=("contract",)))
 
     @overload(symbol, jit_options={"forceinline": True})
@@ -147,19 +178,14 @@ def _define(symbol: Callable[..., Any], instruction: str) -> None:
         return (lambda left, right: operation(left, right)) if _VECTOR in (left, right) else None
 
 
-_define(operator.add, "fadd")
-_define(operator.sub, "fsub")
-_define(operator.mul, "fmul")
-_define(operator.truediv, "fdiv")
+_overload_operator(operator.add, "fadd")
+_overload_operator(operator.sub, "fsub")
+_overload_operator(operator.mul, "fmul")
+_overload_operator(operator.truediv, "fdiv")
 
 least = _lanewise(_VECTOR, lambda builder, a, b: builder.select(builder.fcmp_ordered("<", a, b), a, b))
 greatest = _lanewise(_VECTOR, lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b))
-lanes_above = _lanewise(
-    types.int64,
-    lambda builder, a, b: builder.zext(
-        builder.bitcast(builder.fcmp_ordered(">", a, b), ir.IntType(LANES)), ir.IntType(64)
-    ),
-)
+lanes_above = _lanewise(types.int64, _lanes_above)
 """A bit for each lane in which the first vector is the greater."""
 
 
@@ -172,6 +198,7 @@ def _unary(emit: Callable[[Any, Any], Any]) -> Any:
 
 
 def _running_sums(builder: Any, vector: Any) -> Any:
+    """The Hillis-Steele prefix sum."""
     for shift in (1, 2, 4, 8):
         moved = _INTEGERS([lane - shift if lane >= shift else LANES for lane in range(LANES)])
         vector = builder.fadd(vector, builder.shuffle_vector(vector, _FLOATS(0.0), moved))
@@ -179,13 +206,13 @@ def _running_sums(builder: Any, vector: Any) -> Any:
 
 
 def _exponent(builder: Any, vector: Any) -> Any:
-    root_of_half = _INTEGERS(0x3F3504F3)
+    root_of_half = _INTEGERS(_ROOT_OF_HALF_BITS)
     above = builder.sub(builder.bitcast(vector, _INTEGERS), root_of_half)
-    return builder.sitofp(builder.ashr(above, _INTEGERS(23)), _FLOATS)
+    return builder.sitofp(builder.ashr(above, _INTEGERS(_MANTISSA_BITS)), _FLOATS)
 
 
-def _doubled(builder: Any, vector: Any, times: Any) -> Any:
-    shift = builder.shl(builder.fptosi(times, _INTEGERS), _INTEGERS(23))
+def _ldexp(builder: Any, vector: Any, times: Any) -> Any:
+    shift = builder.shl(builder.fptosi(times, _INTEGERS), _INTEGERS(_MANTISSA_BITS))
     return builder.bitcast(builder.add(builder.bitcast(vector, _INTEGERS), shift), _FLOATS)
 
 
@@ -194,7 +221,7 @@ rounded = _unary(lambda builder, a: _call(builder, f"llvm.rint.v{LANES}f32", _FL
 running_sums = _unary(_running_sums)
 exponent = _unary(_exponent)
 """The whole number nearest to the base-2 logarithm of a positive value."""
-doubled = _lanewise(_VECTOR, _doubled)
+ldexp = _lanewise(_VECTOR, _ldexp)
 """The first vector times 2 to the power of the second, which holds whole numbers."""
 
 
@@ -204,23 +231,27 @@ def where(typing: Any, bits: Any, chosen: Any, other: Any) -> Any:
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         mask = builder.bitcast(builder.trunc(arguments[0], ir.IntType(LANES)), ir.VectorType(ir.IntType(1), LANES))
-        return builder.select(mask, *(_as_vector(context, builder, arguments[at], signature.args[at]) for at in (1, 2)))
+        if_set = _as_vector(context, builder, arguments[1], signature.args[1])
+        if_clear = _as_vector(context, builder, arguments[2], signature.args[2])
+        return builder.select(mask, if_set, if_clear)
 
     return _VECTOR(bits, chosen, other), build
 
 
 @intrinsic
 def uniforms(typing: Any, key: Any) -> Any:
-    """Random numbers strictly between 0 and 1 for each 64-bit key: `draws.scramble` in eight lanes."""
+    """Random numbers strictly between 0 and 1 for each 64-bit key: SplitMix64 on eight words at once."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         words = ir.VectorType(ir.IntType(64), LANES // 2)
         first = builder.insert_element(words(None), builder.shl(arguments[0], ir.IntType(64)(3)), _INT32(0))
         keys = builder.shuffle_vector(first, first, ir.VectorType(_INT32, LANES // 2)(None))
         bits = builder.add(keys, words(list(range(LANES // 2))))
-        for factor, shift in ((0x9E3779B97F4A7C15, 30), (0xBF58476D1CE4E5B9, 27), (0x94D049BB133111EB, 31)):
+        rounds = ((SPLITMIX_INCREMENT, 30), (SPLITMIX_FIRST_MULTIPLIER, 27), (SPLITMIX_SECOND_MULTIPLIER, 31))
+        for factor, shift in rounds:
             bits = builder.mul(bits, words(factor - 2**64))
             bits = builder.xor(bits, builder.lshr(bits, words(shift)))
+        # Each half of a word gives 24 bits. Setting the lowest keeps the result above 0.
         odd = builder.or_(builder.lshr(builder.bitcast(bits, _INTEGERS), _INTEGERS(8)), _INTEGERS(1))
         return builder.fmul(builder.sitofp(odd, _FLOATS), _FLOATS(2.0**-24))
 
@@ -261,9 +292,9 @@ def add_scaled(
 
 
 @inlined
-def sigmoid(vector: Any) -> Any:
-    """To within 1e-5: a short series for exp(-x / 64), squared six times."""
-    x = greatest(least(vector, 20), -20) * (-1 / 64)
+def sigmoid(vector: Vector) -> Vector:
+    """To within 1e-5: the Taylor series of exp(-x / 64), squared six times."""
+    x = greatest(least(vector, _SIGMOID_LIMIT), -_SIGMOID_LIMIT) * (-1 / 64)
     power = 1 + x * (1 + x * (1 / 2 + x * (1 / 6 + x * (1 / 24 + x * (1 / 120)))))
     for _ in range(6):
         power = power * power
@@ -276,6 +307,6 @@ def pair_dots(left: np.ndarray, left_row: np.ndarray, right: np.ndarray, right_r
     products = np.empty(len(left_row), np.float32)
     for pair in range(len(left_row)):
         for column in range(0, right.shape[1], LANES):
-            prefetch(right, right_row[min(pair + 8, len(left_row) - 1)], column)
+            prefetch(right, right_row[min(pair + _PREFETCH_DISTANCE, len(left_row) - 1)], column)
         products[pair] = dot(left, left_row[pair], right, right_row[pair])
     return products

@@ -1,150 +1,165 @@
-"""Candidate pairs of a tag and a cell for members, and what each signal says of them.
+"""The default geo-topic model's signals. To add one, add a line to `WALKS`, `COUNTS` or `MARKS`.
 
 The published models see counts alone. These signals also see who made them: a count is a curator's list on a tag, and
 the curators who know a member, and the lists that tend to go together, say much about which counts are missing.
+
+Their order decides which random starting weights each one gets, so a change of order changes the results slightly.
 """
+
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from scipy import sparse
 
-from knownfor.data.dataset import Dataset
-from knownfor.geo.distance import miles_between, unit_vectors
-from knownfor.numeric.matrices import indicator, row_numbers
-from knownfor.numeric.ranking import top_k_of
-from knownfor.numeric.sparse_rows import largest_in_rows, shares, unit_rows, values_at
-from knownfor.numeric.walks import Walks
-from knownfor.tasks.geo_topic.blend.network import MOST_STEPS, RELATED, Network
-from knownfor.tasks.geo_topic.predictor import Triples, crossed
-from knownfor.tasks.geo_topic.tensor import Axis, Tensor
+from knownfor.features.places import distance_decay
+from knownfor.features.signals import FeatureBlock, Signal, SignalSet, write_logarithms, write_values
+from knownfor.features.walks import Walk
+from knownfor.numeric.matrices import row_numbers, row_sizes
+from knownfor.numeric.sparse_rows import largest_in_rows, unit_rows, values_at
+from knownfor.tasks.geo_topic.blend.candidates import MemberBlock, Pairs
+from knownfor.tasks.geo_topic.blend.network import MOST_LINKS, Network
 
-_SECOND_STEPS = (
-    "sister list", "rare sister list", "like list", "curator", "curator", "tag", "member", "curator", "curator", "tag"
-)  # fmt: skip
-_WALKS = len(_SECOND_STEPS)
-FEATURES = 3 * _WALKS + 25
+_START_WEIGHT = 0.02
+_DECAY_MILES = 150
+_FIRST_STEP_SMOOTHING = 0.1
+# The ranker sees log(1 + value), so fractions are first scaled up to where that tells them apart.
+_PERCENT = 100
+_PER_MILLE = 1000
+_TOGETHER_SCALE = 30
 
 
-class Signals:
-    def __init__(self, data: Dataset, tensor: Tensor, network: Network) -> None:
-        self.data, self.tensor, self._related = data, tensor, dict(network.related)
-        self._own = network.own | {"cell": tensor.totals("cell"), "follower": data.followers}
-        self._walks = Walks([network.to_pairs[step] for step in _SECOND_STEPS])
-        self._to_members = Walks([self._related.pop("profile")])
-        # Listings by tag, by cell and by pair, and lists by pair. A pair that nobody has is the last.
-        self._sizes = {
-            "tag": self._own["tag"].sum(axis=0),
-            "cell": self._own["cell"].sum(axis=0),
-            "pair": np.append(tensor.pairs[2].sum(axis=0), 0),
-            "lists": np.append(network.to_pairs["list"].sum(axis=0), 0),
-        }
+def _curators(block: MemberBlock) -> sparse.csr_array:
+    return block.curators.log1p()
 
-    def _first_steps(self, members: np.ndarray) -> list[sparse.csr_array]:
-        """In the order of `_SECOND_STEPS`."""
-        own = self._own
-        itself = indicator(np.arange(len(members)), members, (len(members), self.tensor.accounts))
-        knows = own["curator"][members].log1p()
-        steps = [
-            *[own["list"][members]] * 3,
-            knows,
-            largest_in_rows(knows, MOST_STEPS) @ self._related["curator"],
-            own["tag"][members],
-            self._to_members.best(largest_in_rows(own["profile"][members], 200), RELATED, itself).power(2),
-            own["follower"][members],
-            own["member"][members].log1p(),
-            unit_rows(own["curated"][members]),
-        ]
-        return [largest_in_rows(step, MOST_STEPS) for step in steps]
 
-    def smoothed(self, members: np.ndarray, axis: Axis) -> sparse.csr_array:
-        """Each member's share of each tag or cell, as its related ones have it."""
-        return shares(self._own[axis][members]) @ self._related[axis]
+def _like_curators(block: MemberBlock) -> sparse.csr_array:
+    return largest_in_rows(_curators(block), MOST_LINKS) @ block.sources.network.related_curators
 
-    def candidates(self, members: np.ndarray, count: int) -> tuple[Triples, np.ndarray]:
-        """Each walk's best `count` pairs without a count, and the member's leading tags in its leading cells; and
-        their features."""
-        pair_tag, pair_cell, counts = self.tensor.pairs
-        tags, _ = top_k_of(self._own["tag"][members] + self.smoothed(members, "tag"), count // 2)
-        cells, _ = top_k_of(self._own["cell"][members] + self.smoothed(members, "cell"), count // 3)
-        row, tag, cell = crossed(np.arange(len(members)), tags, cells)
-        first, pair = self._first_steps(members), self.tensor.pair_of(tag, cell)
-        known, unheard_of = pair >= 0, np.flatnonzero(pair < 0)
-        extra = indicator(row[known], pair[known], (len(members), len(self.tensor.pairs[0])))
-        reached = self._walks.reach(first, count, counts[members], extra)
 
-        row, pair = np.append(reached.query, row[unheard_of]), np.append(reached.item, pair[unheard_of])
-        tag, cell = (
-            np.append(pair_tag[reached.item], tag[unheard_of]),
-            np.append(pair_cell[reached.item], cell[unheard_of]),
-        )
-        walked = np.vstack([reached.totals, np.zeros((len(unheard_of), _WALKS), np.float32)])
-        order = np.argsort(self.tensor.key(row, tag, cell))
-        row, tag, cell, pair, walked = (values[order] for values in (row, tag, cell, pair, walked))
-        return (members[row], tag, cell), self._features(members, first, row, tag, cell, pair, walked)
+def _followers(block: MemberBlock) -> sparse.csr_array:
+    return block.sources.followers[block.members]
 
-    def features(self, member: np.ndarray, tag: np.ndarray, cell: np.ndarray) -> np.ndarray:
-        """For any triples of a block of members."""
-        members, row = np.unique(member, return_inverse=True)
-        first, pair = self._first_steps(members), self.tensor.pair_of(tag, cell)
-        return self._features(members, first, row, tag, cell, pair, self._walk_totals(first, row, pair))
 
-    def _features(
-        self,
-        members: np.ndarray,
-        first: list[sparse.csr_array],
-        row: np.ndarray,
-        tag: np.ndarray,
-        cell: np.ndarray,
-        pair: np.ndarray,
-        walked: np.ndarray,
-    ) -> np.ndarray:
-        own, sizes = {name: self._own[name][members] for name in ("tag", "cell", "curator", "curated")}, self._sizes
-        with_tag, from_cell = values_at(own["tag"], row, tag), values_at(own["cell"], row, cell)
-        listings, curators = own["tag"].sum(axis=1)[row], np.diff(own["curator"].indptr)[row]
-        together, accounts = self._related["given together"], self.data.accounts
-        home = accounts.points[members][row]
-        miles = miles_between(home, unit_vectors(self.tensor.cells.latitude, self.tensor.cells.longitude)[cell])
-        counted = [
-            with_tag, from_cell, listings, curators,
-            np.diff(own["tag"].indptr)[row], np.diff(own["cell"].indptr)[row],
-            sizes["tag"][tag], sizes["cell"][cell], sizes["pair"][pair], sizes["lists"][pair],
-            values_at(own["curated"], row, tag),
-            30 * values_at(own["tag"] @ together, row, tag),
-            30 * self._in_cell(members, together, row, tag, cell),
-            100 * values_at(self.smoothed(members, "tag"), row, tag),
-            100 * values_at(self.smoothed(members, "cell"), row, cell),
-            100 * with_tag / (listings + 1), 100 * from_cell / (listings + 1),
-            100 * with_tag * from_cell / (listings + 1),
-            100 * sizes["pair"][pair] / (sizes["tag"][tag] + 1),
-            1000 * sizes["pair"][pair] / (sizes["cell"][cell] + 1),
-        ]  # fmt: skip
-        marks = [
-            with_tag > 0,
-            from_cell > 0,
-            (with_tag > 0) & (from_cell > 0),
-            np.isnan(miles),
-            np.exp(-np.nan_to_num(miles, nan=1e4) / 150),
-        ]
-        reach, walked = np.array([step.sum(axis=1) for step in first], np.float32)[:, row] + 0.1, walked.T
-        columns = np.vstack([100 * walked, 1000 * walked / reach, *counted, walked > 0, *marks], dtype=np.float32)
-        amounts = columns[: 2 * _WALKS + len(counted)]
-        np.log1p(amounts, out=amounts)
-        return columns.T
+def _own_members(block: MemberBlock) -> sparse.csr_array:
+    return block.sources.network.members[block.members].log1p()
 
-    def _walk_totals(self, first: list[sparse.csr_array], row: np.ndarray, pair: np.ndarray) -> np.ndarray:
-        known, shape = np.flatnonzero(pair >= 0), (first[0].shape[0], len(self.tensor.pairs[0]))
-        wanted = indicator(row[known], pair[known], shape)
-        reached = self._walks.reach(first, 0, sparse.csr_array(shape), wanted)
-        keys = reached.query.astype(np.int64) * shape[1] + reached.item
-        totals = np.zeros((len(row), _WALKS), np.float32)
-        totals[known] = reached.totals[np.searchsorted(keys, row[known] * shape[1] + pair[known])]
-        return totals
 
-    def _in_cell(
-        self, members: np.ndarray, related: sparse.csr_array, row: np.ndarray, tag: np.ndarray, cell: np.ndarray
-    ) -> np.ndarray:
-        """How much the member's other tags in the same cell point to this tag."""
-        pair_tag, pair_cell, counts = self.tensor.pairs
-        own, cells = counts[members], len(self.tensor.cells)
-        entries = row_numbers(own) * cells + pair_cell[own.indices], pair_tag[own.indices]
-        by_cell = sparse.csr_array((own.data, entries), (len(members) * cells, len(self.tensor.tags)))
-        return values_at(by_cell @ related, row * cells + cell, tag)
+WALKS: list[Signal[Walk[MemberBlock, Network]]] = [
+    Signal("sister lists", "lists", Walk(lambda block: block.lists, lambda net: net.sister_list_pairs)),
+    Signal("rare sister lists", "lists", Walk(lambda block: block.lists, lambda net: net.rare_sister_list_pairs)),
+    Signal("lists like its own", "lists", Walk(lambda block: block.lists, lambda net: net.like_list_pairs)),
+    Signal("its curators' lists", "curators", Walk(_curators, lambda net: net.curator_pairs)),
+    Signal("like curators' lists", "curators", Walk(_like_curators, lambda net: net.curator_pairs)),
+    Signal("where its tags are given", "tags", Walk(lambda block: block.tags, lambda net: net.tag_pairs)),
+    Signal("like members' pairs", "members", Walk(MemberBlock.like_members, lambda net: net.member_pairs)),
+    Signal("its followers' lists", "follows", Walk(_followers, lambda net: net.curator_pairs)),
+    Signal("its members' lists", "own_lists", Walk(_own_members, lambda net: net.curator_pairs)),
+    Signal(
+        "where its lists' tags are given",
+        "own_lists",
+        Walk(lambda block: unit_rows(block.curated_tags), lambda net: net.tag_pairs),
+    ),
+]
+
+
+def _given_with_its_tags(pairs: Pairs) -> np.ndarray:
+    """How much the member's other tags point to this tag."""
+    pointed_to = pairs.block.tags @ pairs.sources.network.tags_given_together
+    return _TOGETHER_SCALE * values_at(pointed_to, pairs.row, pairs.tag)
+
+
+def _given_with_its_tags_in_the_cell(pairs: Pairs) -> np.ndarray:
+    """How much the member's other tags in the same cell point to this tag."""
+    tensor = pairs.sources.tensor
+    pair_tag, pair_cell, all_counts = tensor.pairs
+    counts = all_counts[pairs.block.members]
+    cells = len(tensor.cells)
+    member_and_cell = row_numbers(counts) * cells + pair_cell[counts.indices]
+    shape = (counts.shape[0] * cells, len(tensor.tags))
+    tags_in_cells = sparse.csr_array((counts.data, (member_and_cell, pair_tag[counts.indices])), shape)
+    pointed_to = tags_in_cells @ pairs.sources.network.tags_given_together
+    return _TOGETHER_SCALE * values_at(pointed_to, pairs.row * cells + pairs.cell, pairs.tag)
+
+
+def _related_to_its_tags(pairs: Pairs) -> np.ndarray:
+    return _PERCENT * values_at(pairs.block.related_tags, pairs.row, pairs.tag)
+
+
+def _related_to_its_cells(pairs: Pairs) -> np.ndarray:
+    return _PERCENT * values_at(pairs.block.related_cells, pairs.row, pairs.cell)
+
+
+def _expected_listings(pairs: Pairs) -> np.ndarray:
+    """If the member's tags and cells were independent."""
+    return _PERCENT * pairs.with_tag * pairs.from_cell / (pairs.listings + 1)
+
+
+def _share_of_the_tag(pairs: Pairs) -> np.ndarray:
+    return _PERCENT * pairs.sources.pair_listings[pairs.pair] / (pairs.sources.tag_listings[pairs.tag] + 1)
+
+
+def _share_of_the_cell(pairs: Pairs) -> np.ndarray:
+    return _PER_MILLE * pairs.sources.pair_listings[pairs.pair] / (pairs.sources.cell_listings[pairs.cell] + 1)
+
+
+def _nearness(pairs: Pairs) -> np.ndarray:
+    return distance_decay(pairs.home, pairs.sources.cell_places[pairs.cell], _DECAY_MILES)
+
+
+COUNTS: list[Signal[Callable[[Pairs], np.ndarray]]] = [
+    Signal("its listings with the tag", "tags", lambda pairs: pairs.with_tag),
+    Signal("its listings from the cell", "region", lambda pairs: pairs.from_cell),
+    Signal("its listings", "popularity", lambda pairs: pairs.listings),
+    Signal("its curators", "popularity", lambda pairs: row_sizes(pairs.block.curators)[pairs.row]),
+    Signal("its tags", "popularity", lambda pairs: row_sizes(pairs.block.tags)[pairs.row]),
+    Signal("its cells", "popularity", lambda pairs: row_sizes(pairs.block.cells)[pairs.row]),
+    Signal("the tag's listings", "popularity", lambda pairs: pairs.sources.tag_listings[pairs.tag]),
+    Signal("the cell's listings", "popularity", lambda pairs: pairs.sources.cell_listings[pairs.cell]),
+    Signal("the pair's listings", "popularity", lambda pairs: pairs.sources.pair_listings[pairs.pair]),
+    Signal("the pair's lists", "popularity", lambda pairs: pairs.sources.pair_lists[pairs.pair]),
+    Signal("curates the tag", "own_lists", lambda pairs: values_at(pairs.block.curated_tags, pairs.row, pairs.tag)),
+    Signal("given with its tags", "tags", _given_with_its_tags),
+    Signal("given with its tags in the cell", "tags", _given_with_its_tags_in_the_cell),
+    Signal("related to its tags", "tags", _related_to_its_tags),
+    Signal("related to its cells", "region", _related_to_its_cells),
+    Signal("its share with the tag", "tags", lambda pairs: _PERCENT * pairs.with_tag / (pairs.listings + 1)),
+    Signal("its share from the cell", "region", lambda pairs: _PERCENT * pairs.from_cell / (pairs.listings + 1)),
+    Signal("its expected listings", "tags", _expected_listings),
+    Signal("the pair's share of the tag", "region", _share_of_the_tag),
+    Signal("the pair's share of the cell", "tags", _share_of_the_cell),
+]
+
+MARKS: list[Signal[Callable[[Pairs], np.ndarray]]] = [
+    Signal("has the tag", "tags", lambda pairs: pairs.with_tag > 0),
+    Signal("has the cell", "region", lambda pairs: pairs.from_cell > 0),
+    Signal("has the tag and the cell", "tags", lambda pairs: (pairs.with_tag > 0) & (pairs.from_cell > 0)),
+    Signal("has no location", "region", lambda pairs: np.isnan(pairs.home[:, 0])),
+    Signal("nearness", "region", _nearness),
+]
+"""Signals that already lie between 0 and 1."""
+
+
+def _write_totals(pairs: Pairs, signals: Sequence[Signal[Walk]], out: np.ndarray) -> None:
+    out[:] = np.log1p(_PERCENT * pairs.walked.totals_of(signals))
+
+
+def _write_shares(pairs: Pairs, signals: Sequence[Signal[Walk]], out: np.ndarray) -> None:
+    """Each total over the whole weight of the member's first step, which makes large and small members alike."""
+    weights = np.column_stack([pairs.first_steps[signal.name].sum(axis=1) for signal in signals])
+    weights += _FIRST_STEP_SMOOTHING
+    out[:] = np.log1p(_PER_MILLE * pairs.walked.totals_of(signals) / weights[pairs.row])
+
+
+def _write_reached(pairs: Pairs, signals: Sequence[Signal[Walk]], out: np.ndarray) -> None:
+    out[:] = pairs.walked.totals_of(signals) > 0
+
+
+SIGNALS = SignalSet[Pairs](
+    [
+        FeatureBlock(WALKS, _write_totals, start_weight=_START_WEIGHT),
+        FeatureBlock(WALKS, _write_shares, ", as a share", start_weight=_START_WEIGHT),
+        FeatureBlock(COUNTS, write_logarithms, start_weight=_START_WEIGHT),
+        FeatureBlock(WALKS, _write_reached, ", at all", start_weight=_START_WEIGHT),
+        FeatureBlock(MARKS, write_values, start_weight=_START_WEIGHT),
+    ]
+)

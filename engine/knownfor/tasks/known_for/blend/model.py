@@ -8,16 +8,21 @@ import numpy as np
 from pydantic import Field
 
 from knownfor.core.progress import Progress, portion
+from knownfor.features.signals import SignalSet
+from knownfor.features.training import Examples, learn_log_odds
 from knownfor.numeric.compiling import in_parallel
 from knownfor.numeric.memory import need_memory
-from knownfor.numeric.ranker import Ranker, learn_odds
+from knownfor.numeric.ranker import Ranker
 from knownfor.numeric.ranking import top_k_dense
-from knownfor.tasks.known_for.blend.signals import FEATURE_PARTS, SideFeatures, Signals
+from knownfor.tasks.known_for.blend.candidates import Pairs, find_candidates
+from knownfor.tasks.known_for.blend.signals import SIGNALS
+from knownfor.tasks.known_for.blend.sources import MOST_LINK_COLUMNS, SideFeatures, Sources
 from knownfor.tasks.known_for.profiler import PARTS, Evidence, KnownForModel, Profiler, Ranked, filled
 
-_ENOUGH_EXAMPLES = 12_000
-_ACCOUNTS_A_BLOCK = 256
+_WANTED_ACCOUNTS = 12_000
+_ACCOUNTS_PER_BLOCK = 256
 _REGIONS = 50
+_BYTES_PER_COEFFICIENT = 4
 # Added to the log odds for each log(1 + curators) who give the tag. Hidden accounts cannot teach this weight.
 _LISTING_WEIGHT = 4.0
 
@@ -30,76 +35,95 @@ class TagBlend(KnownForModel):
     folds: int = Field(5, ge=2, le=20)
     """Listed accounts are hidden in this many turns."""
 
+    signals: ClassVar[SignalSet[Pairs]] = SIGNALS
     search_space: ClassVar = {"candidates": (25, 50, 100)}
 
     def fit(self, data: Evidence, seed: int, progress: Progress) -> Profiler:
-        rng, listings, tags = np.random.default_rng(seed), data.data.listings, data.tags
-        need_memory(4 * (self.folds + 2) * len(tags) * (data.words.counts.shape[1] + 20_000), "Lower most_tags.")
+        coefficients = len(data.tags) * (data.words.counts.shape[1] + MOST_LINK_COLUMNS)
+        need_memory(_BYTES_PER_COEFFICIENT * (self.folds + 2) * coefficients, "Lower most_tags.")
         progress(0, "Reading words, follows and places")
-        around = SideFeatures(data, data.regions(_REGIONS, rng))
-        # Accounts that nobody lists get the last fold, which hides nothing.
+        rng = np.random.default_rng(seed)
+        side = SideFeatures(data, data.regions(_REGIONS, rng))
+        listings = data.data.listings
+        # Accounts that nobody lists get one more fold, which hides nothing.
         fold = np.where(listings.curator_counts > 0, rng.permutation(listings.accounts) % self.folds, self.folds)
-        in_context = np.any([has for kind, has in data.kinds.items() if kind != "listings"], axis=0)
-        examples = rng.permutation(tags.tagged[in_context[tags.tagged]])
-        # As few folds as give enough examples: large data then holds one fold's signals at a time.
-        examples = examples[np.argsort(fold[examples], kind="stable")][:_ENOUGH_EXAMPLES]
-        signals: dict[int, Signals] = {}
-        for turn in np.unique(fold[examples]).tolist():
-            progress(0.05 + 0.6 * turn / self.folds, "Trying the signals on hidden accounts")
-            signals[turn] = _hiding(around, fold, turn)
+        accounts = _accounts_to_learn_from(data, fold, rng)
 
-        def example(block: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-            tag, features = signals[fold[block[0]]].candidates(block, self.candidates, tags.given[block] * 0)
-            return features.reshape(tag.size, -1), np.take_along_axis(tags.given[block].toarray(), tag, 1).ravel()
+        sources: dict[int, Sources] = {}
+        blocks = []
+        for number in np.unique(fold[accounts]).tolist():
+            progress(0.05 + 0.6 * number / self.folds, "Trying the signals on hidden accounts")
+            sources[number] = _sources_without(side, fold, number)
+            blocks += _blocks(accounts[fold[accounts] == number])
+        examples = in_parallel(lambda block: self._examples(data, sources[fold[block[0]]], block), blocks)
+        ranker = learn_log_odds(examples, self.signals.start_weights, seed, portion(progress, 0.7, 1))
 
-        found = in_parallel(example, [block for turn in signals for block in _blocks(examples[fold[examples] == turn])])
-        start = np.where(np.array(FEATURE_PARTS) == "popularity", 0.0, 0.5)
-        ranker = learn_odds(found, start, seed, portion(progress, 0.7, 1))
-        fitted = _Fitted(around, signals, fold, ranker, self.candidates)
-        notes = [] if len(examples) else ["No tagged account has words, follows or a place to learn from."]
-        return Profiler(data.any | filled(around.steps[2]), fitted.rank, notes)
+        fitted = _Fitted(self.signals, side, sources, fold, ranker, self.candidates)
+        notes = [] if len(accounts) else ["No tagged account has words, follows or a place to learn from."]
+        return Profiler(data.any | filled(side.follows.friend_shares), fitted.rank, notes)
+
+    def _examples(self, data: Evidence, sources: Sources, accounts: np.ndarray) -> Examples:
+        tag, features = find_candidates(self.signals, sources, accounts, self.candidates)
+        has_tag = np.take_along_axis(data.tags.given[accounts].toarray(), tag, axis=1)
+        return Examples(features, has_tag.ravel(), len(accounts))
 
 
-def _hiding(around: SideFeatures, fold: np.ndarray, turn: int) -> Signals:
-    listings = around.evidence.data.listings
-    return Signals(around, listings.select(fold[listings.member] != turn))
+def _accounts_to_learn_from(data: Evidence, fold: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Tagged accounts of which more is known than their listings, from as few folds as give enough of them.
+
+    Large data then holds only one fold's sources at a time.
+    """
+    has_context = np.any([has for kind, has in data.kinds.items() if kind != "listings"], axis=0)
+    accounts = rng.permutation(data.tags.tagged[has_context[data.tags.tagged]])
+    return accounts[np.argsort(fold[accounts], kind="stable")][:_WANTED_ACCOUNTS]
+
+
+def _sources_without(side: SideFeatures, fold: np.ndarray, hidden_fold: int) -> Sources:
+    listings = side.evidence.data.listings
+    return Sources(side, listings.select(fold[listings.member] != hidden_fold))
 
 
 def _blocks(accounts: np.ndarray) -> list[np.ndarray]:
-    return np.array_split(accounts, len(accounts) // _ACCOUNTS_A_BLOCK + 1)
+    return np.array_split(accounts, len(accounts) // _ACCOUNTS_PER_BLOCK + 1)
 
 
 @dataclass(frozen=True)
 class _Fitted:
-    around: SideFeatures
-    signals: dict[int, Signals]
-    """Of the folds that the ranker learnt from."""
+    """Each account is scored from the sources that its own listings were hidden from."""
+
+    signals: SignalSet[Pairs]
+    side: SideFeatures
+    sources: dict[int, Sources]
+    """Of the folds that the ranker learnt from. Each is dropped once it has been used, to free its memory."""
     fold: np.ndarray
     ranker: Ranker
     candidates: int
 
     def rank(self, accounts: np.ndarray, k: int) -> Ranked:
         fold = self.fold[accounts]
-        ranked = [
-            block for turn in np.unique(fold).tolist() for block in self._rank_fold(turn, accounts[fold == turn], k)
-        ]
-        return Ranked.joined(ranked).rows(np.argsort(np.argsort(fold, kind="stable")))
+        blocks = []
+        for number in np.unique(fold).tolist():
+            blocks += self._rank_fold(number, accounts[fold == number], k)
+        by_fold = np.argsort(fold, kind="stable")
+        return Ranked.joined(blocks).rows(np.argsort(by_fold))
 
-    def _rank_fold(self, turn: int, accounts: np.ndarray, k: int) -> list[Ranked]:
-        signals = self.signals.pop(turn, None) or _hiding(self.around, self.fold, turn)
-        return in_parallel(partial(self._rank_block, signals, k), _blocks(accounts))
+    def _rank_fold(self, number: int, accounts: np.ndarray, k: int) -> list[Ranked]:
+        sources = self.sources.pop(number, None) or _sources_without(self.side, self.fold, number)
+        return in_parallel(partial(self._rank_block, sources, k), _blocks(accounts))
 
-    def _rank_block(self, signals: Signals, k: int, block: np.ndarray) -> Ranked:
-        listed = self.around.evidence.tags.curators[block].log1p()
-        tag, features = signals.candidates(block, max(self.candidates, k), listed)
-        from_listings = _LISTING_WEIGHT * np.take_along_axis(listed.toarray(), tag, axis=1)
-        scores = self.ranker.scores(features.reshape(tag.size, -1)).reshape(tag.shape) + from_listings
+    def _rank_block(self, sources: Sources, k: int, accounts: np.ndarray) -> Ranked:
+        listed = self.side.evidence.tags.curators[accounts].log1p().toarray()
+        tag, features = find_candidates(self.signals, sources, accounts, max(self.candidates, k), listed)
+        from_listings = _LISTING_WEIGHT * np.take_along_axis(listed, tag, axis=1)
+        scores = self.ranker.scores(features).reshape(tag.shape) + from_listings
         best, _ = top_k_dense(scores, min(k, tag.shape[1]))
-        chosen = np.take_along_axis(features, best[:, :, None], axis=1).reshape(best.size, -1)
-        part_of = np.array(FEATURE_PARTS)
-        silent = chosen * (part_of == "popularity")
-        shares = self.ranker.contributions(chosen, silent)
-        parts = {name: shares[:, part_of == name].sum(axis=1).reshape(best.shape) for name in PARTS}
-        parts["popularity"] = self.ranker.scores(silent).reshape(best.shape)
-        parts["listings"] = np.take_along_axis(from_listings, best, axis=1)
-        return Ranked(np.take_along_axis(tag, best, axis=1), parts)
+
+        rows = best + tag.shape[1] * np.arange(len(accounts))[:, None]
+        chosen = np.ascontiguousarray(features[rows.ravel()])
+        # Popularity is the score that a tag would get if no other signal said anything.
+        baseline = np.where(self.signals.in_part("popularity"), chosen, 0)
+        parts = self.signals.score_parts(self.ranker, chosen, baseline, PARTS)
+        parts["popularity"] = self.ranker.scores(baseline)
+        parts["listings"] = from_listings.take(rows)
+        shaped = {name: values.reshape(best.shape) for name, values in parts.items()}
+        return Ranked(tag.take(rows), shaped)

@@ -11,37 +11,43 @@ from knownfor.data.dataset import Dataset
 from knownfor.geo.cities import city_names
 from knownfor.geo.distance import coordinates
 from knownfor.numeric.compiling import in_parallel, in_slices
-from knownfor.numeric.matrices import indicator
+from knownfor.numeric.matrices import indicator, row_sizes
 from knownfor.numeric.ranker import Ranker
 from knownfor.numeric.ranking import top_k_of
 from knownfor.numeric.sparse_rows import as_rows, leading_columns, row_products, values_at
-from knownfor.tasks.recommend.blend.features import FEATURES, Signals
+from knownfor.tasks.recommend.blend.candidates import CandidateFinder, Candidates
 from knownfor.tasks.recommend.blend.queries import Queries
 from knownfor.tasks.recommend.reasons import NEAR_MILES
 from knownfor.tasks.recommend.recommender import PARTS
 
-QUERIES_A_BLOCK = 1000
-_PART_OF_FEATURE = np.array([[part == name for name in PARTS] for _, part in FEATURES], np.float32)
+QUERIES_PER_BLOCK = 1000
+# The cuts between threads change the rounding, so their number is the same on every machine.
+_SCORING_SLICES = {"smallest": 8000, "parts": 8}
 
 
 @dataclass(frozen=True)
 class FittedBlend:
     data: Dataset
-    signals: Signals
+    finder: CandidateFinder
     ranker: Ranker
     depth: int
+    """How many candidates each signal proposes, unless more are asked for."""
     _parts: list[pd.DataFrame] = field(default_factory=list, repr=False)
     """Of the last ranking. A score depends on the other candidates, so its parts are taken while they are at hand."""
 
     @property
     def lacking(self) -> dict[str, str]:
-        causes = {
-            "region": "" if self.data.accounts.located.any() else "Places are switched off: no account is located.",
-            "topics": "" if self.data.listings.member_topics.nnz else "Topics are switched off: the lists have none.",
-            "follows": "" if self.data.follows.nnz else "Follows are switched off: there are none.",
-            "text": "" if self.signals.around.words.nnz else "Text is switched off: there are too few posts.",
-        }
-        return {part: cause for part, cause in causes.items() if cause}
+        """The parts of a score for which the workspace has no data, each with a note that says so."""
+        notes = {}
+        if not self.data.accounts.located.any():
+            notes["region"] = "Places are switched off: no account is located."
+        if not self.data.listings.member_topics.nnz:
+            notes["topics"] = "Topics are switched off: the lists have none."
+        if not self.data.follows.nnz:
+            notes["follows"] = "Follows are switched off: there are none."
+        if not self.finder.sources.side.text.vectors.nnz:
+            notes["text"] = "Text is switched off: there are too few posts."
+        return notes
 
     @property
     def notes(self) -> list[str]:
@@ -54,9 +60,10 @@ class FittedBlend:
         def serve_block(block: slice) -> tuple[np.ndarray, np.ndarray, pd.DataFrame]:
             return self.serve(Queries.of_curators(self.data, curators[block]), k, excluded[block], allowed)
 
-        first, *others = (slice(at, at + QUERIES_A_BLOCK) for at in range(0, len(curators), QUERIES_A_BLOCK))
+        first, *others = (slice(at, at + QUERIES_PER_BLOCK) for at in range(0, len(curators), QUERIES_PER_BLOCK))
         # The first block derives what all of them share.
-        experts, scores, parts = zip(serve_block(first), *in_parallel(serve_block, others), strict=True)
+        served = [serve_block(first), *in_parallel(serve_block, others)]
+        experts, scores, parts = zip(*served, strict=True)
         best = np.vstack(experts)
         row, place = np.nonzero(best >= 0)
         self._parts[:] = [pd.concat(parts).set_axis(self._keys(curators[row], best[row, place]))]
@@ -72,31 +79,45 @@ class FittedBlend:
 
     @cached_property
     def _listed_with(self) -> sparse.csr_array:
-        return self.signals.listed_with.maximum(self.signals.listed_with.T)
+        return _either_way(self.finder.sources.listed_with)
 
     @cached_property
     def _writes_alike(self) -> sparse.csr_array:
-        return self.signals.around.writes_alike.maximum(self.signals.around.writes_alike.T)
+        return _either_way(self.finder.sources.side.writes_alike)
 
     def serve(
         self, queries: Queries, k: int, excluded: sparse.csr_array, allowed: np.ndarray | None
     ) -> tuple[np.ndarray, np.ndarray, pd.DataFrame]:
         """Experts and scores as `rank` gives them, and the parts of each score, query by query."""
-        found = self.signals.candidates(queries, excluded, max(self.depth, k // 2), allowed)
+        found = self.finder.find(queries, excluded, max(self.depth, k // 2), allowed)
         pairs = np.arange(len(found.query))
-        belongs = indicator(found.query, pairs, (len(queries), len(pairs)))
-        average = (belongs @ found.features) / np.maximum(np.diff(belongs.indptr), 1).astype(np.float32)[:, None]
-        scores = np.concatenate(in_slices(lambda a, b: self.ranker.scores(found.features[a:b]), len(pairs), 8000, 8))
-        belongs.data = scores - self.ranker.scores(average)[found.query]
-        best, scores = top_k_of(belongs, k)
-        chosen = best[best >= 0]
-        parts = self.ranker.contributions(found.features[chosen], average[found.query[chosen]]) @ _PART_OF_FEATURE
-        table = pd.DataFrame(parts, columns=[f"from_{part}" for part in PARTS])
-        return np.append(found.account, -1)[best], scores, table.drop(columns=[f"from_{part}" for part in self.lacking])
+        by_query = indicator(found.query, pairs, (len(queries), len(pairs)))
+        sizes = np.maximum(row_sizes(by_query), 1).astype(np.float32)
+        average = (by_query @ found.features) / sizes[:, None]
+
+        by_query.data = self._scores(found) - self.ranker.scores(average)[found.query]
+        best, scores = top_k_of(by_query, k)
+        filled = best >= 0
+        chosen = best[filled]
+        experts = np.full(best.shape, -1)
+        experts[filled] = found.account[chosen]
+
+        baseline = average[found.query[chosen]]
+        parts = self.finder.signals.score_parts(self.ranker, found.features[chosen], baseline, PARTS)
+        lacking = self.lacking
+        return experts, scores, pd.DataFrame({f"from_{part}": parts[part] for part in PARTS if part not in lacking})
+
+    def _scores(self, found: Candidates) -> np.ndarray:
+        def score_slice(start: int, stop: int) -> np.ndarray:
+            return self.ranker.scores(found.features[start:stop])
+
+        return np.concatenate(in_slices(score_slice, len(found.query), **_SCORING_SLICES))
 
     def evidence(self, queries: Queries, query: np.ndarray, experts: np.ndarray) -> pd.DataFrame:
         """The facts behind each signal, for the reasons."""
-        data, signals, size = self.data, self.signals, len(self.data.accounts)
+        data = self.data
+        sources = self.finder.sources
+        size = len(data.accounts)
 
         def count(first: sparse.csr_array, into_expert: sparse.csr_array) -> np.ndarray:
             return row_products(as_rows(first.sign()), as_rows(into_expert), size, query, experts).astype(np.int64)
@@ -107,12 +128,12 @@ class FittedBlend:
 
         table = pd.DataFrame({"similar_to": closest_member(self._listed_with)})
         if "topics" not in self.lacking:
-            table["topic"] = data.listings.topics.array.take(
-                leading_columns(*signals.topic_sides(queries), query, experts), allow_fill=True
-            )
+            topics = sources.topics
+            topic = leading_columns(topics.vectors_of(queries.topics), topics.vectors, topics.count, query, experts)
+            table["topic"] = data.listings.topics.array.take(topic, allow_fill=True)
         if "region" not in self.lacking:
             table["region"] = city_names(*coordinates(queries.places)).take(query)
-            table["curators_in_region"] = count(signals.nearby_curators(queries, NEAR_MILES), data.listings.audiences)
+            table["curators_in_region"] = count(sources.nearby_curators(queries, NEAR_MILES), data.listings.audiences)
         if "follows" not in self.lacking:
             followed = queries.identity @ data.follows
             table["followed"] = values_at(followed, query, experts) > 0
@@ -122,3 +143,7 @@ class FittedBlend:
         if "text" not in self.lacking:
             table["writes_like"] = closest_member(self._writes_alike)
         return table
+
+
+def _either_way(likeness: sparse.csr_array) -> sparse.csr_array:
+    return likeness.maximum(likeness.T)
