@@ -60,7 +60,8 @@ def write_pages(path: Path, pages: int) -> None:
         }
 
     def post() -> dict[str, Any]:
-        number, tags = str(draw.randrange(10**18, 2 * 10**18)), draw.choices(words, k=2)
+        number = str(draw.randrange(10**18, 2 * 10**18))
+        tags = draw.choices(words, k=2)
         return {
             "id": number,
             "conversation_id": number,
@@ -80,7 +81,8 @@ def write_pages(path: Path, pages: int) -> None:
 
     with path.open("w", encoding="utf-8") as file:
         for _ in range(pages):
-            posts, originals = [post() for _ in range(100)], [post() for _ in range(50)]
+            posts = [post() for _ in range(100)]
+            originals = [post() for _ in range(50)]
             for repost, original in zip(posts, originals, strict=False):
                 repost["text"] = f"RT @user{original['author_id']}: {original['text']}"[:139] + "…"
                 repost["referenced_tweets"] = [{"type": "retweeted", "id": original["id"]}]
@@ -102,7 +104,8 @@ def main() -> None:
     options = parser.parse_args()
     print_machine()
     with tempfile.TemporaryDirectory() as scratch:
-        tables, pages = options.tables or Path(scratch, "tables"), options.pages or Path(scratch, "pages.jsonl")
+        tables = options.tables or Path(scratch, "tables")
+        pages = options.pages or Path(scratch, "pages.jsonl")
         if not options.tables:
             write_world(generate(300_000, 4_000_000, 450_000, 0), tables)
         if not options.pages:
@@ -110,8 +113,11 @@ def main() -> None:
 
         print("file | MB | import, s | read into memory, s | ratio | read into a database file, s | ratio")
         for path in sorted(tables.glob("*.csv*")):
-            contenders = {"import": partial(knownfor, path)}
-            contenders |= {name: partial(bare_read, path, name == "saved") for name in ("memory", "saved")}
+            contenders = {
+                "import": partial(knownfor, path),
+                "memory": partial(bare_read, path, saved=False),
+                "saved": partial(bare_read, path, saved=True),
+            }
             ours, *bare = medians(dict(contenders), options.rounds).values()
             against = " | ".join(f"{seconds:.2f} | {ours / seconds:.1f}x" for seconds in bare)
             print(f"{path.name} | {path.stat().st_size / 1e6:.0f} | {ours:.2f} | {against}", flush=True)

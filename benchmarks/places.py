@@ -23,31 +23,35 @@ MANY = 1_000_000
 
 def accuracy(path: Path, folder: Path) -> None:
     """Imports the file whole for the truth, and again without its coordinates."""
-    whole, stripped = Workspace(folder / "whole"), Workspace(folder / "stripped")
+    whole = Workspace(folder / "whole")
+    stripped = Workspace(folder / "stripped")
     whole.import_data(path)
     truth = whole.accounts().query("placed_by == 'coordinates'").dropna(subset="location").set_index("account_id")
     stripped.import_data(truth.location.reset_index())
     found = stripped.accounts().set_index("account_id").loc[truth.index]
     miles = miles_between(*(unit_vectors(table.latitude, table.longitude) for table in (truth, found)))
     print(f"{len(truth):,} accounts with text and coordinates, {truth.location.nunique():,} distinct texts")
-    right, wrong = miles <= NEAR_MILES, miles > NEAR_MILES
+    right = miles <= NEAR_MILES
+    wrong = miles > NEAR_MILES
     for outcome, rows in {f"within {NEAR_MILES} miles": right, "wrong": wrong, "unplaced": ~(right | wrong)}.items():
         examples = "" if rows is right else "; ".join(truth.location[rows].unique()[:12])
         print(f"{outcome:16} {rows.sum():6,} {rows.mean():7.1%}  {examples}")
 
 
+def with_remark(text: str, draw: random.Random) -> str:
+    separator = draw.choice("|✨,")
+    return f"{text} {separator} {''.join(draw.choices(ascii_lowercase, k=7))}"
+
+
 def speed(folder: Path) -> None:
     """A million accounts in towns drawn by population. A fifth, and then all, add a remark that few others share."""
-    draw, towns = random.Random(0), cities()
+    draw = random.Random(0)
+    towns = cities()
     spellings = [*towns.label, *towns.name, *towns.label.str.lower()]
     print_machine()
     for share in (0.2, 1.0):
-        texts = [
-            f"{text} {draw.choice('|✨,')} {''.join(draw.choices(ascii_lowercase, k=7))}"
-            if draw.random() < share
-            else text
-            for text in draw.choices(spellings, towns.population.tolist() * 3, k=MANY)
-        ]
+        texts = draw.choices(spellings, towns.population.tolist() * 3, k=MANY)
+        texts = [with_remark(text, draw) if draw.random() < share else text for text in texts]
         workspace = Workspace(folder / str(share))
         workspace.import_data(pd.DataFrame({"account_id": map(str, range(MANY)), "location": texts}))
         for occasion in ("first", "cached"):

@@ -45,7 +45,8 @@ def changed(value: Any, rng: random.Random) -> Any:
 
 def mutate(content: bytes, most: int, seed: int) -> bytes:
     """Changing bytes nearly always breaks JSON, so a line that parses mostly has one of its values changed."""
-    rng, lines = random.Random(seed), content.split(b"\n")
+    rng = random.Random(seed)
+    lines = content.split(b"\n")
     at = rng.randrange(len(lines))
     with suppress(ValueError, RecursionError):
         if rng.random() < 0.8:
@@ -55,7 +56,7 @@ def mutate(content: bytes, most: int, seed: int) -> bytes:
 
 
 def read(shared: DuckDBPyConnection, content: bytes) -> None:
-    checksum = zlib.crc32(content)
+    checksum = zlib.crc32(content)  # Picks the answers, and whether to store, in a way that repeats.
     reading = Reading(Answers({"owner": "@ann", "members_of": "7"} if checksum & 256 else {"as_is": True}))
     try:
         with shared.cursor() as db, suppress(KnownforError):
@@ -67,7 +68,8 @@ def read(shared: DuckDBPyConnection, content: bytes) -> None:
         own = [frame for frame in traceback.extract_tb(error.__traceback__) if "knownfor" in frame.filename]
         if not own or isinstance(error, KeyboardInterrupt):
             raise
-        if (fault := f"{type(error).__name__}-{Path(own[-1].filename).stem}-{own[-1].lineno}") not in faults:
+        fault = f"{type(error).__name__}-{Path(own[-1].filename).stem}-{own[-1].lineno}"
+        if fault not in faults:
             faults.add(fault)
             Path(fault).write_bytes(content)
             print(fault, repr(error)[:300], flush=True)

@@ -13,6 +13,7 @@ from knownfor.geo.distance import unit_vectors
 from knownfor.text.strings import arrow_text
 
 _NOT_LOOKED_UP = -2
+_NAMES_TO_SUGGEST_FROM = 5000
 
 
 @dataclass(frozen=True)
@@ -64,11 +65,13 @@ class Accounts:
         return self.labels.take(positions).where(~self._shares_label[positions], self.ids.take(positions)).tolist()
 
     def positions(self, ids: pd.Series | pd.Index | list[str]) -> np.ndarray:
-        """-1 for an unknown id. The few are hashed and the many scanned, which needs no index of all the ids."""
+        """The position of each id, or -1 if it is unknown."""
+        # Hashes the few ids that are wanted and scans the many, which needs no index of all the ids.
         wanted = pc.dictionary_encode(arrow_text(ids))
         known = pc.index_in(arrow_text(self.ids), wanted.dictionary).fill_null(-1).to_numpy()
         position = np.full(len(wanted.dictionary) + 1, -1)
-        position[known[known >= 0]] = np.flatnonzero(known >= 0)
+        is_wanted = known >= 0
+        position[known[is_wanted]] = np.flatnonzero(is_wanted)
         return position[wanted.indices.fill_null(-1).to_numpy()]
 
     def find(self, name: str) -> int:
@@ -82,10 +85,9 @@ class Accounts:
         if len(matches) == 1:
             return int(matches[0])
         if len(matches):
-            raise InputError(
-                f"Several accounts are called {name}. Give one of their ids: {', '.join(self.ids[matches[:5]])}."
-            )
-        alike = self.labels[self.labels.str.lower().str.contains(bare[:3], regex=False)][:5000]
+            some_ids = ", ".join(self.ids[matches[:5]])
+            raise InputError(f"Several accounts are called {name}. Give one of their ids: {some_ids}.")
+        alike = self.labels[self.labels.str.lower().str.contains(bare[:3], regex=False)][:_NAMES_TO_SUGGEST_FROM]
         remedy = suggest(name, alike) or " Check the spelling against your accounts file."
         raise InputError(f"No account has the id or handle {name}.{remedy}")
 
@@ -95,4 +97,5 @@ class Accounts:
     def describe(
         self, positions: np.ndarray, id_column: str = "account_id", handle_column: str = "handle"
     ) -> pd.DataFrame:
+        """A frame of these accounts' ids and handles, as the first columns of a result."""
         return pd.DataFrame({id_column: self.ids.take(positions), handle_column: self.handles.take(positions)})

@@ -25,11 +25,12 @@ class ArrayCache:
     subject: str = ""
 
     def about(self, *subject: object) -> "ArrayCache":
-        return ArrayCache(
-            self.root, hashlib.sha256(repr((code_digest(), self.subject, subject)).encode()).hexdigest()[:16]
-        )
+        """A narrower cache, for arrays that also depend on `subject`. A change to the code empties every cache."""
+        key = repr((code_digest(), self.subject, subject))
+        return ArrayCache(self.root, hashlib.sha256(key.encode()).hexdigest()[:16])
 
     def arrays(self, name: str, compute: Callable[[], Arrays]) -> Arrays:
+        """The arrays saved under this name, or else those that `compute` gives, which are then saved."""
         if self.root is None:
             return compute()
         path = self.root / self.subject / f"{name}.npz"
@@ -40,7 +41,8 @@ class ArrayCache:
             path.parent.mkdir(parents=True, exist_ok=True)
             with replacing(path) as scratch, scratch.open("wb") as file:
                 np.savez(file, allow_pickle=False, **arrays)
-            for stale in sorted(self.root.iterdir(), key=lambda folder: folder.stat().st_mtime)[:-_KEPT_FOLDERS]:
+            oldest_first = sorted(self.root.iterdir(), key=lambda folder: folder.stat().st_mtime)
+            for stale in oldest_first[:-_KEPT_FOLDERS]:
                 shutil.rmtree(stale)
         return arrays
 

@@ -23,10 +23,13 @@ class Listings:
     curator: np.ndarray
     member: np.ndarray
     wording: np.ndarray
+    """A place in `wordings`."""
     wordings: pd.Index
     wording_topics: sparse.csr_array
+    """Wordings by `topics`, with a 1 where a wording has a topic."""
     topics: pd.Index
     accounts: int
+    """How many accounts the dataset has, listed or not."""
     stand_in: bool = False
     """They are reposts and mentions, and their wordings are hashtags. Whatever is made of them must say so."""
 
@@ -81,9 +84,8 @@ class Listings:
     @cached_property
     def digest(self) -> str:
         """Names these listings among those of one dataset."""
-        return hashlib.sha256(
-            b"".join(array.tobytes() for array in (self.curator, self.member, self.wording))
-        ).hexdigest()
+        content = b"".join(array.tobytes() for array in (self.curator, self.member, self.wording))
+        return hashlib.sha256(content).hexdigest()
 
     @cached_property
     def topic_sizes(self) -> pd.Series:
@@ -92,6 +94,7 @@ class Listings:
         return pd.Series(sizes, self.topics)[sizes > 0].sort_values(ascending=False, kind="stable")
 
     def select(self, keep: np.ndarray) -> "Listings":
+        """The listings at these positions, or where this mask is true."""
         keep = np.flatnonzero(keep) if keep.dtype == bool else keep
         return replace(self, curator=self.curator[keep], member=self.member[keep], wording=self.wording[keep])
 
@@ -105,23 +108,23 @@ class Listings:
         return accounts, pc.binary_join(texts, pa.scalar(", ", pa.large_string())).to_pylist()
 
     def need_topics(self) -> None:
-        if not len(self.topic_sizes):
-            remedy = (
-                "No post among them has a hashtag."
-                if self.stand_in
-                else "Import them with a list_name or topic column."
-            )
-            raise MissingDataError(f"These listings have no topics. {remedy}")
+        if len(self.topic_sizes):
+            return
+        if self.stand_in:
+            raise MissingDataError("These listings have no topics. No post among them has a hashtag.")
+        raise MissingDataError("These listings have no topics. Import them with a list_name or topic column.")
 
     def find_topic(self, name: str) -> str:
         """The topic with this name, in any letter case, or else its singular or plural."""
         known = self.topic_sizes.index
         self.need_topics()
         for spelling in (name.strip(), name.strip().removeprefix("#")):
-            if (matches := known.str.casefold() == spelling.casefold()).any():
+            matches = known.str.casefold() == spelling.casefold()
+            if matches.any():
                 return str(known[matches][0])
         wanted = list(simpler_forms(name.strip()))
-        for topic in known[known.str.len() <= len(name) + 2].tolist():
+        longest_variant = len(name) + len("es")
+        for topic in known[known.str.len() <= longest_variant].tolist():
             forms = list(simpler_forms(topic))
             if forms[0] in wanted or wanted[0] in forms:
                 return topic
@@ -131,5 +134,6 @@ class Listings:
     def on_topic(self, topic: str | None) -> "Listings":
         if topic is None:
             return self
-        has_topic = self.wording_topics[:, [self.topics.get_loc(self.find_topic(topic))]].toarray().ravel() > 0
+        column = self.topics.get_loc(self.find_topic(topic))
+        has_topic = self.wording_topics[:, [column]].toarray().ravel() > 0
         return self.select(has_topic.take(self.wording))

@@ -5,7 +5,7 @@ from typing import Literal
 
 Kind = Literal["account", "id", "label", "text", "latitude", "longitude", "time", "stance", "count", "flag"]
 
-STAND_IN = "owner-of:"
+UNKNOWN_OWNER_PREFIX = "owner-of:"
 """Begins the id of the curator of a list whose owner is not known."""
 
 
@@ -33,7 +33,7 @@ TABLES = (
 _PLACE: dict[str, Kind] = {"latitude": "latitude", "longitude": "longitude"}
 # A list is identified by its `curator_id` with its id or name or, without a curator, by its id alone. Then `owner_id`
 # may name the curator. In any reader but that of the users' own tables, an account that starts with @ is a handle.
-LIST: dict[str, Kind] = {
+LIST_COLUMNS: dict[str, Kind] = {
     "list_id": "id",
     "list_name": "label",
     "curator_id": "account",
@@ -43,6 +43,8 @@ LIST: dict[str, Kind] = {
     "declared_size": "count",
     "platform": "label",
 }
+# What readers hand on. `record` is the address by which a platform's deletion names a row. A post is `numbered` if its
+# id is only a row number, and so unique within its file alone.
 COLUMNS: dict[str, dict[str, Kind]] = {
     "accounts": {
         "account_id": "account",
@@ -53,8 +55,8 @@ COLUMNS: dict[str, dict[str, Kind]] = {
         **_PLACE,
         "platform": "label",
     },
-    "lists": LIST,
-    "listings": {**LIST, "member_id": "account", "topic": "label", "record": "label"},
+    "lists": LIST_COLUMNS,
+    "listings": {**LIST_COLUMNS, "member_id": "account", "topic": "label", "record": "label"},
     "follows": {"follower_id": "account", "followee_id": "account", "record": "label", "platform": "label"},
     "posts": {
         "post_id": "id",
@@ -72,6 +74,7 @@ COLUMNS: dict[str, dict[str, Kind]] = {
     "stances": {"account_id": "account", "stance": "stance", "topic": "label"},
     "deletions": {"record": "label"},
 }
+# A row that lacks one of these is skipped.
 REQUIRED = {
     "accounts": ("account_id",),
     "lists": (),
@@ -84,7 +87,7 @@ REQUIRED = {
 # As staged for the workspace. A `run` numbers a stretch of listings on one list, whose details are staged once.
 STORED: dict[str, dict[str, Kind]] = {
     "accounts": {**COLUMNS["accounts"], "by_handle": "flag", "line": "count"},
-    "lists": {**LIST, "run": "count", "line": "count"},
+    "lists": {**LIST_COLUMNS, "run": "count", "line": "count"},
     "listings": {"run": "count", "member_id": "account", "topic": "label", "record": "label"},
     "follows": {"follower_id": "account", "followee_id": "account", "record": "label"},
     "posts": {**COLUMNS["posts"], "embedded": "flag", "line": "count"},

@@ -7,7 +7,8 @@ EARTH_RADIUS_MILES = 3958.8
 
 
 def unit_vectors(latitude: ArrayLike, longitude: ArrayLike) -> np.ndarray:
-    north, east = np.radians(np.asarray(latitude, float)), np.radians(np.asarray(longitude, float))
+    north = np.radians(np.asarray(latitude, float))
+    east = np.radians(np.asarray(longitude, float))
     return np.stack([np.cos(north) * np.cos(east), np.cos(north) * np.sin(east), np.sin(north)], axis=-1)
 
 

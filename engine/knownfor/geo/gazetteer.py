@@ -38,6 +38,8 @@ class Kind(IntEnum):
 
 @dataclass(slots=True, eq=False)
 class Entry:
+    """A town, county, state or country."""
+
     name: str
     level: Level
     within: tuple["Entry", ...]
@@ -53,10 +55,16 @@ class Entry:
     """Of a US state."""
 
     @property
+    def country(self) -> "Entry":
+        return self.within[0] if self.within else self
+
+    @property
     def label(self) -> str:
-        if not self.within or self.within[0].name == self.name:
+        """Such as "Austin, TX" or "Lyon, France"."""
+        if self.country.name == self.name:
             return self.name
-        return f"{self.name}, {next((area.code for area in self.within if area.code), self.within[0].name)}"
+        state_code = next((area.code for area in self.within if area.code), None)
+        return f"{self.name}, {state_code or self.country.name}"
 
     def is_near(self, other: "Entry", miles: float) -> bool:
         """On a flat map, which is close enough over a few dozen miles."""
@@ -68,6 +76,8 @@ class Entry:
 
 
 class Meaning(NamedTuple):
+    """One of the places that a name may stand for."""
+
     entry: Entry
     kind: Kind
     distinctive: bool
@@ -76,9 +86,12 @@ class Meaning(NamedTuple):
     """How likely this place is to be meant, against the name's other meanings."""
 
 
-_LEVELS, _KINDS = tuple(Level), tuple(Kind)
+_LEVELS = tuple(Level)
+_KINDS = tuple(Kind)
 _KIND_WEIGHTS = {Kind.OTHER: 0.3, Kind.USUAL: 1e4}
-_USUAL_RENOWN = 20
+_BASE_RENOWN = 20
+"""Added to every place's renown, so that a few names more or less count for little."""
+_LEAST_POPULATION = 300
 
 
 class Gazetteer:
@@ -86,29 +99,40 @@ class Gazetteer:
 
     def __init__(self) -> None:
         table = pq.ParquetFile(FILE).read()
-        self._keys, self._names, self._codes = (table[name].to_pylist() for name in ("key", "name", "code"))
+        self._keys = table["key"].to_pylist()
+        self._names = table["name"].to_pylist()
+        self._codes = table["code"].to_pylist()
+        # The other columns are 32-bit integers. A memoryview gives single values faster than NumPy or Arrow does.
         self._numbers = {
             name: memoryview(table[name].combine_chunks().buffers()[1]).cast("i") for name in table.column_names[3:]
         }
         self._entries: dict[int, Entry] = {}
         self._meanings: dict[str, list[Meaning]] = {}
         self.last_row = dict(zip(self._keys, range(len(self._keys)), strict=True))
-        self.openers = frozenset(key[: key.index(" ")] for key in self._keys if " " in key)
+        """For each name, the last of its rows."""
+        self.first_words = frozenset(key[: key.index(" ")] for key in self._keys if " " in key)
         """The first words of the names that have several."""
 
     def meanings(self, key: str) -> list[Meaning]:
-        if (found := self._meanings.get(key)) is not None:
-            return found
-        numbers, found, row = self._numbers, [], self.last_row.get(key, -1)
+        known = self._meanings.get(key)
+        if known is not None:
+            return known
+        found = []
+        row = self.last_row.get(key, -1)
         while row >= 0 and self._keys[row] == key:
-            entry, kind = self._entry(row + numbers["to_place"][row]), _KINDS[numbers["kind"][row]]
-            weight = max(entry.population, 300) * (entry.renown + _USUAL_RENOWN) * 1.0
-            if entry.level is Level.TOWN:
-                weight *= _KIND_WEIGHTS.get(kind, 1)
-            found.append(Meaning(entry, kind, numbers["distinctive"][row] > 0, weight))
+            found.append(self._meaning(row))
             row -= 1
         self._meanings[key] = found
         return found
+
+    def _meaning(self, row: int) -> Meaning:
+        numbers = self._numbers
+        entry = self._entry(row + numbers["to_place"][row])
+        kind = _KINDS[numbers["kind"][row]]
+        weight = float(max(entry.population, _LEAST_POPULATION) * (entry.renown + _BASE_RENOWN))
+        if entry.level is Level.TOWN:
+            weight *= _KIND_WEIGHTS.get(kind, 1)
+        return Meaning(entry, kind, numbers["distinctive"][row] > 0, weight)
 
     def _entry(self, row: int) -> Entry:
         if entry := self._entries.get(row):

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from knownfor.core.errors import InputError
 
 _STRIDE = 1 << 20
+"""A cell's number is its row times this, plus its column. Both are shifted by half of it, so as not to be negative."""
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,8 @@ class Grid:
 
     def cells(self, latitude: ArrayLike, longitude: ArrayLike) -> np.ndarray:
         east = np.where(np.asarray(longitude) == 180, -180, longitude)
-        row, column = np.floor(np.asarray(latitude) / self.degrees), np.floor(east / self.degrees)
+        row = np.floor(np.asarray(latitude) / self.degrees)
+        column = np.floor(east / self.degrees)
         return (row.astype(np.int64) + _STRIDE // 2) * _STRIDE + column.astype(np.int64) + _STRIDE // 2
 
     def centres(self, cells: ArrayLike) -> tuple[np.ndarray, np.ndarray]:

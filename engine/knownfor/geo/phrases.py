@@ -25,25 +25,28 @@ _TOO_WIDE = _keys(
     latin america,central america"""
 )
 # Where someone is not, or no longer, or only in spirit.
-_DOUBTS = _keys(
+_ELSEWHERE_WORDS = _keys(
     """not,never,nowhere,anywhere,except,but,between,away,far,miles,hours,wish,wishing,dream,dreams,dreaming,heart,mind,
     mentally,spiritually,formerly,former,ex,originally,born,made,left,missing,soon,lejos,longe,nicht"""
 )
 _NOT_NAMES = _JOINERS | _FILLER | _TOO_WIDE
 _CLAUSE_BREAK = re.compile(rf"[^{LETTERS}\s,.()\-]+|\s-+\s|\n")
 _COMMA = re.compile(r"[,()]")
-_ADDRESS = re.compile(r"\S*(?:://|www\.|\w@\w)\S*|\S+\.(?:com|org|net|io|ly|me|tv|co|de|uk)(?:/\S*|$)(?<![^ ]\.uk)")
+_WEB_ADDRESS = re.compile(r"\S*(?:://|www\.|\w@\w)\S*|\S+\.(?:com|org|net|io|ly|me|tv|co|de|uk)(?:/\S*|$)(?<![^ ]\.uk)")
 _POSTCODE = re.compile(r"[a-z]{0,2}\d\w*")
 # Japanese and Chinese addresses have no spaces: 神奈川県横浜市在住.
 _UNSPACED_PART = re.compile(r"東京都|北海道|京都府|大阪府|[\u4e00-\u9fff]{2,3}?[県省市区]|在住")
-_LONGEST_NAME = 7
+_MOST_WORDS_IN_A_NAME = 7
 _LONGEST_TEXT = 200
 
 
 class Phrase(NamedTuple):
+    """A name that the gazetteer knows, or a stretch of words that it does not."""
+
     key: str
     """Empty for a stretch of unknown words."""
     after_break: bool = False
+    """It is the first name after a comma, a bracket or the start of its clause."""
     in_prose: bool = False
     """Unknown words lead up to it: "lost in Austin"."""
 
@@ -53,65 +56,88 @@ Clause = tuple[Phrase, ...]
 
 
 def clauses(text: str) -> list[Clause]:
-    """Slashes, emoji and "and" part clauses; commas part the stretches of one. Empty if no name is known."""
+    """The clauses that hold a known name, and then `(UNKNOWN,)` if there are others too.
+
+    Slashes, emoji and "and" separate clauses. Commas separate the stretches of one clause.
+    """
+    found: list[Clause] = []
+    for part in _CLAUSE_BREAK.split(_prepared(text)):
+        _add_clauses(part, found)
+    named = [clause for clause in found if any(phrase.key for phrase in clause)]
+    if named and any(clause and clause not in named for clause in found):
+        named.append((UNKNOWN,))
+    return named
+
+
+def _prepared(text: str) -> str:
     text = plain(text[:_LONGEST_TEXT])
     if "." in text:
-        text = _ADDRESS.sub("|", text)
+        text = _WEB_ADDRESS.sub("|", text)
     if not text.isascii():
-        text = _UNSPACED_PART.sub(r" \g<0> ", text).replace("在住", "")
-    names, found = gazetteer().last_row, list[Clause]()
-    for part in _CLAUSE_BREAK.split(text):
-        run: list[Phrase] = []
-        for stretch in _COMMA.split(part):
-            said = words(stretch)
-            if (whole := " ".join(said)) in names and whole not in _NOT_NAMES:
-                run.append(Phrase(whole, True))
-                continue
-            if not _DOUBTS.isdisjoint(said):
-                run.clear()
-                break
-            for at, phrases in enumerate(_phrases(said, bool(run or found))):
-                if at:
-                    found.append(tuple(run))
-                    run = []
-                run += phrases
-        found.append(tuple(run))
-    named = [clause for clause in found if any(phrase.key for phrase in clause)]
-    remarks = named and any(found_clause and found_clause not in named for found_clause in found)
-    return [*named, (UNKNOWN,)] if remarks else named
+        text = _UNSPACED_PART.sub(r" \g<0> ", text).replace("在住", "")  # 在住 is "living in".
+    return text
 
 
-def _phrases(said: list[str], follows: bool) -> list[list[Phrase]]:
-    """One stretch, split where "and" or its like joins two. Unknown words void the names after which they stand."""
-    names, openers = gazetteer().last_row, gazetteer().openers
-    runs: list[list[Phrase]] = [[]]
-    at, unknown, led_in = 0, False, False
-    while at < len(said):
-        name, stop = said[at], at + 1
-        if name in openers and stop < len(said):
-            for end in range(min(len(said), at + _LONGEST_NAME), at + 1, -1):
-                if (longer := " ".join(said[at:end])) in names or longer in _TOO_WIDE:
-                    name, stop = longer, end
-                    break
-        run = runs[-1]
+def _add_clauses(part: str, found: list[Clause]) -> None:
+    names = gazetteer().last_row
+    clause: list[Phrase] = []
+    for stretch in _COMMA.split(part):
+        stretch_words = words(stretch)
+        whole = " ".join(stretch_words)
+        if whole in names and whole not in _NOT_NAMES:
+            clause.append(Phrase(whole, after_break=True))
+        elif _ELSEWHERE_WORDS.isdisjoint(stretch_words):
+            first, *further = _phrases(stretch_words, follows_text=bool(clause or found))
+            clause += first
+            for phrases in further:
+                found.append(tuple(clause))
+                clause = phrases
+        else:
+            clause.clear()
+            break
+    found.append(tuple(clause))
+
+
+def _phrases(stretch: list[str], follows_text: bool) -> list[list[Phrase]]:
+    """One stretch, split where "and" or its like joins two. Unknown words cancel the names before them."""
+    names = gazetteer().last_row
+    first_words = gazetteer().first_words
+    runs: list[list[Phrase]] = []
+    run: list[Phrase] = []
+    seen_unknown = False
+    expects_name = False  # After a preposition or a street, a name counts even if unknown words came before.
+    at = 0
+    while at < len(stretch):
+        name, at = _longest_name(stretch, at) if stretch[at] in first_words else (stretch[at], at + 1)
         # "Portland OR" and "Gary, IN 46402" end in states.
-        is_code = len(name) == 2 and (run or follows) and all(w.isdigit() or w in ("us", "usa") for w in said[stop:])
-        if name in _JOINERS and not is_code:
-            runs[-1] = [UNKNOWN] if unknown and not run else run
-            runs.append([])
-            unknown = led_in = False
-        elif (
-            (name in _FILLER and not (is_code and name in names))
-            or name in _TOO_WIDE
-            or (not name.isalpha() and _POSTCODE.fullmatch(name))
-        ):
-            led_in |= name in _PREPOSITIONS
-        elif name in names and name not in _STREETS and (led_in or not unknown):
-            run.append(Phrase(name, not run, unknown))
+        is_state_code = len(name) == 2 and (run or follows_text) and _is_end_of_address(stretch[at:])
+        is_filler = name in _FILLER and not (is_state_code and name in names)
+        if name in _JOINERS and not is_state_code:
+            runs.append([UNKNOWN] if seen_unknown and not run else run)
+            run = []
+            seen_unknown = False
+            expects_name = False
+        elif is_filler or name in _TOO_WIDE or (not name.isalpha() and _POSTCODE.fullmatch(name)):
+            expects_name |= name in _PREPOSITIONS
+        elif name in names and name not in _STREETS and (expects_name or not seen_unknown):
+            run.append(Phrase(name, after_break=not run, in_prose=seen_unknown))
         else:
             run.clear()
-            unknown, led_in = True, name in _STREETS
-        at = stop
-    if unknown and not runs[-1]:
-        runs[-1].append(UNKNOWN)
+            seen_unknown = True
+            expects_name = name in _STREETS
+    runs.append([UNKNOWN] if seen_unknown and not run else run)
     return runs
+
+
+def _longest_name(stretch: list[str], start: int) -> tuple[str, int]:
+    """The longest known name that begins at `start`, or else the word there; and where it ends."""
+    names = gazetteer().last_row
+    for end in range(min(len(stretch), start + _MOST_WORDS_IN_A_NAME), start + 1, -1):
+        name = " ".join(stretch[start:end])
+        if name in names or name in _TOO_WIDE:
+            return name, end
+    return stretch[start], start + 1
+
+
+def _is_end_of_address(rest: list[str]) -> bool:
+    return all(word.isdigit() or word in ("us", "usa") for word in rest)

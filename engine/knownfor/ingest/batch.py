@@ -22,14 +22,21 @@ class Origin:
     """It is one of the users' own tables, whose ids are taken as they are."""
     notes: list[str] = field(default_factory=list)
     table: str = ""
+    """For a spreadsheet: the table that it mainly fills."""
     header: tuple[str, ...] = ()
     rows: Sequence[Sequence[str]] = ()
     columns: dict[str, str] = field(default_factory=dict)
-    """For a spreadsheet of no known layout: its table, header and first rows, and the column for each role."""
+    """For a spreadsheet of no known layout: its header and first rows, and the column for each role."""
+    column_notes: list[str] = field(default_factory=list)
+    """Those of the `notes` that say which columns were read. A later stretch of the file may replace them."""
 
     def note(self, text: str) -> None:
         if text not in self.notes:
             self.notes.append(text)
+
+    def note_columns(self, notes: list[str]) -> None:
+        self.notes = [note for note in self.notes if note not in self.column_notes] + notes
+        self.column_notes = notes
 
 
 @dataclass(frozen=True)
@@ -48,27 +55,29 @@ def trimmed(cells: pa.Array | pa.ChunkedArray) -> pa.ChunkedArray:
     """Without surrounding space, and null where nothing is left."""
     cells = cells.cast(pa.string())
     # Most columns of ids hold no space at all. As signed bytes, all that is not ASCII also counts as one.
-    if any(letters.view(np.int8).min(initial=127) <= ord(" ") for letters in _storage(cells)):
+    if any(letters.view(np.int8).min(initial=127) <= ord(" ") for letters in _text_buffers(cells)):
         cells = pc.utf8_trim_whitespace(cells)
-    return blanked(cells, pc.equal(cells, "")) if pc.min(pc.binary_length(cells)).as_py() == 0 else cells
+    has_empty_cells = pc.min(pc.binary_length(cells)).as_py() == 0
+    return nulled(cells, pc.equal(cells, "")) if has_empty_cells else cells
 
 
-def may_hold(cells: pa.Array | pa.ChunkedArray, letter: str) -> bool:
+def may_contain(cells: pa.Array | pa.ChunkedArray, letter: str) -> bool:
     """Whether a letter occurs in a column's storage at all, which takes far less time than asking each cell."""
-    return any((letters == ord(letter)).any() for letters in _storage(cells))
+    return any((letters == ord(letter)).any() for letters in _text_buffers(cells))
 
 
-def _storage(cells: pa.Array | pa.ChunkedArray) -> list[np.ndarray]:
+def _text_buffers(cells: pa.Array | pa.ChunkedArray) -> list[np.ndarray]:
     chunks = cells.chunks if isinstance(cells, pa.ChunkedArray) else [cells]
     return [np.frombuffer(chunk.buffers()[2] or b"", np.uint8) for chunk in chunks]
 
 
-def blanked(cells: pa.ChunkedArray, where: pa.ChunkedArray) -> pa.ChunkedArray:
-    return pc.if_else(where, None, cells) if holds(where) else cells
+def nulled(cells: pa.ChunkedArray, where: pa.ChunkedArray) -> pa.ChunkedArray:
+    """The cells, with null in the rows `where`."""
+    return pc.if_else(where, None, cells) if any_true(where) else cells
 
 
-def holds(anywhere: pa.ChunkedArray) -> bool:
-    return bool(pc.any(anywhere).as_py())
+def any_true(conditions: pa.ChunkedArray) -> bool:
+    return bool(pc.any(conditions).as_py())
 
 
 def cell_text(value: object) -> str:
@@ -82,7 +91,7 @@ def cell_text(value: object) -> str:
     return value.isoformat() if isinstance(value, date) else str(value)
 
 
-def text_array(values: list | tuple) -> pa.Array:
+def text_array(values: Sequence[object]) -> pa.Array:
     try:
         return pa.array(values, pa.string())
     except (pa.ArrowException, UnicodeError):  # Numbers, or half of a surrogate pair, as in a post that was cut off.

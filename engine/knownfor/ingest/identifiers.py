@@ -1,8 +1,10 @@
-"""How platforms and people write accounts, lists and reposts. The patterns suit both Python and Arrow."""
+"""How platforms and people write accounts, lists and platforms. The patterns suit both Python and Arrow."""
 
 import re
 
+# A number, a DID, or a number that a spreadsheet has rounded.
 ACCOUNT_ID = r"^(?:\d+(?:\.0)?|did:\w+:\S+|\d(?:[.,]\d+)?[eE]\+\d+)$"
+# Each pattern with the replacement that leaves only the handle or id.
 PROFILE_LINKS = (
     (r"""(?s)^\{.*?['"](?:username|screen_name)['"]: ['"](\w+).*$""", r"\1"),  # A whole profile, as pandas prints it.
     (
@@ -23,6 +25,7 @@ _PLATFORMS = """x bluesky mastodon facebook instagram threads tiktok youtube red
 
 
 def platform_named(name: str, known_only: bool = False) -> str | None:
+    """A platform's name in one spelling. With `known_only`, None unless it is a social network that is listed here."""
     name = re.sub(r"\s+|\.(com|app)$", "", name.casefold())
     name = _PLATFORM_SPELLINGS.get(name, name)
     return name if name in _PLATFORMS.split() or not known_only else None
@@ -43,7 +46,10 @@ def list_named(text: str) -> dict[str, str]:
     if text.startswith("at://"):
         return {"list_id": text, "owner_id": text.split("/")[2]}
     if found := re.fullmatch(r"(?:.*/(\w+)/lists/)?(\d+)(?:/members)?/?(?:\?.*)?", text):
-        return {"list_id": found[2]} | ({"owner_id": f"@{found[1]}"} if found[1] not in (None, "i", "2") else {})
+        owner, list_id = found.groups()
+        if owner in (None, "i", "2"):  # x.com/i/lists/7 and the API's /2/lists/7 name no owner.
+            return {"list_id": list_id}
+        return {"list_id": list_id, "owner_id": f"@{owner}"}
     if found := re.fullmatch(r"https?://.*/(\w+)/lists/([^/?]+).*", text):
         return {"curator_id": f"@{found[1]}", "list_name": found[2]}
     return {"list_name": text}

@@ -41,13 +41,23 @@ def preview(reading: Reading, sources: Iterable[Source], most: int) -> list[Prev
 
 
 def asking(question: Question) -> Preview:
-    table = question.table if question.subject == "columns" else ""
-    return Preview(question.source, "", table, [], question, question.header, question.rows, question.columns)
+    """The preview of a file that cannot be read until this question is answered."""
+    return Preview(
+        question.source,
+        table=question.table if question.subject == "columns" else "",
+        question=question,
+        header=question.header,
+        cells=question.rows,
+        columns=question.columns,
+    )
 
 
 def _of_batch(batch: Batch) -> Preview:
-    cells, origin = batch.cells.slice(0, _ROWS), batch.origin
+    origin = batch.origin
+    cells = batch.cells.slice(0, _ROWS)
     filled = {name for name in cells.column_names if cells[name].null_count < len(cells)} - _INTERNAL
     names = [name for name in COLUMNS[batch.table] if name in filled]
     rows = cells.select(names).to_pylist()
-    return Preview(origin.source, origin.format, batch.table, rows, None, origin.header, origin.rows, origin.columns)
+    return Preview(
+        origin.source, origin.format, batch.table, rows, header=origin.header, cells=origin.rows, columns=origin.columns
+    )

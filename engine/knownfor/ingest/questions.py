@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePath
-from typing import Any, Literal, TypedDict, cast
+from typing import Literal, NamedTuple, TypedDict, cast
 
 from knownfor.core.errors import InputError, suggest
 
@@ -33,36 +33,46 @@ class Answer(TypedDict, total=False):
 
 
 _TIES = ("members_of", "followers_of", "followed_by")
-_ASKING = {
-    "accounts": (
+_OTHER_FILES_NAMED = 5
+
+
+class _Wording(NamedTuple):
+    doubt: str
+    remedy: str
+
+
+_WORDINGS: dict[Subject, _Wording] = {
+    "accounts": _Wording(
         "names accounts, and does not say what ties them",
         "Add --members-of LIST, --followers-of ACCOUNT or --followed-by ACCOUNT, or --as-is for the accounts alone.",
     ),
-    "lists": (
+    "lists": _Wording(
         "names lists, and does not say who is on them",
         "Add --lists-with ACCOUNT if one account is on them all, or --as-is for the lists alone.",
     ),
-    "owner": ("does not say whose it is", "Add --owner ACCOUNT."),
-    "columns": ("", "Name its columns with --column ROLE=NAME; `knownfor preview` shows the roles."),
+    "owner": _Wording("does not say whose it is", "Add --owner ACCOUNT."),
+    "columns": _Wording("", "Name its columns with --column ROLE=NAME; `knownfor preview` shows the roles."),
 }
 
 
 @dataclass(frozen=True)
 class Question:
+    """Something that the analyst must say before a file can be read."""
+
     source: str
     subject: Subject
     fault: str = ""
-    """For a question about columns: what is missing. The other fields give the mapper its start."""
+    """For a question about columns: what is missing. The other fields fill the form in which they are mapped."""
     table: str = "posts"
     header: tuple[str, ...] = ()
     columns: dict[str, str] = field(default_factory=dict)
     rows: Sequence[Sequence[str]] = ()
-    telling: bool = False
+    surely_a_table: bool = False
     """The header is surely meant for one of the tables."""
 
     @property
     def doubt(self) -> str:
-        return self.fault or _ASKING[self.subject][0]
+        return self.fault or _WORDINGS[self.subject].doubt
 
     @property
     def text(self) -> str:
@@ -70,8 +80,10 @@ class Question:
 
     @property
     def remedy(self) -> str:
-        authorless = "text" in self.columns and not {"author", "author_id"} & self.columns.keys()
-        return _ASKING[self.subject][1] + " If one account wrote them all, add --owner ACCOUNT." * authorless
+        remedy = _WORDINGS[self.subject].remedy
+        if "text" in self.columns and not {"author", "author_id"} & self.columns.keys():
+            remedy += " If one account wrote them all, add --owner ACCOUNT."
+        return remedy
 
 
 class UnansweredError(InputError):
@@ -79,10 +91,14 @@ class UnansweredError(InputError):
 
     def __init__(self, *questions: Question) -> None:
         self.questions = questions
-        others = ", ".join(question.source for question in questions[1:6]) + " and others" * (len(questions) > 6)
-        super().__init__(
-            f"{questions[0].text} {questions[0].remedy}" + f" Also in need of an answer: {others}." * bool(others)
-        )
+        first, *others = questions
+        message = f"{first.text} {first.remedy}"
+        if others:
+            sources = ", ".join(question.source for question in others[:_OTHER_FILES_NAMED])
+            if len(others) > _OTHER_FILES_NAMED:
+                sources += " and others"
+            message += f" Also in need of an answer: {sources}."
+        super().__init__(message)
 
 
 class UnrecognisedError(InputError):
@@ -98,15 +114,19 @@ class Answers:
 
     def __post_init__(self) -> None:
         for answer in (self.general, *self.by_file.values()):
-            for key in answer.keys() - Answer.__annotations__.keys():
-                raise InputError(f"An import has no option {key}.{suggest(key, Answer.__annotations__)}")
+            unknown = sorted(answer.keys() - Answer.__annotations__.keys())
+            if unknown:
+                raise InputError(f"An import has no option {unknown[0]}.{suggest(unknown[0], Answer.__annotations__)}")
             if sum(bool(answer.get(tie)) for tie in _TIES) > 1:
                 raise InputError("Give only one of --members-of, --followers-of and --followed-by.")
 
     def of(self, source: str) -> Answer:
-        stem = re.sub(r"(\.(gz|bz2|xz))?$", "", PurePath(source).name).rpartition(".")[0] or PurePath(source).name
+        """The answers that hold for one file, with `{stem}` and `{digits}` filled in and empty ones left out."""
+        name = PurePath(source).name
+        unpacked_name = re.sub(r"\.(gz|bz2|xz)$", "", name)
+        stem = unpacked_name.rpartition(".")[0] or name
         digits = max(re.findall(r"\d+", stem), key=len, default="")
-        filled: dict[str, Any] = {}
+        filled: dict[str, object] = {}
         for key, value in {**self.general, **self.by_file.get(source, {})}.items():
             if not isinstance(value, bool | dict | None):
                 value = str(value).strip().replace("{stem}", stem).replace("{digits}", digits)

@@ -12,9 +12,11 @@ class Tie:
     role: str
     """The column that each account of the file fills."""
     others: dict[str, str]
+    """The columns that are the same in every row."""
 
 
 def tie_of(answer: Answer, platform: str | None) -> Tie | None:
+    """The tie that the analyst's answer gives, if it gives one."""
     if "followers_of" in answer:
         return Tie("follows", "follower_id", {"followee_id": account_named(answer["followers_of"], platform)})
     if "followed_by" in answer:
@@ -25,5 +27,6 @@ def tie_of(answer: Answer, platform: str | None) -> Tie | None:
     if "list_name" in answer:
         columns["list_name"] = answer["list_name"]
     if "owner" in answer:
-        columns["owner_id" if "list_id" in columns else "curator_id"] = account_named(answer["owner"], platform)
+        owner_column = "owner_id" if "list_id" in columns else "curator_id"
+        columns[owner_column] = account_named(answer["owner"], platform)
     return Tie("listings", "member_id", columns)

@@ -1,1 +1,1 @@
-"""Tokens, hashtags, topics and TF-IDF."""
+"""The grammar of hashtags, mentions and links; tokens; topics; TF-IDF."""

@@ -92,7 +92,12 @@ def sql_pieces_with_mentions(column: str) -> str:
 
 
 def _sql_pieces_with(signs: str, column: str) -> str:
-    return f"list_filter(string_split({column}, ' '), lambda piece: {_sql_contains_any(signs, 'piece')})"
+    return f"if({_sql_contains_any(signs, column)}, regexp_extract_all({column}, '[^ ]*[{signs}][^ ]*'), [])"
+
+
+def sql_has_at_sign(column: str) -> str:
+    """A cheap DuckDB condition that holds for every text in which `mentions_in` may find something."""
+    return _sql_contains_any(_AT_SIGNS, column)
 
 
 def _sql_contains_any(signs: str, column: str) -> str:

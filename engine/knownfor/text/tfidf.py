@@ -1,6 +1,7 @@
 """TF-IDF vectors of words and word pairs (dissertation 5.2.2)."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -41,44 +42,68 @@ class Terms:
         return cls(unpacked(arrays), arrays["first"], arrays["second"])
 
 
+class _Pairs(NamedTuple):
+    """The pairs of neighbouring tokens in some texts. `text` and `pair` have one entry for each use."""
+
+    text: np.ndarray
+    pair: np.ndarray
+    """A place in `distinct`."""
+    distinct: np.ndarray
+    """Each pair as one number: its first token times the size of the vocabulary, plus its second."""
+
+
 def count_terms(tokens: Tokens) -> Terms:
     """Tokens and neighbouring pairs within a text that are used at least `MIN_USES` times, without stop words."""
-    size, meaningful = len(tokens.vocabulary), ~tokens.vocabulary.isin(STOP_WORDS)
+    size = len(tokens.vocabulary)
     parts = tokens.parts()
-    common = meaningful & (sum(np.bincount(part.token, minlength=size) for part in parts) >= MIN_USES)
+    meaningful = ~tokens.vocabulary.isin(STOP_WORDS)
+    uses = sum(np.bincount(part.token, minlength=size) for part in parts)
+    common = meaningful & (uses >= MIN_USES)
     words = np.flatnonzero(common)
 
-    def pairs_in(part: Tokens) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Each pair's text and its place among the part's distinct pairs, and those."""
-        keep = meaningful[part.token]
-        token, text = part.token[keep], np.repeat(np.arange(part.texts, dtype=np.int32), np.diff(part.starts))[keep]
-        paired = (text[1:] == text[:-1]) & common[token[1:]] & common[token[:-1]]
-        encoded = pc.dictionary_encode(token[:-1][paired].astype(np.int64) * size + token[1:][paired])
-        return text[1:][paired], encoded.indices.to_numpy(), encoded.dictionary.to_numpy()
-
-    found = in_parallel(pairs_in, parts)
-    number, pairs = pd.factorize(np.concatenate([distinct for _, _, distinct in found]))
-    kept = np.bincount(number, np.concatenate([np.bincount(pair) for _, pair, _ in found])) >= MIN_USES
-    columns = np.where(kept, np.cumsum(kept) - 1, -1).astype(np.int32)[number]
-    firsts, pairs = np.cumsum([0, *(len(distinct) for _, _, distinct in found)]), pairs[kept]
+    found = in_parallel(lambda part: _pairs_in(part, meaningful, common), parts)
+    pairs, columns = _common_pairs(found)
 
     def count(at: int) -> sparse.csr_array:
-        text, pair, _ = found[at]
-        column = columns[firsts[at] :][pair]
-        entries = np.ones((column >= 0).sum(), np.float32), (text[column >= 0], column[column >= 0])
-        return sparse.hstack([parts[at].counts(words), sparse.csr_array(entries, (parts[at].texts, len(pairs)))], "csr")
+        column = columns[at][found[at].pair]
+        kept = column >= 0
+        ones = np.ones(kept.sum(), np.float32)
+        pair_counts = sparse.csr_array((ones, (found[at].text[kept], column[kept])), (parts[at].texts, len(pairs)))
+        return sparse.hstack([parts[at].counts(words), pair_counts], "csr")
 
+    first_of_pair, second_of_pair = np.divmod(pairs, max(size, 1))
     return Terms(
         sparse.vstack(in_parallel(count, range(len(parts))), "csr"),
-        first=np.concatenate([words, pairs // max(size, 1)]),
-        second=np.concatenate([np.full(len(words), -1), pairs % max(size, 1)]),
+        first=np.concatenate([words, first_of_pair]),
+        second=np.concatenate([np.full(len(words), -1), second_of_pair]),
     )
+
+
+def _pairs_in(part: Tokens, meaningful: np.ndarray, common: np.ndarray) -> _Pairs:
+    """Stop words are passed over, so that "gun the control" has the pair "gun control"."""
+    keep = meaningful[part.token]
+    token = part.token[keep]
+    text = np.repeat(np.arange(part.texts, dtype=np.int32), np.diff(part.starts))[keep]
+    paired = (text[1:] == text[:-1]) & common[token[1:]] & common[token[:-1]]
+    encoded = pc.dictionary_encode(token[:-1][paired].astype(np.int64) * len(part.vocabulary) + token[1:][paired])
+    return _Pairs(text[1:][paired], encoded.indices.to_numpy(), encoded.dictionary.to_numpy())
+
+
+def _common_pairs(found: list[_Pairs]) -> tuple[np.ndarray, list[np.ndarray]]:
+    """The pairs that are used often enough; and for each part, the place of its distinct pairs among them, or -1."""
+    number, pairs = pd.factorize(np.concatenate([part.distinct for part in found]))
+    uses = np.bincount(number, np.concatenate([np.bincount(part.pair) for part in found]))
+    kept = uses >= MIN_USES
+    columns = np.where(kept, np.cumsum(kept) - 1, -1).astype(np.int32)[number]
+    part_ends = np.cumsum([len(part.distinct) for part in found])
+    return pairs[kept], np.split(columns, part_ends[:-1])
 
 
 def tfidf(counts: sparse.csr_array) -> sparse.csr_array:
     """Unit rows of (1 + log count) x (1 + log((1 + documents) / (1 + documents with the term)))."""
-    rarity = 1 + np.log((1 + counts.shape[0]) / (1 + np.bincount(counts.indices, minlength=counts.shape[1])))
+    documents_with_term = np.bincount(counts.indices, minlength=counts.shape[1])
+    idf = 1 + np.log((1 + counts.shape[0]) / (1 + documents_with_term))
     weights = np.log(counts.data, dtype=np.float32)
     weights += 1
-    weights *= rarity.astype(np.float32)[counts.indices]
+    weights *= idf.astype(np.float32)[counts.indices]
     return unit_rows(sparse.csr_array((weights, counts.indices, counts.indptr), shape=counts.shape))

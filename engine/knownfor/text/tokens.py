@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -45,24 +46,24 @@ class Tokens:
         return len(self.starts) - 1
 
     def parts(self) -> list["Tokens"]:
-        """Consecutive texts, few enough to be worked on without much memory."""
-        return [
-            Tokens(
-                self.vocabulary, self.token[self.starts[a] : self.starts[b]], self.starts[a : b + 1] - self.starts[a]
-            )
-            for a, b in _cuts(self.texts)
-        ]
+        """Runs of consecutive texts, each small enough to be worked on without much memory."""
+        parts = []
+        for first, stop in _part_bounds(self.texts):
+            starts = self.starts[first : stop + 1]
+            parts.append(Tokens(self.vocabulary, self.token[starts[0] : starts[-1]], starts - starts[0]))
+        return parts
 
     def counts(self, words: np.ndarray) -> sparse.csr_array:
-        """Texts by these places in the vocabulary."""
+        """How often each text (row) uses each of `words` (columns), which are places in the vocabulary."""
         column_of = np.full(len(self.vocabulary), -1, np.int32)
         column_of[words] = np.arange(len(words))
 
         def count(part: Tokens) -> sparse.csr_array:
             column = column_of[part.token]
             kept = np.flatnonzero(column >= 0)
-            entries = np.ones(len(kept), np.float32), column[kept], np.searchsorted(kept, part.starts).astype(np.int32)
-            counts = sparse.csr_array(entries, (part.texts, len(words)))
+            row_starts = np.searchsorted(kept, part.starts).astype(np.int32)
+            ones = np.ones(len(kept), np.float32)
+            counts = sparse.csr_array((ones, column[kept], row_starts), (part.texts, len(words)))
             counts.sum_duplicates()
             return counts
 
@@ -83,45 +84,69 @@ class Tokens:
 
     @cached_property
     def hashtags(self) -> pd.Index:
-        """Without their #."""
+        """The hashtags of the vocabulary, without their #."""
         return self.vocabulary[self.is_hashtag].str[1:]
 
     @cached_property
     def text_hashtags(self) -> sparse.csr_array:
+        """Texts by `hashtags`, with a 1 where a text has one."""
         return self.counts(np.flatnonzero(self.is_hashtag)).sign()
 
 
-def _cuts(texts: int) -> list[tuple[int, int]]:
+def _part_bounds(texts: int) -> list[tuple[int, int]]:
     parts = texts // _TEXTS_AT_ONCE + 1
     return list(pairwise(texts * part // parts for part in range(parts + 1)))
 
 
+class _Pieces(NamedTuple):
+    """Some texts, split at white space. Text i has the `pieces` from `starts[i]` on."""
+
+    starts: np.ndarray
+    pieces: pa.DictionaryArray
+
+
 def tokenise(texts: pd.Series) -> Tokens:
     """Splits at spaces first, so that the pattern runs once for each distinct piece and not once for each use."""
+    parts = in_parallel(lambda bounds: _split(texts.iloc[slice(*bounds)]), _part_bounds(len(texts)))
+    dictionaries = [part.pieces.dictionary for part in parts]
+    distinct = pc.dictionary_encode(pa.concat_arrays(dictionaries))
+    dictionary_starts = np.cumsum([0, *map(len, dictionaries)])
+    dictionaries.clear()
+    vocabulary, tokens_by_piece = _number_tokens(distinct.dictionary.to_pylist())
 
-    def split(cut: tuple[int, int]) -> tuple[np.ndarray, pa.DictionaryArray]:
-        pieces = pc.utf8_split_whitespace(arrow_text(texts.iloc[slice(*cut)]))
-        return pieces.offsets.to_numpy(), pc.dictionary_encode(pieces.values)
+    def tokens_and_lengths(at: int) -> tuple[np.ndarray, np.ndarray]:
+        part = parts[at]
+        piece_numbers = distinct.indices[dictionary_starts[at] :].take(part.pieces.indices)
+        tokens = tokens_by_piece.take(piece_numbers)
+        text_starts = tokens.offsets.to_numpy()[part.starts]
+        return tokens.values.to_numpy(), np.diff(text_starts)
 
-    parts = in_parallel(split, _cuts(len(texts)))
-    distinct = pc.dictionary_encode(pa.concat_arrays([encoded.dictionary for _, encoded in parts]))
-    piece_tokens = [
-        [piece.lower()] if piece.isascii() and piece.isalnum()
-        else [] if piece.startswith(_LINK_PREFIXES) and piece.isascii()
-        else tokens_of(piece)
-        for piece in distinct.dictionary.to_pylist()
-    ]  # fmt: skip
-    by_piece = pa.array(piece_tokens, pa.large_list(pa.large_string()))
-    codes, vocabulary = pd.factorize(pd.Index(by_piece.values.to_pandas(), dtype="str"), sort=True)
-    by_piece = pa.LargeListArray.from_arrays(by_piece.offsets, codes.astype(np.int32))
-    firsts = np.cumsum([0, *(len(encoded.dictionary) for _, encoded in parts)])
-
-    def join(part: int) -> tuple[np.ndarray, np.ndarray]:
-        offsets, encoded = parts[part]
-        by_use = by_piece.take(distinct.indices[firsts[part] :].take(encoded.indices))
-        return by_use.values.to_numpy(), np.diff(by_use.offsets.to_numpy()[offsets])
-
-    token, lengths = map(np.concatenate, zip(*in_parallel(join, range(len(parts))), strict=True))
+    found = in_parallel(tokens_and_lengths, range(len(parts)))
+    token = np.concatenate([tokens for tokens, _ in found])
+    lengths = np.concatenate([lengths for _, lengths in found])
+    found.clear()
     parts.clear()
     pa.default_memory_pool().release_unused()
     return Tokens(vocabulary, token, np.append(0, np.cumsum(lengths)))
+
+
+def _split(texts: pd.Series) -> _Pieces:
+    pieces = pc.utf8_split_whitespace(arrow_text(texts))
+    return _Pieces(pieces.offsets.to_numpy(), pc.dictionary_encode(pieces.values))
+
+
+def _number_tokens(pieces: list[str]) -> tuple[pd.Index, pa.LargeListArray]:
+    """The sorted vocabulary, and each piece's tokens as places in it."""
+    tokens = pa.array(list(map(_tokens_of_piece, pieces)), pa.large_list(pa.large_string()))
+    codes, vocabulary = pd.factorize(pd.Index(tokens.values.to_pandas(), dtype="str"), sort=True)
+    return vocabulary, pa.LargeListArray.from_arrays(tokens.offsets, codes.astype(np.int32))
+
+
+def _tokens_of_piece(piece: str) -> list[str]:
+    """Plain words and links are most of all pieces, and need no pattern."""
+    if piece.isascii():
+        if piece.isalnum():
+            return [piece.lower()]
+        if piece.startswith(_LINK_PREFIXES):
+            return []
+    return tokens_of(piece)

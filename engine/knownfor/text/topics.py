@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import regex
 
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー"
+_HAN_AND_KANA = r"\p{Han}\p{Hiragana}\p{Katakana}ー"
 _WORD = regex.compile(
-    rf"""(?V1x) [{_UNSPACED}]+
-        | [[\p{{L}}\p{{N}}]--[{_UNSPACED}]] [[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}]]* (?:\+\+|\#(?!\w)|&\p{{L}}\b)?"""
+    rf"""(?V1x) [{_HAN_AND_KANA}]+
+        | [[\p{{L}}\p{{N}}]--[{_HAN_AND_KANA}]] [[\p{{L}}\p{{M}}\p{{N}}]--[{_HAN_AND_KANA}]]*
+          (?:\+\+|\#(?!\w)|&\p{{L}}\b)?"""
 )
-_HUMP = regex.compile(r"(?<=\p{Ll}{2}|\bMy|\bmy)(?=\p{Lu}[\p{Ll}\p{Lu}])|(?<=\p{Lu}{2})(?=\p{Lu}\p{Ll}{3})")
+_CAMEL_CASE_BREAK = regex.compile(r"(?<=\p{Ll}{2}|\bMy|\bmy)(?=\p{Lu}[\p{Ll}\p{Lu}])|(?<=\p{Lu}{2})(?=\p{Lu}\p{Ll}{3})")
 _POSSESSIVE = regex.compile(r"['’](?:s|m|ve|re|d|ll|t)\b|\b[ld]['’](?=\p{L})", regex.IGNORECASE)
 # Japanese and Chinese have no spaces: these words, and particles between nouns, part the others.
 _UNSPACED_FILLER = regex.compile(
@@ -73,21 +74,26 @@ def topics_of(list_name: str) -> tuple[str, ...]:
     name = _POSSESSIVE.sub("", unicodedata.normalize("NFKC", list_name))
     if not name.isascii():
         name = _UNSPACED_FILLER.sub(" ", name)
-    written = [part for word in _WORD.findall(name) for part in _parts(word)]
-    shouted = name.isupper() and sum(map(str.isupper, written)) > 2
-    words, topics, at = [word.casefold() for word in written], [], 0
+    written = [part for word in _WORD.findall(name) for part in _split_camel_case(word)]
+    in_capitals = name.isupper() and sum(map(str.isupper, written)) > 2
+    words = [word.casefold() for word in written]
+    topics = []
+    at = 0
     while at < len(words):
-        if len(pair := words[at : at + 2]) == 2 and "".join(pair) in _PHRASES:
-            topics.append(_PHRASES["".join(pair)])
-            at += 1
-        elif (written[at] in _ACRONYMS and not shouted) or not _is_filler(words[at]):
-            topics.append(_PHRASES.get(words[at], words[at]))
+        word = words[at]
+        if at + 1 < len(words) and word + words[at + 1] in _PHRASES:
+            topics.append(_PHRASES[word + words[at + 1]])
+            at += 2
+            continue
+        is_acronym = written[at] in _ACRONYMS and not in_capitals
+        if is_acronym or not _is_filler(word):
+            topics.append(_PHRASES.get(word, word))
         at += 1
     return tuple(dict.fromkeys(topics))
 
 
-def _parts(word: str) -> list[str]:
-    return [word] if word.islower() or word.casefold() in _BRANDS else _HUMP.split(word)
+def _split_camel_case(word: str) -> list[str]:
+    return [word] if word.islower() or word.casefold() in _BRANDS else _CAMEL_CASE_BREAK.split(word)
 
 
 def _is_filler(word: str) -> bool:
@@ -114,16 +120,25 @@ def unify(given: Iterable[str], from_names: Mapping[str, int]) -> dict[str, str]
     nothing is cut down to a stem. Variants take the name of a given topic among them, or else of the commonest.
     """
     given = sorted(given)
-    spelt = {topic.casefold(): topic for topic in reversed(given)}
-    forms = {word: list(simpler_forms(word)) for word in [*spelt, *from_names]}
+    given_spelling = {topic.casefold(): topic for topic in reversed(given)}
+    root_of = _roots([*given_spelling, *from_names])
+
+    name_of_root: dict[str, str] = {}
+    for word in sorted(root_of, key=lambda word: (word not in given_spelling, -from_names.get(word, 0), word)):
+        name_of_root.setdefault(root_of[word], given_spelling.get(word, word))
+    topics = {word: given_spelling.get(word) or name_of_root[root_of[word]] for word in from_names}
+    return topics | {topic: given_spelling[topic.casefold()] for topic in given}
+
+
+def _roots(words: list[str]) -> dict[str, str]:
+    """For each word, its simplest form that is among the words too. Variants of one topic share it."""
+    forms = {word: list(simpler_forms(word)) for word in words}
     present = {plain for plain, *_ in forms.values()}
-    family = {word: next((s for s in simpler if s in present), plain) for word, (plain, *simpler) in forms.items()}
-    family = {word: family.get(root, root) for word, root in family.items()}  # cats2, cats, cat
-    leaders: dict[str, str] = {}
-    for word in sorted(forms, key=lambda word: (word not in spelt, -from_names.get(word, 0), word)):
-        leaders.setdefault(family[word], spelt.get(word, word))
-    topics = {word: spelt.get(word) or leaders[family[word]] for word in from_names}
-    return topics | {topic: spelt[topic.casefold()] for topic in given}
+    parent = {}
+    for word, (plain, *simpler) in forms.items():
+        parent[word] = next((form for form in simpler if form in present), plain)
+    # Two steps, as from cats2 to cats to cat.
+    return {word: parent.get(form, form) for word, form in parent.items()}
 
 
 def corrected(topics: Mapping[str, str], changes: Sequence[tuple[str, str | None]]) -> dict[str, str]:
@@ -133,14 +148,18 @@ def corrected(topics: Mapping[str, str], changes: Sequence[tuple[str, str | None
     """
     if not changes:
         return dict(topics)
-    identity = {spelling.casefold(): topic.casefold() for spelling, topic in topics.items()}
+    key_of_spelling = {spelling.casefold(): topic.casefold() for spelling, topic in topics.items()}
+
+    def key_of(name: str) -> str:
+        return key_of_spelling.get(name.casefold(), name.casefold())
+
     names = {topic.casefold(): topic for topic in topics.values()}
-    members = {key: [key] for key in names}
+    originals = {key: [key] for key in names}  # The uncorrected topics that each present one is made of.
     for topic, replacement in changes:
-        moved = members.pop(identity.get(topic.casefold(), topic.casefold()), [])
+        moved = originals.pop(key_of(topic), [])
         if moved and replacement is not None:
-            target = identity.get(replacement.casefold(), replacement.casefold())
-            members.setdefault(target, []).extend(moved)
+            target = key_of(replacement)
+            originals.setdefault(target, []).extend(moved)
             names[target] = replacement
-    now = {key: names[target] for target, keys in members.items() for key in keys}
-    return {spelling: now[topic.casefold()] for spelling, topic in topics.items() if topic.casefold() in now}
+    new_name = {original: names[key] for key, merged in originals.items() for original in merged}
+    return {spelling: new_name[topic.casefold()] for spelling, topic in topics.items() if topic.casefold() in new_name}

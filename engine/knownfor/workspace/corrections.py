@@ -39,6 +39,7 @@ def topic_changes(db: DuckDBPyConnection) -> list[tuple[str, str | None]]:
 
 
 def stands_in(db: DuckDBPyConnection) -> bool:
+    """Whether reposts and mentions stand in for listings."""
     return bool(db.execute(f"FROM preferences WHERE name = '{_STAND_IN}' AND value = 'on'").fetchall())
 
 
@@ -68,18 +69,20 @@ def save_place(folder: Path, subject: str, is_account: bool, place: "Place | Non
         db.execute(
             f"""INSERT INTO place_corrections ({column}, name, precision, latitude, longitude, corrected_at)
                 VALUES (?, ?, ?, ?, ?, now()::TIMESTAMP)""",
-            [value, *(place or [None] * 4)],
+            [value, *(place or (None, None, None, None))],
         )
 
 
 def undo_place(folder: Path, subject: str, is_account: bool) -> None:
     with database.changing(folder) as db:
         column, value = _place_subject(db, subject, is_account)
-        if db.execute(f"DELETE FROM place_corrections WHERE {_SUBJECT[column]}", [value]).fetchall() == [(0,)]:
+        [(deleted,)] = db.execute(f"DELETE FROM place_corrections WHERE {_SUBJECT[column]}", [value]).fetchall()
+        if not deleted:
             raise InputError(f"The place of {subject} has not been corrected. `knownfor corrections` lists what has.")
 
 
 def save_topics(folder: Path, topics: Sequence[str], replacement: str | None) -> None:
+    """Gives the topics a new name or, with None, hides them."""
     with database.changing(folder) as db:
         # Order decides what a name means, so it must survive a clock that is set back.
         [(time,)] = db.execute(
@@ -92,13 +95,16 @@ def undo_topics(folder: Path, names: Sequence[str]) -> None:
     """Takes back the last change made to each topic or, if there is none, the last that gave its name."""
     with database.changing(folder) as db:
         for name in names:
-            for column in ("topic", "replacement"):
-                named = f"FROM topic_corrections WHERE lower({column}) = lower($1)"
-                last = f"DELETE {named} AND corrected_at = (SELECT max(corrected_at) {named})"
-                if db.execute(last, [name.strip()]).fetchall() != [(0,)]:
-                    break
-            else:
+            if not (_undo_last_change(db, "topic", name) or _undo_last_change(db, "replacement", name)):
                 raise InputError(f"The topic {name} has not been corrected. `knownfor corrections` lists what has.")
+
+
+def _undo_last_change(db: DuckDBPyConnection, column: str, name: str) -> bool:
+    """False if no change has this name in this column."""
+    changes = f"FROM topic_corrections WHERE lower({column}) = lower($1)"
+    delete_last = f"DELETE {changes} AND corrected_at = (SELECT max(corrected_at) {changes})"
+    [(deleted,)] = db.execute(delete_last, [name.strip()]).fetchall()
+    return deleted > 0
 
 
 def _place_subject(db: DuckDBPyConnection, subject: str, is_account: bool) -> tuple[str, str | int]:
@@ -107,7 +113,8 @@ def _place_subject(db: DuckDBPyConnection, subject: str, is_account: bool) -> tu
     found = db.execute(query, [subject]).fetchall()
     if not found:
         raise InputError(f"{subject} is only mentioned in posts, and has no profile to place. Import it as an account.")
-    return "account" if is_account else "location", found[0][0]
+    [(value,)] = found
+    return ("account" if is_account else "location"), value
 
 
 def _check_in_use(db: DuckDBPyConnection, text: str) -> None:

@@ -12,7 +12,8 @@ from knownfor.core.files import DATABASE_FILE, scratch_folder
 from knownfor.workspace.storage import database
 
 _NAME = re.compile(r"\w(?:[\w .-]{0,58}\w)?")
-# In the order in which they go: after a crash, the data is still there to delete again, and under its pseudonyms.
+# In the order of deletion. The database goes late, so that after a crash the workspace can be deleted again. The key
+# of its pseudonyms goes last.
 _OWN_ENTRIES = ("runs", "cache", "jobs", database.REWRITING, database.LOG_NAME, DATABASE_FILE, "privacy")
 
 

@@ -16,7 +16,7 @@ HOME_CELLS = (1.0, 0.1, 0.01)
 """In degrees: the grids on which a home is narrowed down."""
 
 
-def _found(source: str, placed_by: str, name: str, precision: str) -> str:
+def _place_struct(source: str, placed_by: str, name: str, precision: str) -> str:
     return f"""{{latitude: {source}.latitude, longitude: {source}.longitude, place: {name},
                  precision: {precision}, placed_by: '{placed_by}'}}"""
 
@@ -26,11 +26,11 @@ _PLACED = f"""
     CREATE OR REPLACE TEMP VIEW placed_accounts AS
     SELECT * EXCLUDE (found), unnest(found) FROM (
         SELECT a.* EXCLUDE (latitude, longitude), CASE
-            WHEN own.account IS NOT NULL THEN {_found("own", "correction", "own.name", "own.precision")}
-            WHEN a.latitude IS NOT NULL THEN {_found("a", "coordinates", "NULL", "'point'")}
-            WHEN home.latitude IS NOT NULL THEN {_found("home", "posts", "NULL", "'point'")}
-            WHEN fix.location IS NOT NULL THEN {_found("fix", "corrected profile", "fix.name", "fix.precision")}
-            WHEN read.location IS NOT NULL THEN {_found("read", "profile", "read.name", "read.precision")}
+            WHEN own.account IS NOT NULL THEN {_place_struct("own", "correction", "own.name", "own.precision")}
+            WHEN a.latitude IS NOT NULL THEN {_place_struct("a", "coordinates", "NULL", "'point'")}
+            WHEN home.latitude IS NOT NULL THEN {_place_struct("home", "posts", "NULL", "'point'")}
+            WHEN fix.location IS NOT NULL THEN {_place_struct("fix", "corrected profile", "fix.name", "fix.precision")}
+            WHEN read.location IS NOT NULL THEN {_place_struct("read", "profile", "read.name", "read.precision")}
             END AS found
         FROM profiles a
         LEFT JOIN {PLACE_CORRECTIONS} own ON own.account = a.account
@@ -43,15 +43,15 @@ _TEXTS = """
         SELECT lower(trim(location)) AS folded, location, count(*) AS accounts,
                count(*) FILTER (coalesce(placed_by, 'profile') LIKE '%profile') AS relying
         FROM placed_accounts WHERE trim(location) != '' GROUP BY ALL),
-    spelt AS (
+    by_text AS (
         SELECT folded, first(location ORDER BY accounts DESC, location) AS location,
                sum(accounts)::BIGINT AS accounts, sum(relying)::BIGINT AS relying FROM texts GROUP BY folded)
-    SELECT spelt.location, accounts, relying, unnest(CASE WHEN fix.location IS NOT NULL
+    SELECT by_text.location, accounts, relying, unnest(CASE WHEN fix.location IS NOT NULL
                THEN {place: fix.name, precision: fix.precision, latitude: fix.latitude, longitude: fix.longitude}
                ELSE {place: r.name, precision: r.precision, latitude: r.latitude, longitude: r.longitude} END),
            fix.location IS NOT NULL AS corrected
-    FROM spelt LEFT JOIN readings r USING (location) LEFT JOIN place_corrections fix ON fix.location = folded
-    ORDER BY relying DESC, accounts DESC, spelt.location"""
+    FROM by_text LEFT JOIN readings r USING (location) LEFT JOIN place_corrections fix ON fix.location = folded
+    ORDER BY relying DESC, accounts DESC, by_text.location"""
 
 
 def place_accounts(db: DuckDBPyConnection, columns: str = "", every_text: bool = False) -> None:
@@ -60,9 +60,11 @@ def place_accounts(db: DuckDBPyConnection, columns: str = "", every_text: bool =
     """
     db.execute(f"""CREATE OR REPLACE TEMP TABLE profiles AS
                    SELECT account, account_id, location, latitude, longitude, {columns} FROM accounts""")
-    derive(db, "homes", _homes)
+    derive(db, "homes", _homes_query)
+    # Unless every text is wanted, those of accounts that have coordinates need not be read.
     name = "all_readings" if every_text else "needed_readings"
-    derive(db, name, lambda: _read_texts(db, "true" if every_text else "latitude IS NULL"))
+    wanted = "true" if every_text else "latitude IS NULL"
+    derive(db, name, lambda: _geocode_texts(db, wanted))
     db.execute(f"CREATE OR REPLACE TEMP VIEW readings AS FROM {name}; {_PLACED}")
 
 
@@ -90,7 +92,7 @@ def count_sources(folder: Path) -> dict[str, int]:
     return dict(zip(conditions, row, strict=True))
 
 
-def _homes() -> str:
+def _homes_query() -> str:
     """Dissertation 6.4: keep the cell with most of an author's geotagged posts, divide it, and repeat.
 
     The cell's neighbours are kept too, as a home may lie on its edge. Of equal cells, the one posted from last wins.
@@ -100,7 +102,7 @@ def _homes() -> str:
                         WHERE latitude IS NOT NULL AND longitude IS NOT NULL AND repost_of_author IS NULL)"""
     ]
     for step, degrees in enumerate(HOME_CELLS, start=1):
-        reach = int(step < len(HOME_CELLS))
+        reach = 1 if step < len(HOME_CELLS) else 0  # In cells. The last step keeps no neighbours.
         steps.append(f"""
             cells_{step} AS (SELECT *, floor(latitude / {degrees}) AS y, floor(longitude / {degrees}) AS x
                              FROM points_{step - 1}),
@@ -116,20 +118,25 @@ def _homes() -> str:
                FROM points_{len(HOME_CELLS)} JOIN account_ids ON account = author GROUP BY account_id"""
 
 
-def _read_texts(db: DuckDBPyConnection, wanted: str) -> str:
+def _geocode_texts(db: DuckDBPyConnection, wanted: str) -> str:
     """A query for the places that the wanted accounts' texts name."""
-    texts = db.execute(f"SELECT DISTINCT location FROM profiles WHERE location IS NOT NULL AND {wanted}").fetchall()
-    if not texts:
+    rows = db.execute(f"SELECT DISTINCT location FROM profiles WHERE location IS NOT NULL AND {wanted}").fetchall()
+    if not rows:
         return """SELECT '' AS location, '' AS name, '' AS precision, 0::DOUBLE AS latitude, 0::DOUBLE AS longitude
                   LIMIT 0"""
+    # These are slow to import, and most commands find the places saved.
     import pyarrow as pa
 
-    from knownfor.geo.geocoder import Place, geocode_all
+    from knownfor.geo.geocoder import geocode_all
 
-    found = [
-        (text, *place) for (text,), place in zip(texts, geocode_all(text for (text,) in texts), strict=True) if place
-    ]
-    types = {"location": pa.string()} | dict(zip(Place._fields, [pa.string()] * 2 + [pa.float64()] * 2, strict=True))
-    columns = {name: pa.array([row[at] for row in found], kind) for at, (name, kind) in enumerate(types.items())}
+    texts = [text for (text,) in rows]
+    places = {text: place for text, place in zip(texts, geocode_all(texts), strict=True) if place}
+    columns = {
+        "location": pa.array(list(places), pa.string()),
+        "name": pa.array([place.name for place in places.values()], pa.string()),
+        "precision": pa.array([place.precision for place in places.values()], pa.string()),
+        "latitude": pa.array([place.latitude for place in places.values()], pa.float64()),
+        "longitude": pa.array([place.longitude for place in places.values()], pa.float64()),
+    }
     db.register("geocoded", pa.table(columns))
     return "FROM geocoded"

@@ -7,10 +7,8 @@ import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from knownfor.text import grammar
+from knownfor.workspace.imports.aliases import DEFAULT_PLATFORMS
 from knownfor.workspace.storage.derived import derive
-
-_DEFAULT_PLATFORMS = "('x', 'bluesky', 'mastodon')"
-"""The platforms whose handles a file that names no platform may hold."""
 
 # A repost's text is its original's, so it names only the original's author.
 _PIECES = f"""
@@ -22,7 +20,7 @@ _PIECES = f"""
                            WHEN starts_with(text, 'RT @')
                                THEN ['@' || regexp_extract(text, '{grammar.REPOST_AUTHOR}', 1)]
                            ELSE {grammar.sql_pieces_with_mentions("text")} END) AS mention_piece
-        FROM posts)"""
+        FROM posts WHERE repost_of_author IS NOT NULL OR {grammar.sql_has_at_sign("text")})"""
 
 # A mention leads to the account with that handle or id on the author's platform, or failing that on no known platform.
 # If there are several it leads nowhere, and if there is none the handle itself becomes an account.
@@ -42,12 +40,12 @@ _LISTINGS = f"""
             {{account_id: k.account_id, accounts: k.accounts}},
             (length(spelling), k.platform IS NOT DISTINCT FROM s.platform, k.account_id)) AS best
         FROM spellings s JOIN known k ON k.name = spelling
-        WHERE coalesce(k.platform = s.platform, coalesce(k.platform, s.platform, 'x') IN {_DEFAULT_PLATFORMS})
+        WHERE coalesce(k.platform = s.platform, coalesce(k.platform, s.platform, 'x') IN {DEFAULT_PLATFORMS})
         GROUP BY ALL),
     resolved AS (
         SELECT w.as_written, w.platform,
                CASE WHEN best IS NULL
-                        THEN if(w.platform NOT IN {_DEFAULT_PLATFORMS}, w.platform || ':', '') || '@' || handle
+                        THEN if(w.platform NOT IN {DEFAULT_PLATFORMS}, w.platform || ':', '') || '@' || handle
                     WHEN best.accounts = 1 THEN best.account_id END AS account_id
         FROM wanted w LEFT JOIN matches m ON m.as_written = w.as_written AND m.platform IS NOT DISTINCT FROM w.platform)
     SELECT DISTINCT curator.account_id AS curator_id, coalesce(original.account_id, resolved.account_id) AS member_id,

@@ -3,7 +3,7 @@
 import html
 import re
 
-from knownfor.ingest.formats.rows import Format, Record, Rows, dig
+from knownfor.ingest.formats.rows import Format, Record, Rows, dig, with_hashtags
 
 _PUBLIC = "https://www.w3.org/ns/activitystreams#Public"
 _ACTOR = re.compile(r"https?://([^/]+)/(?:users/|@)([^/]+)")
@@ -30,20 +30,23 @@ def _read(record: Record, rows: Rows) -> None:
 
 def _plain(markup: str | None) -> str:
     """A hashtag is written #<span>tag</span>, so only paragraphs and line breaks leave a gap."""
-    return html.unescape(
-        re.sub(r"<[^<>]*>", "", re.sub(r"<br ?/?>|</(?:p|li|blockquote)>", "\n", markup or ""))
-    ).strip()
+    text = re.sub(r"<br ?/?>|</(?:p|li|blockquote)>", "\n", markup or "")
+    text = re.sub(r"<[^<>]*>", "", text)
+    return html.unescape(text).strip()
 
 
 def _text(warning: str | None, content: str | None, tags: list[Record] | None) -> str:
     text = "\n".join(filter(None, [warning, _plain(content)]))
     names = [tag["name"].lstrip("#") for tag in tags or () if tag.get("type", "Hashtag") == "Hashtag"]
-    return text + "".join(f" #{name}" for name in names if f"#{name}".casefold() not in text.casefold())
+    return with_hashtags(text, names)
 
 
 def _account(record: Record, rows: Rows, context: bool = True) -> str:
     """An id means something on one server only, so the address is the key. A server leaves out its own domain."""
-    address = record["acct"] if "@" in record["acct"] else f"{record['acct']}@{record['url'].split('/')[2]}"
+    address = record["acct"]
+    if "@" not in address:
+        server = record["url"].split("/")[2]
+        address = f"{address}@{server}"
     return rows.account(
         address.lower(), address, record.get("display_name"), _plain(record.get("note")), context=context
     )
@@ -53,7 +56,8 @@ def _status(record: Record, rows: Rows, embedded: bool = False) -> str | None:
     if record.get("visibility") == "direct":
         rows.skip(_PRIVATE)
         return None
-    author, original = _account(record["account"], rows), record.get("reblog")
+    author = _account(record["account"], rows)
+    original = record.get("reblog")
     rows.add(
         "posts",
         embedded,
@@ -77,11 +81,14 @@ def _activity(activity: Record, rows: Rows) -> None:
     if not any(reader in (_PUBLIC, "as:Public") or reader.endswith("/followers") for reader in audience):
         rows.skip(_PRIVATE)
         return
-    post, author = activity["object"], _address(activity["actor"]) or rows.owner()
+    post = activity["object"]
+    author = _address(activity["actor"]) or rows.owner()
     rows.account(author, author, None, None)
     if activity["type"] == "Announce":
         original = post if isinstance(post, str) else post["id"]
-        original_author = _address(original) or next(filter(None, map(_address, activity.get("cc") or ())), None)
+        # Where the original's link does not name its author, the author is among those who are notified.
+        links = [original, *(activity.get("cc") or ())]
+        original_author = next(filter(None, map(_address, links)), None)
         details = {"post_id": activity["id"], "repost_of_post_id": original, "repost_of_author_id": original_author}
     else:
         details = {"post_id": post["id"], "text": _text(post.get("summary"), post["content"], post.get("tag"))}

@@ -26,7 +26,8 @@ def _user(record: Record, rows: Rows, context: bool = True) -> str:
 
 def _post(record: Record, rows: Rows, embedded: bool = False) -> str:
     author = _user(record.get("user") or {"username": record["username"]}, rows)
-    text, original_author = unescaped(record["rawContent"] if "rawContent" in record else record["content"]), None
+    text = unescaped(record["rawContent"] if "rawContent" in record else record["content"])
+    original_author = None
     if original := record.get("retweetedTweet"):
         original_author, text = without_opening(text)
         if original.get("user"):

@@ -1,10 +1,10 @@
 """Twitter's API v1.1: posts, users, lists and ids, bare or as the pages of a response."""
 
-from typing import Any
-
 from knownfor.ingest.batch import cell_text
 from knownfor.ingest.formats.rows import ADVERT, Format, Record, Rows, dig, first_of
 from knownfor.ingest.formats.x_text import unescaped, without_opening
+
+PlatformId = str | int | float | None
 
 _NOTICES = {"delete", "limit", "scrub_geo", "status_withheld", "user_withheld", "disconnect", "warning"}
 _PAGES_OF_POSTS = ("statuses", "results")
@@ -60,7 +60,7 @@ def _read(record: Record, rows: Rows) -> None:
         rows.each(record.get("statuses") or record.get("results"), post)
 
 
-def id_of(record: Record) -> Any:
+def id_of(record: Record) -> PlatformId:
     """The number in `id` may have passed through a float."""
     return record.get("id_str") or record.get("id")
 
@@ -70,14 +70,14 @@ def user(record: Record, rows: Rows, context: bool = True) -> str:
     return rows.account(id_of(record), get("screen_name"), get("name"), get("description"), get("location"), context)
 
 
-def _bare_id(number: Any, rows: Rows, context: bool) -> str:
+def _bare_id(number: PlatformId, rows: Rows, context: bool) -> str:
     if not context:
         rows.add("accounts", account_id=number)
     return cell_text(number)
 
 
 def _list(record: Record, rows: Rows, member: str | None) -> None:
-    rows.a_list(
+    rows.add_list(
         member,
         list_id=id_of(record),
         list_name=record["name"],
@@ -88,25 +88,35 @@ def _list(record: Record, rows: Rows, member: str | None) -> None:
 
 
 def post(record: Record, rows: Rows, embedded: bool = False) -> str:
-    """Gives the author."""
+    """Adds the post, and the original if it is a repost. Gives its author."""
     if record.get("promoted_content"):
         rows.skip(ADVERT)
         return ""
     author = user(record["user"], rows)
     original = record.get("retweeted_status") or {}
     original_author = post(original, rows, embedded=True) if original.get("user") else None
-    add_post(record, rows, id_of(record), author, embedded, bool(original), id_of(original), original_author)
+    add_post(
+        record,
+        rows,
+        post_id=id_of(record),
+        author=author,
+        embedded=embedded,
+        is_repost=bool(original),
+        original_id=id_of(original),
+        original_author=original_author,
+    )
     return author
 
 
 def add_post(
     fields: Record,
     rows: Rows,
-    post_id: Any,
+    *,
+    post_id: PlatformId,
     author: str | None,
     embedded: bool = False,
     is_repost: bool = False,
-    original: Any = None,
+    original_id: PlatformId = None,
     original_author: str | None = None,
     long_text: str | None = None,
 ) -> None:
@@ -117,9 +127,7 @@ def add_post(
     if is_repost:
         handle, text = without_opening(text)
         original_author = original_author or handle
-    longitude, latitude = (
-        dig(fields, "coordinates", "coordinates") or (dig(fields, "geo", "coordinates") or [None] * 2)[::-1]
-    )
+    latitude, longitude = _point(fields)
     rows.add(
         "posts",
         embedded,
@@ -127,12 +135,21 @@ def add_post(
         author_id=author,
         text=text,
         created_at=fields.get("created_at"),
-        repost_of_post_id=original,
+        repost_of_post_id=original_id,
         repost_of_author_id=original_author,
         latitude=latitude,
         longitude=longitude,
         place=dig(fields, "place", "full_name"),
     )
+
+
+def _point(fields: Record) -> tuple[float | None, float | None]:
+    """The latitude and longitude. `coordinates` and the older `geo` give them in opposite orders."""
+    if point := dig(fields, "coordinates", "coordinates"):
+        longitude, latitude = point
+    else:
+        latitude, longitude = dig(fields, "geo", "coordinates") or (None, None)
+    return latitude, longitude
 
 
 FORMAT = Format("Twitter API v1.1", "x", _recognises, _read)

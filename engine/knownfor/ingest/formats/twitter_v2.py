@@ -1,14 +1,23 @@
 """Twitter's API v2: twarc2's pages and flat lines, bare responses, and academictwitteR's pairs of files."""
 
 import re
+from typing import NamedTuple
 
 from knownfor.ingest.formats.rows import Format, Record, Rows, dig, first_of
 from knownfor.ingest.formats.x_text import unescaped, without_opening
 from knownfor.ingest.ties import Tie, tie_of
 
 _POST_MARKS = {"edit_history_tweet_ids", "conversation_id", "referenced_tweets", "public_metrics", "entities", "geo"}
-_ADDRESS = re.compile(r"/2/(lists|users)/(\d+)/(\w+)")
-_TIES = {"lists members": "members_of", "users followers": "followers_of", "users following": "followed_by"}
+_INCLUDES = {"users", "tweets", "places", "media", "polls", "errors"}
+_ENDPOINT = re.compile(r"/2/(lists|users)/(\d+)/(\w+)")
+
+
+class _Endpoint(NamedTuple):
+    """What twarc asked for, as in /2/lists/7/members."""
+
+    kind: str = ""
+    subject: str = ""
+    relation: str = ""
 
 
 def _is_post(record: Record) -> bool:
@@ -16,14 +25,7 @@ def _is_post(record: Record) -> bool:
 
 
 def _is_includes(record: Record) -> bool:
-    return "username" in first_of(record.get("users")) and record.keys() <= {
-        "users",
-        "tweets",
-        "places",
-        "media",
-        "polls",
-        "errors",
-    }
+    return "username" in first_of(record.get("users")) and record.keys() <= _INCLUDES
 
 
 def _recognises(record: Record, rows: Rows) -> bool:
@@ -43,32 +45,51 @@ def _recognises(record: Record, rows: Rows) -> bool:
 def _read(record: Record, rows: Rows) -> None:
     if _is_includes(record):
         rows.accounts(record["users"], _user, None)
-        rows.each(record.get("tweets"), _post, {}, {}, True, context=True)
+        rows.each(record.get("tweets"), _embedded_post, {}, context=True)
         return
     items = record.get("data", [record] if "id" in record else [])
     items = [items] if isinstance(items, dict) else items
-    includes, first = record.get("includes") or {}, first_of(items)
-    address = dig(record, "__twarc", "url")
-    of, subject, relation = found.groups() if (found := _ADDRESS.search(address or "")) else ("", "", "")
+    first = first_of(items)
+    includes = record.get("includes") or {}
+    endpoint = _endpoint(record)
+    is_page = "meta" in record  # A look-up has no `meta`, and its users or lists are tied by nothing.
     rows.each(includes.get("users"), _user, context=True)
     if "text" in first:
         places = {place["id"]: place.get("full_name") for place in includes.get("places", ())}
-        rows.each(items, _post, places, {post.get("id"): post for post in includes.get("tweets", ())})
+        included = {post.get("id"): post for post in includes.get("tweets", ())}
+        rows.each(items, _post, places, included)
     elif "username" in first:
-        # A look-up has no `meta`, and its users are tied by nothing.
-        rows.accounts(items, _user, _tie(f"{of} {relation}", subject) if address else rows.tie(ask="meta" in record))
+        rows.accounts(items, _user, _tie(endpoint) if endpoint else rows.tie(ask=is_page))
+    elif "name" in first and endpoint:
+        member = endpoint.subject if endpoint.relation == "list_memberships" else None
+        owner = endpoint.subject if endpoint.relation == "owned_lists" else None
+        rows.each(items, _list, member, owner)
     elif "name" in first:
-        member = rows.member_of_all(ask="meta" in record) if not address else None
-        owner = subject if relation == "owned_lists" else None
-        rows.each(items, _list, subject if relation == "list_memberships" else member, owner)
+        rows.each(items, _list, rows.member_of_all(ask=is_page), None)
     elif not items or "tweet_count" in first:
         rows.ignore("pages of counts, errors or no results")
     else:
-        raise KeyError
+        raise KeyError("text, username or name")
 
 
-def _tie(relation: str, subject: str) -> Tie | None:
-    return tie_of({_TIES[relation]: subject}, "x") if relation in _TIES else None  # type: ignore[misc]
+def _endpoint(record: Record) -> _Endpoint | None:
+    """None if the record does not say what was asked for."""
+    address = dig(record, "__twarc", "url")
+    if not address:
+        return None
+    found = _ENDPOINT.search(address)
+    return _Endpoint(*found.groups()) if found else _Endpoint()
+
+
+def _tie(endpoint: _Endpoint) -> Tie | None:
+    match endpoint:
+        case _Endpoint("lists", subject, "members"):
+            return tie_of({"members_of": subject}, "x")
+        case _Endpoint("users", subject, "followers"):
+            return tie_of({"followers_of": subject}, "x")
+        case _Endpoint("users", subject, "following"):
+            return tie_of({"followed_by": subject}, "x")
+    return None
 
 
 def _user(record: Record, rows: Rows, context: bool = True) -> str:
@@ -79,7 +100,7 @@ def _user(record: Record, rows: Rows, context: bool = True) -> str:
 def _list(record: Record, rows: Rows, member: str | None, owner: str | None) -> None:
     if dig(record, "owner", "id"):
         _user(record["owner"], rows)
-    rows.a_list(
+    rows.add_list(
         member,
         list_id=record["id"],
         list_name=record["name"],
@@ -105,13 +126,15 @@ def _post(
     record: Record, rows: Rows, places: dict[str, str], included: dict[str, Record], embedded: bool = False
 ) -> None:
     author = _user(record["author"], rows) if record.get("author") else record.get("author_id")
-    text, original_author = unescaped((record.get("note_tweet") or record)["text"]), None
-    if original := _original(record):
+    text = unescaped((record.get("note_tweet") or record)["text"])
+    original = _original(record)
+    original_author = None
+    if original:
         handle, text = without_opening(text)
         original = included.get(original["id"], original)
         original_author = original.get("author_id") or _mentioned(record, handle) or handle
         if "text" in original:
-            rows.each([original], _post, places, {}, True, context=True)
+            rows.each([original], _embedded_post, places, context=True)
     geo = record.get("geo") or {}
     longitude, latitude = (geo and dig(geo, "coordinates", "coordinates")) or (None, None)
     rows.add(
@@ -127,6 +150,10 @@ def _post(
         longitude=longitude,
         place=geo.get("full_name") or places.get(geo.get("place_id", "")),
     )
+
+
+def _embedded_post(record: Record, rows: Rows, places: dict[str, str]) -> None:
+    _post(record, rows, places, {}, embedded=True)
 
 
 FORMAT = Format("Twitter API v2", "x", _recognises, _read)

@@ -1,7 +1,6 @@
 """A personal X archive. It also holds private messages, addresses and logs, which are never read."""
 
 import re
-from typing import Any
 
 from knownfor.ingest.formats import twitter_v1
 from knownfor.ingest.formats.rows import Format, Record, Rows, dig
@@ -10,7 +9,7 @@ from knownfor.ingest.identifiers import list_named
 
 OWNER_FILE = "account.js"
 _VARIABLE = re.compile(r"(?:\ufeff|\s)*window\.(?:YTD\.(\w+)\.part\d+)?")
-_NOTE_OPENING = 60
+_OPENING_LENGTH = 60
 
 
 def is_private(opening: bytes) -> bool:
@@ -19,7 +18,8 @@ def is_private(opening: bytes) -> bool:
     return found is not None and found[1] not in _READERS
 
 
-def _name(rows: Rows) -> str | None:
+def _file_kind(rows: Rows) -> str | None:
+    """Such as "tweets", from the variable window.YTD.tweets.part0."""
     found = _VARIABLE.match(rows.variable)
     return found[1] if found else None
 
@@ -27,7 +27,7 @@ def _name(rows: Rows) -> str | None:
 def _account(item: Record, rows: Rows) -> None:
     fields = item["account"]
     name = fields.get("accountDisplayName")
-    rows.beside["owner"] = rows.account(fields["accountId"], fields["username"], name, None, context=False)
+    rows.folder.owner = rows.account(fields["accountId"], fields["username"], name, None, context=False)
 
 
 def _profile(item: Record, rows: Rows) -> None:
@@ -35,25 +35,43 @@ def _profile(item: Record, rows: Rows) -> None:
     rows.account(rows.owner(), None, None, about.get("bio"), about.get("location"), context=False)
 
 
-def _note(item: Record, rows: Rows) -> None:
+def _long_text(item: Record, rows: Rows) -> None:
     """The whole text of a long post, whose own record has only its start."""
     text = item["noteTweet"]["core"]["text"]
-    rows.beside.setdefault("notes", {})[text[:_NOTE_OPENING]] = text
+    rows.folder.long_texts[text[:_OPENING_LENGTH]] = text
 
 
 def _post(item: Record, rows: Rows) -> None:
     fields = item.get("tweet", item)
     text = unescaped(fields.get("full_text") or fields["text"])
     handle, _ = without_opening(text)
-    mentions = dig(fields, "entities", "user_mentions") or ()
-    mention: Any = next((user for user in mentions if f"@{user['screen_name']}" == handle), None)
-    # A mention of an account that is gone has the id -1.
-    original_author = twitter_v1.user(mention, rows) if mention and str(twitter_v1.id_of(mention)).isdecimal() else None
-    start = re.sub(r"^(@\w+ )*", "", text)
-    note = rows.beside.get("notes", {}).get(start[:_NOTE_OPENING]) if "…" in text else None
-    long_text = text.removesuffix(start) + note if note else None
-    post_id = twitter_v1.id_of(fields)
-    twitter_v1.add_post(fields, rows, post_id, rows.owner(), False, bool(handle), None, original_author, long_text)
+    original_author = _mentioned_account(fields, handle, rows)
+    twitter_v1.add_post(
+        fields,
+        rows,
+        post_id=twitter_v1.id_of(fields),
+        author=rows.owner(),
+        is_repost=bool(handle),
+        original_author=original_author,
+        long_text=_whole_text(text, rows),
+    )
+
+
+def _mentioned_account(fields: Record, handle: str | None, rows: Rows) -> str | None:
+    for user in dig(fields, "entities", "user_mentions") or ():
+        if f"@{user['screen_name']}" == handle:
+            # A mention of an account that is gone has the id -1.
+            return twitter_v1.user(user, rows) if str(twitter_v1.id_of(user)).isdecimal() else None
+    return None
+
+
+def _whole_text(text: str, rows: Rows) -> str | None:
+    """Of a post that was cut short. A reply opens with handles, which its long text lacks."""
+    if "…" not in text:
+        return None
+    body = re.sub(r"^(@\w+ )*", "", text)
+    long_text = rows.folder.long_texts.get(body[:_OPENING_LENGTH])
+    return text.removesuffix(body) + long_text if long_text else None
 
 
 def _following(item: Record, rows: Rows) -> None:
@@ -67,13 +85,13 @@ def _follower(item: Record, rows: Rows) -> None:
 def _list(item: Record, rows: Rows) -> None:
     about = item["userListInfo"]
     for url in about.get("urls") or [about["url"]]:
-        rows.a_list(rows.owner() if _name(rows) == "lists_member" else None, **list_named(url))
+        rows.add_list(rows.owner() if _file_kind(rows) == "lists_member" else None, **list_named(url))
 
 
 _READERS = {
     "account": _account,
     "profile": _profile,
-    "note_tweet": _note,
+    "note_tweet": _long_text,
     "tweet": _post,
     "tweets": _post,
     "following": _following,
@@ -85,6 +103,6 @@ _READERS = {
 FORMAT = Format(
     "X archive",
     "x",
-    lambda item, rows: _name(rows) in _READERS,
-    lambda item, rows: _READERS[_name(rows) or ""](item, rows),
+    lambda item, rows: _file_kind(rows) in _READERS,
+    lambda item, rows: _READERS[_file_kind(rows) or ""](item, rows),
 )

@@ -1,15 +1,17 @@
 """What X's own site is sent: as Zeeschuimer and 4CAT capture it, and as whole GraphQL responses."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from knownfor.ingest.formats import twitter_v1
 from knownfor.ingest.formats.rows import ADVERT, Format, Record, Rows, dig
 
 _SITES = ("twitter.com", "x.com")
+_TIMELINE_DEPTH = 6
+"""How far down in a response a timeline is looked for."""
 
 
 def _envelope(record: Record) -> Record | None:
+    """What Zeeschuimer or 4CAT recorded about a capture."""
     envelope = record.get("__import_meta", record)
     return envelope if isinstance(envelope, dict) and "source_platform" in envelope else None
 
@@ -22,10 +24,10 @@ def _recognises(record: Record, rows: Rows) -> bool:
     if _envelope(record) or _is_result(record):
         return True
     data = record.get("data")
-    return isinstance(data, dict) and "id" not in data and (_has_timeline(data, 6) or bool(_lone_result(data)))
+    return isinstance(data, dict) and "id" not in data and (_has_timeline(data) or bool(_lone_result(data)))
 
 
-def _has_timeline(value: Any, depth: int) -> bool:
+def _has_timeline(value: object, depth: int = _TIMELINE_DEPTH) -> bool:
     if not isinstance(value, dict) or not depth:
         return False
     return "instructions" in value or any(_has_timeline(inner, depth - 1) for inner in value.values())
@@ -45,7 +47,7 @@ def _read(record: Record, rows: Rows) -> None:
             _post(record if "__import_meta" in record else record["data"], rows)
     elif _is_result(record):
         _single(record, rows, ask=True)
-    elif _has_timeline(record["data"], 6):
+    elif _has_timeline(record["data"]):
         _timeline(record["data"], rows)
     else:
         _single(_lone_result(record["data"]) or {}, rows, ask=False)
@@ -74,7 +76,8 @@ def _timeline(data: Record, rows: Rows) -> None:
         rows.each(lists, _list, rows.member_of_all())
 
 
-def _items(value: Any, nested: bool = False) -> Iterator[tuple[Record, bool]]:
+def _items(value: object, nested: bool = False) -> Iterator[tuple[Record, bool]]:
+    """Each item of a timeline, and whether it is nested in a module."""
     if isinstance(value, list):
         for inner in value:
             yield from _items(inner, nested)
@@ -112,7 +115,7 @@ def _user(user: Record, rows: Rows, context: bool = True) -> str:
 
 def _list(record: Record, rows: Rows, member: str | None) -> None:
     owner = dig(record, "user_results", "result")
-    rows.a_list(
+    rows.add_list(
         member,
         list_id=record["id_str"],
         list_name=record["name"],
@@ -137,24 +140,40 @@ def _post(result: Record, rows: Rows, embedded: bool = False) -> str | None:
     if fields is None:
         rows.skip("a post that was deleted or withheld")
         return None
-    author = fields.get("user_id_str")
-    if dig(user := dig(post, "core", "user_results", "result"), "rest_id"):
-        author = _user(user, rows)
-    elif user and author:
-        _user({**user, "rest_id": author}, rows)
-    elif post.get("user"):
-        author = twitter_v1.user({"id_str": author} | post["user"], rows)
+    author = _author(post, fields, rows)
 
-    original_id, original_author = fields.get("retweeted_status_id_str"), None
-    if wrapped := fields.get("retweeted_status_result") or post.get("retweeted_status_result"):
+    original_id = fields.get("retweeted_status_id_str")
+    original_author = None
+    wrapped = fields.get("retweeted_status_result") or post.get("retweeted_status_result")
+    if wrapped:
         original, original_fields = _unwrapped(wrapped.get("result") or {})
         original_id = original.get("rest_id") or dig(original_fields, "id_str") or original_id
         if original_fields:
             original_author = _post(original, rows, embedded=True)
-    is_repost = bool(wrapped or original_id)
-    long_text = dig(post, "note_tweet", "note_tweet_results", "result", "text")
-    post_id = post.get("rest_id") or fields["id_str"]
-    twitter_v1.add_post(fields, rows, post_id, author, embedded, is_repost, original_id, original_author, long_text)
+    twitter_v1.add_post(
+        fields,
+        rows,
+        post_id=post.get("rest_id") or fields["id_str"],
+        author=author,
+        embedded=embedded,
+        is_repost=bool(wrapped or original_id),
+        original_id=original_id,
+        original_author=original_author,
+        long_text=dig(post, "note_tweet", "note_tweet_results", "result", "text"),
+    )
+    return author
+
+
+def _author(post: Record, fields: Record, rows: Rows) -> str | None:
+    """Adds the author's profile, if the post has one, and gives the author."""
+    author = fields.get("user_id_str")
+    user = dig(post, "core", "user_results", "result")
+    if dig(user, "rest_id"):
+        return _user(user, rows)
+    if user and author:
+        _user({**user, "rest_id": author}, rows)
+    elif post.get("user"):
+        return twitter_v1.user({"id_str": author} | post["user"], rows)
     return author
 
 

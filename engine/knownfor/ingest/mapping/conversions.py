@@ -2,43 +2,56 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from knownfor.ingest.batch import blanked, holds
+from knownfor.ingest.batch import any_true, nulled
 from knownfor.ingest.identifiers import ACCOUNT_ID, ENTITIES, PROFILE_LINKS, REPOST_MARK, platform_named
 from knownfor.text.grammar import REPOST_OPENING
 
 Cells: TypeAlias = pa.ChunkedArray
 _MISSING_MARKS = ["na", "n/a", "#n/a", "nan", "nat", "null", "none", "<na>", "\\n", "-"]
-COMPLETIONS = {
-    "time_of_day": (r"^[^:]*[^\d:.][^:]*$|^\d+\.\d+\.\d+$", r"^\d\d?:\d\d", " "),
-    "time_zone": (r"^[^+]* \d\d?:\d\d(:\d\d)?$", r"^([+-]\d\d:?\d\d|[A-Z]{3,4})$", " "),
-    "state": (r"^[^,]+$", r"\S", ", "),
-}
-"""What a value that lacks the part looks like, what the part looks like, and what comes between them."""
+_LONGEST_MISSING_MARK = max(map(len, _MISSING_MARKS))
 _NUMBER = r"-?\d+(?:\.\d+)?(?:[eE]-\d+)?"
+_SHORTEST_PLATFORM_ID = 10
+
+
+class Completion(NamedTuple):
+    """How a value gets the part that a file keeps in another column, as a date gets its time of day."""
+
+    incomplete: str
+    """The pattern of a value that lacks the part."""
+    part: str
+    """The pattern of the part."""
+    separator: str
+
+
+COMPLETIONS = {
+    "time_of_day": Completion(r"^[^:]*[^\d:.][^:]*$|^\d+\.\d+\.\d+$", r"^\d\d?:\d\d", " "),
+    "time_zone": Completion(r"^[^+]* \d\d?:\d\d(:\d\d)?$", r"^([+-]\d\d:?\d\d|[A-Z]{3,4})$", " "),
+    "state": Completion(r"^[^,]+$", r"\S", ", "),
+}
 
 
 def conversion(step: str) -> Callable[[Cells], Cells]:
     """By name or, between slashes, what a regular expression or its group matches."""
-    return partial(_matched, step[1:-1]) if step.startswith("/") else _NAMED[step]
+    return partial(_matched, step[1:-1]) if step.startswith("/") else _BY_NAME[step]
 
 
 def completed(cells: Cells, role: str, others: Cells) -> Cells:
     """With the rest of a time or of a place, where a file keeps that in a column of its own."""
-    lacking, fitting, separator = COMPLETIONS[role]
-    joins = pc.and_(pc.match_substring_regex(cells, lacking), pc.match_substring_regex(others, fitting))
+    incomplete, part, separator = COMPLETIONS[role]
+    joins = pc.and_(pc.match_substring_regex(cells, incomplete), pc.match_substring_regex(others, part))
     return pc.if_else(joins.fill_null(False), _joined(cells, separator, others), cells)
 
 
-def known(cells: Cells) -> Cells:
+def without_missing_marks(cells: Cells) -> Cells:
     """Without the marks that programs write for a missing value."""
-    if (pc.min(pc.binary_length(cells)).as_py() or 0) > 4:
+    if (pc.min(pc.binary_length(cells)).as_py() or 0) > _LONGEST_MISSING_MARK:
         return cells
-    return blanked(cells, pc.is_in(pc.ascii_lower(cells), pa.array(_MISSING_MARKS)))
+    return nulled(cells, pc.is_in(pc.ascii_lower(cells), pa.array(_MISSING_MARKS)))
 
 
 def without_openings(texts: Cells, where: Cells) -> tuple[Cells, Cells]:
@@ -49,9 +62,16 @@ def without_openings(texts: Cells, where: Cells) -> tuple[Cells, Cells]:
 
 
 def _matched(pattern: str, cells: Cells) -> Cells:
-    before, bracket, after = pattern.partition("(") if "(?" not in pattern else (pattern, "", "")
-    named = pattern if "(?P<" in pattern else f"{before}(?P<it>{after}" if bracket else f"(?P<it>{pattern})"
-    return pc.struct_field(pc.extract_regex(cells, named), 0)
+    return pc.struct_field(pc.extract_regex(cells, _with_named_group(pattern)), 0)
+
+
+def _with_named_group(pattern: str) -> str:
+    """Arrow extracts named groups only. This names the pattern's plain group, or else the whole of it."""
+    if "(?P<" in pattern:
+        return pattern
+    if "(" in pattern and "(?" not in pattern:
+        return pattern.replace("(", "(?P<it>", 1)
+    return f"(?P<it>{pattern})"
 
 
 def _joined(*parts: Cells | str) -> Cells:
@@ -60,11 +80,11 @@ def _joined(*parts: Cells | str) -> Cells:
 
 def _handle(cells: Cells) -> Cells:
     """A handle without its @, also out of a link to the profile."""
-    if holds(pc.match_substring(cells, "/")):
+    if any_true(pc.match_substring(cells, "/")):
         for pattern, handle in PROFILE_LINKS:
             cells = pc.replace_substring_regex(cells, pattern, handle)
     cells = pc.utf8_ltrim(cells, "@")
-    return blanked(cells, pc.is_in(cells, pa.array(["", "[deleted]", "[removed]"])))
+    return nulled(cells, pc.is_in(cells, pa.array(["", "[deleted]", "[removed]"])))
 
 
 def _named(cells: Cells) -> Cells:
@@ -78,8 +98,8 @@ def _account(cells: Cells) -> Cells:
     return pc.if_else(is_id, handles, _joined("@", handles))
 
 
-def _entities(cells: Cells) -> Cells:
-    if holds(pc.match_substring(cells, "&")):
+def _unescaped(cells: Cells) -> Cells:
+    if any_true(pc.match_substring(cells, "&")):
         for entity, letter in ENTITIES:
             cells = pc.replace_substring(cells, entity, letter)
     return cells
@@ -88,26 +108,29 @@ def _entities(cells: Cells) -> Cells:
 def _platform(cells: Cells) -> Cells:
     """A column of this name may as well hold "iPhone", so it counts only if it names a social network."""
     names = pc.unique(cells).drop_null()
-    networks = any(platform_named(name, known_only=True) for name in names.to_pylist())
-    platforms = pa.array([platform_named(name) if networks else None for name in names.to_pylist()], pa.string())
+    has_networks = any(platform_named(name, known_only=True) for name in names.to_pylist())
+    if not has_networks:
+        return pa.chunked_array([pa.nulls(len(cells), pa.string())])
+    platforms = pa.array(map(platform_named, names.to_pylist()), pa.string())
     return platforms.take(pc.index_in(cells, names))
 
 
-_NAMED: dict[str, Callable[[Cells], Cells]] = {
-    "known": known,
-    "unredacted": lambda cells: blanked(cells, pc.equal(cells, "REDACTED")),
+_BY_NAME: dict[str, Callable[[Cells], Cells]] = {
+    "known": without_missing_marks,
+    "unredacted": lambda cells: nulled(cells, pc.equal(cells, "REDACTED")),
     "named": _named,
     "account": _account,
-    "handle": lambda cells: blanked(_handle(cells), pc.match_substring_regex(cells, ACCOUNT_ID)),
+    "handle": lambda cells: nulled(_handle(cells), pc.match_substring_regex(cells, ACCOUNT_ID)),
     "address": lambda cells: pc.utf8_lower(_handle(cells)),
     "without_x": lambda cells: pc.utf8_ltrim(cells, "x"),
-    "entities": _entities,
+    "entities": _unescaped,
     "line_breaks": lambda cells: pc.replace_substring(cells, "\\n", "\n"),
-    "some": lambda cells: blanked(cells, pc.is_in(pc.ascii_lower(cells), pa.array(["0", "-1", "false"]))),
+    "some": lambda cells: nulled(cells, pc.is_in(pc.ascii_lower(cells), pa.array(["0", "-1", "false"]))),
     "repost_id": lambda cells: _joined(cells, REPOST_MARK),
     "first_number": partial(_matched, rf"(?P<it>{_NUMBER})[ ,|]+{_NUMBER}"),
     "second_number": partial(_matched, rf"{_NUMBER}[ ,|]+(?P<it>{_NUMBER})"),
     "platform": _platform,
-    "short": lambda cells: pc.less(pc.binary_length(cells), 10).cast(pa.string()),
+    # These two give a flag: whether an id is short enough to be a row number, and "false" wherever there is a value.
+    "short": lambda cells: pc.less(pc.binary_length(cells), _SHORTEST_PLATFORM_ID).cast(pa.string()),
     "false": lambda cells: pc.less(pc.binary_length(cells), 0).cast(pa.string()),
 }

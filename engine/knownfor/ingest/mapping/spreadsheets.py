@@ -14,12 +14,12 @@ from knownfor.ingest.batch import Batch, Origin, trimmed
 from knownfor.ingest.identifiers import account_named, platform_named
 from knownfor.ingest.mapping import matching
 from knownfor.ingest.mapping.layout import OWNER, apply
-from knownfor.ingest.mapping.matching import Match
+from knownfor.ingest.mapping.matching import Match, plain
 from knownfor.ingest.questions import Answer, Question, UnansweredError, UnrecognisedError
-from knownfor.ingest.readers.sheet import Sheet
+from knownfor.ingest.readers.sheet import SHOWN_ROWS, Sheet
 from knownfor.ingest.ties import tie_of
 
-_SHOWN_ROWS = 5
+_COLUMNS_NAMED = 25
 
 
 @dataclass
@@ -28,87 +28,119 @@ class Mappings:
 
     remembered: dict[str, Answer] = field(default_factory=dict)
     learnt: dict[str, Answer] = field(default_factory=dict)
-    misfit: InputError | None = None
+    first_error: InputError | None = None
     """A mapping need not suit every file of a folder, but it is a mistake if it suits none."""
 
     def for_header(self, header: list[str], answer: Answer, origin: Origin) -> Answer:
-        signature, answer = matching.signature(header), answer.copy()
+        """The answer with the mapping that holds for this header: the one given now, or else a remembered one."""
+        signature = matching.signature(header)
+        answer = answer.copy()
         if columns := answer.pop("columns", None):
             try:
                 places = matching.places(origin.source, header, columns)
             except InputError as error:
-                self.misfit = self.misfit or error
+                self.first_error = self.first_error or error
             else:
                 self.learnt[signature] = {"columns": {role: _lasting_name(header, at) for role, at in places.items()}}
                 if "platform" in answer:
                     self.learnt[signature]["platform"] = answer["platform"]
         if signature not in self.learnt and signature in self.remembered:
             origin.note("Read with the mapping that was given for these columns before.")
-        return {**self.learnt.get(signature, self.remembered.get(signature, {})), **answer}
+        mapping = self.learnt.get(signature) or self.remembered.get(signature, {})
+        return {**mapping, **answer}
 
 
 def _lasting_name(header: list[str], at: int | None) -> str:
     """By its name if that tells it from the others, as the next file may have its columns in another order."""
-    return "" if at is None else header[at] if header[at] and header.count(header[at]) == 1 else str(at + 1)
+    if at is None:
+        return ""
+    name = header[at]
+    return name if name and header.count(name) == 1 else str(at + 1)
 
 
 def read_sheet(sheet: Sheet, answer: Answer, mappings: Mappings) -> Iterator[Batch]:
     origin = sheet.origin
-    first = matching.find_header(sheet.head) if sheet.titled else 0
-    header = [cell.strip() for cell in sheet.head[first]]
-    if len(header) > limits.COLUMNS:
-        raise UnrecognisedError(f"{origin.source} has over {limits.COLUMNS:,} columns. Keep only those that you need.")
-    found = matching.headerless(sheet.head) if sheet.titled and "columns" not in answer else None
-    if found:
-        first, header = 0, list(found.layout.headerless)
-    elif answer.get("no_header") and sheet.titled:
-        first, header = 0, [str(at + 1) for at in range(max(map(len, sheet.head)))]
-    else:
-        first += 1
+    first_row, header, found = _find_header(sheet, answer)
+    if first_row:
         answer = mappings.for_header(header, answer, origin)
-    shown = [row for row in sheet.head[first:] if any(row)][:_SHOWN_ROWS]
+    shown = [row for row in sheet.head[first_row:] if any(row)][:SHOWN_ROWS]
     found = found or matching.match(origin.source, header, answer.get("columns", {}), shown, "owner" in answer)
 
-    layout = found.layout
-    origin.platform = platform = layout.platform or (
-        platform_named(answer["platform"]) if "platform" in answer else None
-    )
+    platform = found.layout.platform
+    if not platform and "platform" in answer:
+        platform = platform_named(answer["platform"])
+    origin.platform = platform
     _describe(origin, found, header, shown)
-    constants = {}
-    if OWNER in layout.sources:
-        if "owner" not in answer:
-            raise UnansweredError(Question(origin.source, "owner"))
-        constants[OWNER] = account_named(answer["owner"], platform)
-    elif layout.name == "posts" and not {"author", "author_id"} & found.places.keys():
-        constants["author"] = account_named(answer["owner"], platform)
+    constants = _owner_columns(found, answer, origin)
 
     wanted = sorted(set(found.places.values()))
-    for cells in sheet.read(first, len(header), wanted):
-        rows = _tidy(cells, wanted, header if first else None)
-        if len(rows):
-            columns = {name: rows[str(at)] for name, at in found.places.items()}
-            columns |= {name: pa.repeat(value, len(rows)) for name, value in constants.items()}
-            for batch in apply(layout, origin, columns | {name: rows[name] for name in ("line", "problem")}, platform):
-                yield from _answered(batch, answer, platform)
+    for cells in sheet.read(first_row, len(header), wanted):
+        rows = _tidy(cells, wanted, header if first_row else None)
+        if not len(rows):
+            continue
+        columns = {name: rows[str(at)] for name, at in found.places.items()}
+        columns |= {name: pa.repeat(value, len(rows)) for name, value in constants.items()}
+        columns |= {"line": rows["line"], "problem": rows["problem"]}
+        for batch in apply(found.layout, origin, columns, platform):
+            yield from _with_answers(batch, answer, platform)
+
+
+def _find_header(sheet: Sheet, answer: Answer) -> tuple[int, list[str], Match | None]:
+    """The place of the first row of data, the columns' names, and the layout if it is one that has no header."""
+    header_row = matching.find_header(sheet.head) if sheet.titled else 0
+    header = [cell.strip() for cell in sheet.head[header_row]]
+    if len(header) > limits.COLUMNS:
+        source = sheet.origin.source
+        raise UnrecognisedError(f"{source} has over {limits.COLUMNS:,} columns. Keep only those that you need.")
+    if sheet.titled:
+        found = None if "columns" in answer else matching.headerless(sheet.head)
+        if found:
+            return 0, list(found.layout.headerless), found
+        if answer.get("no_header"):
+            width = max(map(len, sheet.head))
+            return 0, [str(at + 1) for at in range(width)], None
+    return header_row + 1, header, None
+
+
+def _owner_columns(found: Match, answer: Answer, origin: Origin) -> dict[str, str]:
+    """The columns that the file lacks, and that its owner fills in every row."""
+    if OWNER in found.layout.sources:
+        if "owner" not in answer:
+            raise UnansweredError(Question(origin.source, "owner"))
+        return {OWNER: account_named(answer["owner"], origin.platform)}
+    if found.layout.name == "posts" and not {"author", "author_id"} & found.places.keys():
+        return {"author": account_named(answer["owner"], origin.platform)}
+    return {}
 
 
 def _describe(origin: Origin, found: Match, header: list[str], shown: Sequence[Sequence[str]]) -> None:
+    """Records how the sheet is read, for its receipt and its preview."""
     layout = found.layout
-    origin.literal, origin.table = found.literal, layout.outputs[0].table
-    origin.format = "table" if found.literal else "spreadsheet" if layout.roles else layout.name
+    origin.literal = found.literal
+    origin.table = layout.outputs[0].table
     if layout.note:
         origin.note(layout.note)
-    if layout.roles:
-        origin.header, origin.rows = tuple(header), shown
-        origin.columns = {role: header[at] for role, at in found.places.items()}
-        renamed = [
-            f"{name} as {role}" for role, name in origin.columns.items() if matching.plain(name) != matching.plain(role)
-        ]
-        unused = [name for at, name in enumerate(header) if name and at not in found.places.values()]
-        origin.notes[:] = [note for note in origin.notes if not note.startswith("Columns ")]
-        for label, names in (("read", renamed), ("not used", unused)):
-            if names:
-                origin.note(f"Columns {label}: {', '.join(names[:25])}{' and others' * (len(names) > 25)}.")
+    if not layout.roles:
+        origin.format = layout.name
+        return
+    origin.format = "table" if found.literal else "spreadsheet"
+    origin.header = tuple(header)
+    origin.rows = shown
+    origin.columns = {role: header[at] for role, at in found.places.items()}
+
+    renamed = [f"{name} as {role}" for role, name in origin.columns.items() if plain(name) != plain(role)]
+    unused = [name for at, name in enumerate(header) if name and at not in found.places.values()]
+    notes = []
+    if renamed:
+        notes.append(f"Columns read: {_first_few(renamed)}.")
+    if unused:
+        notes.append(f"Columns not used: {_first_few(unused)}.")
+    origin.note_columns(notes)
+
+
+def _first_few(names: list[str]) -> str:
+    named = ", ".join(names[:_COLUMNS_NAMED])
+    return f"{named} and others" if len(names) > _COLUMNS_NAMED else named
 
 
 def _tidy(cells: pa.Table, wanted: list[int], header: list[str] | None) -> pa.Table:
@@ -120,11 +152,12 @@ def _tidy(cells: pa.Table, wanted: list[int], header: list[str] | None) -> pa.Ta
         repeats = [pc.equal(columns[str(at)], header[at]).fill_null(False) for at in wanted[:2]]
         keep = pc.and_not(keep, reduce(pc.and_, repeats))
     if wanted[0] == 0 and columns["0"][-1:].to_pylist() == ["```"]:  # It was pasted with its Markdown fence.
-        keep = pc.and_(keep, pa.array(np.arange(len(keep)) < len(keep) - 1))
+        all_but_last = np.arange(len(keep)) < len(keep) - 1
+        keep = pc.and_(keep, pa.array(all_but_last))
     return tidy if pc.all(keep).as_py() else tidy.filter(keep)
 
 
-def _answered(batch: Batch, answer: Answer, platform: str | None) -> Iterator[Batch]:
+def _with_answers(batch: Batch, answer: Answer, platform: str | None) -> Iterator[Batch]:
     """A spreadsheet need not be asked, but may be told, whose lists it has or what ties its accounts."""
     cells = batch.cells
     if batch.table == "listings" and "owner" in answer and "curator_id" not in cells.column_names:

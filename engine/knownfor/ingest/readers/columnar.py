@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import islice
 from typing import IO, TYPE_CHECKING
 
 import numpy as np
@@ -13,46 +12,57 @@ from pyarrow import parquet
 
 from knownfor.core.errors import InputError
 from knownfor.ingest.batch import Origin, cell_text
-from knownfor.ingest.readers.sheet import Sheet, cells_of
-from knownfor.ingest.sources.walk import Budget
+from knownfor.ingest.readers.sheet import SHOWN_ROWS, Sheet, cells_of
+from knownfor.ingest.sources.files import UnpackingBudget
 
 if TYPE_CHECKING:
     import pandas as pd
 
 _ROWS_AT_ONCE = 1 << 18
 _BYTES_AT_ONCE = 64 << 20
-_SHOWN = 5
-_opened = partial(parquet.ParquetFile, buffer_size=1 << 20, pre_buffer=False)
+_LARGE_FLOAT = 1e9
+"""From here on Arrow may write a float with an exponent, which would spoil an id or a time."""
+_open_parquet = partial(parquet.ParquetFile, buffer_size=1 << 20, pre_buffer=False)
 
 
 def read_parquet(source: str, stream: IO[bytes]) -> Iterator[Sheet]:
-    origin, size = Origin(source), partial(int, stream.seek(0, os.SEEK_END))
-    file = _opened(stream)
-    names, groups = file.schema_arrow.names, map(file.metadata.row_group, range(file.num_row_groups))
-    Budget(source, size).spend(sum(group.total_byte_size for group in groups))
+    origin = Origin(source)
+    size = stream.seek(0, os.SEEK_END)
+    file = _open_parquet(stream)
+    names = file.schema_arrow.names
+    declared_bytes = sum(file.metadata.row_group(at).total_byte_size for at in range(file.num_row_groups))
+    UnpackingBudget(source, lambda: size).spend(declared_bytes)
 
     def read(first: int, width: int, wanted: Sequence[int]) -> Iterator[pa.Table]:
-        done, chosen, budget = 0, [names[at] for at in wanted], Budget(source, size)
-        at_once = min(_ROWS_AT_ONCE, _BYTES_AT_ONCE // (_longest_repeats(stream, file, chosen) + 1) + 1)
-        for batch in file.iter_batches(at_once, columns=chosen):
+        chosen = [names[at] for at in wanted]
+        budget = UnpackingBudget(source, lambda: size)
+        rows_that_fit = _BYTES_AT_ONCE // (_most_dictionary_bytes(stream, file, chosen) + 1) + 1
+        done = 0
+        for batch in file.iter_batches(min(_ROWS_AT_ONCE, rows_that_fit), columns=chosen):
             budget.spend(batch.nbytes)
             columns = {at: _text(origin, names[at], batch[names[at]]) for at in wanted}
             yield cells_of(columns, np.arange(len(batch)) + done + 1)
             done += len(batch)
 
-    shown: list[dict] = next((batch.to_pylist() for batch in file.iter_batches(_SHOWN)), [])
-    yield Sheet(origin, [names, *([cell_text(row[name]) for name in names] for row in shown)], read, titled=False)
+    first_batch = next(file.iter_batches(SHOWN_ROWS), None)
+    first_rows = [] if first_batch is None else first_batch.to_pylist()
+    shown = [[cell_text(row[name]) for name in names] for row in first_rows]
+    yield Sheet(origin, [names, *shown], read, titled=False)
 
 
-def _longest_repeats(stream: IO[bytes], file: parquet.ParquetFile, names: list[str]) -> int:
+def _most_dictionary_bytes(stream: IO[bytes], file: parquet.ParquetFile, names: list[str]) -> int:
     """The most bytes that one row can take from the columns' dictionaries, whose texts are stored only once."""
     texts = [column.path for column in file.schema if column.path in names and column.physical_type == "BYTE_ARRAY"]
-    coded, longest = _opened(stream, metadata=file.metadata, read_dictionary=texts), 0
-    for group in range(file.num_row_groups if texts else 0):
-        for row in islice(coded.iter_batches(1, [group], texts), 1):
-            words = (column.dictionary for column in row.columns if pa.types.is_dictionary(column.type))
-            longest = max(longest, sum(pc.max(pc.binary_length(own)).as_py() or 0 for own in words))
-    return longest
+    if not texts:
+        return 0
+    with_dictionaries = _open_parquet(stream, metadata=file.metadata, read_dictionary=texts)
+    most = 0
+    for group in range(file.num_row_groups):
+        row = next(with_dictionaries.iter_batches(1, [group], texts), None)
+        if row is not None:
+            dictionaries = [column.dictionary for column in row.columns if pa.types.is_dictionary(column.type)]
+            most = max(most, sum(pc.max(pc.binary_length(words)).as_py() or 0 for words in dictionaries))
+    return most
 
 
 def read_frame(origin: Origin, frame: "pd.DataFrame") -> Sheet:
@@ -69,13 +79,13 @@ def read_frame(origin: Origin, frame: "pd.DataFrame") -> Sheet:
         for start in range(0, len(cells), _ROWS_AT_ONCE):
             yield pa.Table.from_batches(cells.slice(start, _ROWS_AT_ONCE).to_batches())
 
-    shown = [[cell_text(value) for value in row] for row in frame.head(_SHOWN).itertuples(index=False)]
+    shown = [[cell_text(value) for value in row] for row in frame.head(SHOWN_ROWS).itertuples(index=False)]
     return Sheet(origin, [names, *shown], read, titled=False)
 
 
 def _text(origin: Origin, name: str, values: pa.Array) -> pa.Array:
     if pa.types.is_nested(values.type):
         raise InputError(f"{origin.source}: the {name} column holds lists or records. Give it one value a row.")
-    if pa.types.is_floating(values.type) and (pc.max(pc.abs(values)).as_py() or 0) >= 1e9:
+    if pa.types.is_floating(values.type) and (pc.max(pc.abs(values)).as_py() or 0) >= _LARGE_FLOAT:
         return pa.array([cell_text(value) for value in values.to_pylist()], pa.string())
     return values.cast(pa.large_string())

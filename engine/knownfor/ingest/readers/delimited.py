@@ -19,46 +19,54 @@ from knownfor.ingest.readers.sheet import HEAD_ROWS, Sheet, cells_of, cells_of_r
 _SEPARATORS = ",;\t|"
 _HEAD_BYTES = 1 << 20
 _LEAST_BLOCK_BYTES = 1 << 20
-_QUOTE, _BREAK = b'"\n'
+_QUOTE = ord('"')
+_LINE_BREAK = ord("\n")
 
 
 def read_delimited(origin: Origin, chunks: Iterator[bytes]) -> Sheet:
     csv.field_size_limit(max(csv.field_size_limit(), limits.ROW_BYTES))
     start = b""
-    while len(start) < _HEAD_BYTES and (chunk := next(chunks, b"")):
+    for chunk in chunks:
         start += chunk
+        if len(start) >= _HEAD_BYTES:
+            break
     lines = start[:_HEAD_BYTES].split(b"\n", HEAD_ROWS)[:HEAD_ROWS]
     readings = {
-        separator: [_loose_cells(line.decode(errors="replace"), separator) for line in lines]
+        separator: [_lenient_cells(line.decode(errors="replace"), separator) for line in lines]
         for separator in _SEPARATORS
     }
     separator = max(readings, key=lambda separator: header_score(readings[separator]))
 
     def read(first: int, width: int, wanted: Sequence[int]) -> Iterator[pa.Table]:
-        body = start[sum(map(len, lines[:first])) + first :]
+        bytes_above = sum(len(line) + 1 for line in lines[:first])
+        body = start[bytes_above:]
         return _Parser(origin.source, separator, width, wanted, first + 1).tables(chain([body], chunks))
 
     return Sheet(origin, readings[separator], read)
 
 
-def _loose_cells(line: str, separator: str) -> list[str]:
+def _lenient_cells(line: str, separator: str) -> list[str]:
     return next(csv.reader([line.rstrip("\n")], delimiter=separator, skipinitialspace=True), [])
 
 
 @dataclass
 class _Parser:
+    """Reads each block with Arrow if it can, and otherwise with Python's slower and more forgiving `csv`."""
+
     source: str
     separator: str
     width: int
     wanted: Sequence[int]
     line: int
+    """The number of the next line to be read."""
 
     def tables(self, chunks: Iterator[bytes]) -> Iterator[pa.Table]:
         rest = b""
         for chunk in chunks:
             block = rest + chunk
-            if end := block.rfind(b"\n") + 1:
-                cells, end = self._regular(block, end) or self._irregular(block[:end], last=False)
+            end = block.rfind(b"\n") + 1
+            if end:
+                cells, end = self._parse_with_arrow(block, end) or self._parse_with_csv(block[:end], last=False)
                 yield cells
             rest = block[end:]
             if len(rest) > limits.ROW_BYTES:
@@ -67,20 +75,17 @@ class _Parser:
                     "Look for a quote that is never closed, or for missing line breaks."
                 )
         if rest:
-            yield self._irregular(rest + b"\n", last=True)[0]
+            yield self._parse_with_csv(rest + b"\n", last=True)[0]
 
-    def _regular(self, block: bytes, end: int) -> tuple[pa.Table, int] | None:
+    def _parse_with_arrow(self, block: bytes, end: int) -> tuple[pa.Table, int] | None:
         """The whole rows of a block, read at full speed, and their size: if its quoting is strictly by the book."""
-        starts = None
+        row_starts = None
         quoted = block.find(b'"', 0, end) >= 0
         if quoted:
-            letters = np.frombuffer(block, np.uint8, end)
-            quotes, breaks = np.flatnonzero(letters == _QUOTE), np.flatnonzero(letters == _BREAK)
-            ends = np.flatnonzero(np.searchsorted(quotes, breaks) % 2 == 0)
-            beside = np.concatenate([letters[quotes[::2] - 1], letters[quotes[1::2] + 1]])
-            if not len(ends) or not np.isin(beside, [_QUOTE, _BREAK, ord(self.separator)]).all():
+            found = self._quoted_rows(np.frombuffer(block, np.uint8, end))
+            if found is None:
                 return None
-            end, starts = int(breaks[ends[-1]]) + 1, np.concatenate([[0], ends + 1])
+            row_starts, end = found
         names = [str(at) for at in range(self.width)]
         try:
             table = arrow_csv.read_csv(
@@ -93,22 +98,42 @@ class _Parser:
             )
         except pa.ArrowInvalid:
             return None
-        lines = self.line + (np.arange(len(table) + 1) if starts is None else starts)
+        lines = self.line + (np.arange(len(table) + 1) if row_starts is None else row_starts)
         self.line = int(lines[-1])
         return cells_of(dict(zip(self.wanted, table.columns, strict=True)), lines[:-1]), end
 
-    def _irregular(self, block: bytes, last: bool) -> tuple[pa.Table, int]:
+    def _quoted_rows(self, letters: np.ndarray) -> tuple[np.ndarray, int] | None:
+        """The line of the block on which each row starts, and the byte at which the last whole row ends.
+
+        None if a quote stands inside a cell, or no row is whole.
+        """
+        quotes = np.flatnonzero(letters == _QUOTE)
+        breaks = np.flatnonzero(letters == _LINE_BREAK)
+        # A line break ends a row if an even number of quotes comes before it.
+        last_lines = np.flatnonzero(np.searchsorted(quotes, breaks) % 2 == 0)
+        beside_quotes = np.concatenate([letters[quotes[::2] - 1], letters[quotes[1::2] + 1]])
+        if not len(last_lines) or not np.isin(beside_quotes, [_QUOTE, _LINE_BREAK, ord(self.separator)]).all():
+            return None
+        return np.concatenate([[0], last_lines + 1]), int(breaks[last_lines[-1]]) + 1
+
+    def _parse_with_csv(self, block: bytes, last: bool) -> tuple[pa.Table, int]:
         """The same for any block. A row that runs on beyond it is left for the next."""
         lines = io.StringIO(block.decode()).readlines()
-        rows, start = [], 0
-        while start < len(lines) and (row := self._row(lines, start, last)):
-            rows.append((self.line + start, row[0]))
-            start += row[1]
+        rows = []
+        start = 0
+        while start < len(lines):
+            row = self._row(lines, start, last)
+            if row is None:
+                break
+            cells, line_count = row
+            rows.append((self.line + start, cells))
+            start += line_count
         self.line += start
-        return cells_of_rows(self.width, self.wanted, rows), len(block) - len("".join(lines[start:]).encode())
+        unread_bytes = len("".join(lines[start:]).encode())
+        return cells_of_rows(self.width, self.wanted, rows), len(block) - unread_bytes
 
     def _row(self, lines: list[str], start: int, last: bool) -> tuple[list[str], int] | None:
-        """The cells of the row that starts here, and how many lines it takes."""
+        """The cells of the row that starts here, and how many lines it takes. None if it runs on beyond `lines`."""
         line = lines[start]
         if '"' not in line:
             return line[:-1].split(self.separator), 1
@@ -125,7 +150,7 @@ class _Parser:
         if self.separator == "\t" and line.count("\t") == self.width - 1:  # Many TSV files use no quoting at all.
             return line[:-1].split("\t"), 1
         if line.count('"') % 2 == 0:
-            return _loose_cells(line, self.separator), 1  # Such as: "Quoted" and more.
+            return _lenient_cells(line, self.separator), 1  # Such as: "Quoted" and more.
         raise InputError(
             f"{self.source}, line {self.line + start}: a quote opens here and is not closed properly, so the rows "
             'after it cannot be told apart. Close it, or double it ("") inside a quoted value.'

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterator
 from itertools import chain, islice
-from typing import Any
 
 from knownfor.core.gc_pause import gc_paused
 from knownfor.ingest.batch import Batch, Origin
 from knownfor.ingest.formats import FORMATS
-from knownfor.ingest.formats.rows import Format, Rows
+from knownfor.ingest.formats.rows import FolderFacts, Format, Rows
 from knownfor.ingest.questions import Answer
 from knownfor.ingest.readers.json_records import BROKEN, Records
 from knownfor.ingest.readers.json_table import read_json_table
@@ -23,37 +22,40 @@ _TRIED_RECORDS = 50
 _ROWS_AT_ONCE = 20_000
 
 
-def read_json(
-    origin: Origin, chunks: Iterator[bytes], answer: Answer, beside: dict[str, Any]
-) -> Iterator[Batch | Sheet]:
+def read_json(origin: Origin, chunks: Iterator[bytes], answer: Answer, folder: FolderFacts) -> Iterator[Batch | Sheet]:
     """Batches if the first records are of a known format, and otherwise sheets."""
     first = next(chunks)
     opening = JSON_OPENING.match(first)
     assert opening
-    rows = Rows(origin, answer, beside, (opening["variable"] or b"").decode())
+    rows = Rows(origin, answer, folder, (opening["variable"] or b"").decode())
     records = iter(Records(origin.source, chain([first[opening.end() :]], chunks)))
-    tried, current = [], None
+    tried = []
+    current = None
     for line, record in islice(records, _TRIED_RECORDS):
         tried.append((line, record))
-        if current := _format_of(record, rows, None):
+        current = _format_of(record, rows, None)
+        if current:
             break
     if current is None:
         yield from read_json_table(origin, chain(tried, records))
         return
 
-    records, more = chain(tried, records), True
+    records = chain(tried, records)
+    more = True
     while more:
-        with gc_paused():  # It would take a third of the time.
+        with gc_paused():  # Collecting garbage would take a third of the time.
             more = _fill(rows, records, current)
             batches = list(rows.batches(last=not more))
         yield from batches
 
 
-def _fill(rows: Rows, records: Iterator[tuple[int, Any]], likeliest: Format) -> bool:
+def _fill(rows: Rows, records: Iterator[tuple[int, object]], likeliest: Format) -> bool:
     """Reads a batch's worth of records. True if more may follow."""
-    for rows.line, record in records:
+    for line, record in records:
+        rows.line = line
         if known := _format_of(record, rows, likeliest):
-            rows.origin.format, rows.platform = rows.origin.format or known.name, known.platform
+            rows.origin.format = rows.origin.format or known.name
+            rows.platform = known.platform
             rows.each([record], known.read)
         else:
             rows.skip("not a complete JSON record" if record is BROKEN else "not a post, account, list or follow")
@@ -62,7 +64,7 @@ def _fill(rows: Rows, records: Iterator[tuple[int, Any]], likeliest: Format) -> 
     return False
 
 
-def _format_of(record: Any, rows: Rows, likeliest: Format | None) -> Format | None:
+def _format_of(record: object, rows: Rows, likeliest: Format | None) -> Format | None:
     if not isinstance(record, dict):
         return None
     if likeliest and likeliest.recognises(record, rows):

@@ -41,5 +41,5 @@ def _rows(sheet: CalamineSheet) -> Iterator[list[str]]:
 
 def _read(sheet: CalamineSheet, first: int, width: int, wanted: Sequence[int]) -> Iterator[pa.Table]:
     rows = islice(enumerate(_rows(sheet), start=1), first, None)
-    while some := list(islice(rows, ROWS_AT_ONCE)):
-        yield cells_of_rows(width, wanted, some)
+    while batch := list(islice(rows, ROWS_AT_ONCE)):
+        yield cells_of_rows(width, wanted, batch)

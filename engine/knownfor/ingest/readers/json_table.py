@@ -3,29 +3,33 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import chain, islice
-from typing import Any
 
 import pyarrow as pa
 
 from knownfor.ingest.batch import Origin, cell_text, text_array
 from knownfor.ingest.mapping.matching import plain
 from knownfor.ingest.questions import UnrecognisedError
-from knownfor.ingest.readers.sheet import ROWS_AT_ONCE, Sheet, cells_of
+from knownfor.ingest.readers.sheet import ROWS_AT_ONCE, SHOWN_ROWS, Sheet, cells_of
+
+_SHOWN_CHARACTERS = 200
 
 
-def read_json_table(origin: Origin, records: Iterator[tuple[int, Any]]) -> Iterator[Sheet]:
+def read_json_table(origin: Origin, records: Iterator[tuple[int, object]]) -> Iterator[Sheet]:
     """A sheet for each stretch of rows, as a key may first appear far down."""
-    spellings: dict[str, dict[str, None]] = {}
-    while some := list(islice(records, ROWS_AT_ONCE)):
-        lines = [line for line, _ in some]
-        rows = [record if isinstance(record, dict) else None for _, record in some]
+    spellings: dict[str, dict[str, None]] = {}  # Keys such as userId and user_id are one column.
+    while stretch := list(islice(records, ROWS_AT_ONCE)):
+        lines = [line for line, _ in stretch]
+        rows = [record if isinstance(record, dict) else None for _, record in stretch]
         for key in dict.fromkeys(chain.from_iterable(filter(None, rows))):
             spellings.setdefault(plain(key), {})[key] = None
         if not spellings:
             raise UnrecognisedError(f"{origin.source} holds no JSON objects. Save it with a whole one on each line.")
         keys = [list(names) for names in spellings.values()]
-        shown = [[cell_text(row.get(names[0]))[:200] for names in keys] for row in rows[:5] if row]
-        yield Sheet(origin, [[names[0] for names in keys], *shown], partial(_read, keys, lines, rows), titled=False)
+        shown = [
+            [cell_text(row.get(names[0]))[:_SHOWN_CHARACTERS] for names in keys] for row in rows[:SHOWN_ROWS] if row
+        ]
+        header = [names[0] for names in keys]
+        yield Sheet(origin, [header, *shown], partial(_read, keys, lines, rows), titled=False)
 
 
 def _read(
@@ -35,12 +39,13 @@ def _read(
     objects = [row or {} for row in rows]
     columns = {}
     for at in wanted:
-        values = [row.get(keys[at][0]) for row in objects]
-        for key in keys[at][1:]:
+        name, *other_spellings = keys[at]
+        values = [row.get(name) for row in objects]
+        for key in other_spellings:
             values = [row.get(key, value) for row, value in zip(objects, values, strict=True)]
         if {list, dict} & set(map(type, values)):
             for row, value in enumerate(values):
                 if isinstance(value, list | dict):
-                    problems[row] = f"{keys[at][0]} holds a list or an object where one value is expected"
+                    problems[row] = f"{name} holds a list or an object where one value is expected"
         columns[at] = text_array(values)
     yield cells_of(columns, lines, problems)

@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
 from knownfor.ingest.batch import Origin
 
 HEAD_ROWS = 50
+SHOWN_ROWS = 5
+"""How many rows of a sheet are shown with a question about it."""
 ROWS_AT_ONCE = 50_000
 
 
@@ -23,7 +25,9 @@ class Sheet:
     """There may be rows above the header."""
 
 
-def cells_of(columns: Mapping[int, Any], lines: Any, problems: Sequence[str | None] | None = None) -> pa.Table:
+def cells_of(
+    columns: Mapping[int, pa.Array], lines: Sequence[int] | np.ndarray, problems: Sequence[str | None] | None = None
+) -> pa.Table:
     """Columns of text named by their place, the `line` where each row starts, and its `problem` if it is unreadable."""
     problem = pa.nulls(len(lines), pa.string()) if problems is None else pa.array(problems, pa.string())
     named = {str(at): cells for at, cells in columns.items()}
@@ -32,7 +36,9 @@ def cells_of(columns: Mapping[int, Any], lines: Any, problems: Sequence[str | No
 
 def cells_of_rows(width: int, wanted: Sequence[int], rows: Iterable[tuple[int, list[str]]]) -> pa.Table:
     """From (line, cells) pairs. Spreadsheets drop or pad trailing empty cells, so only extra values matter."""
-    lines, kept, problems = [], [], []
+    lines = []
+    kept = []
+    problems = []
     for line, cells in rows:
         problem = None
         if len(cells) > width and "".join(cells[width:]).strip():

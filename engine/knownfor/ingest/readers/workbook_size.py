@@ -30,8 +30,10 @@ _PYTHON_ERROR = 1
 
 def too_large(stream: IO[bytes]) -> bool:
     """The usual xlsx is measured. The rarer xls, xlsb and ods are opened on trial, which takes them twice as long."""
-    if zipfile.is_zipfile(stream) and "xl/workbook.xml" in (workbook := zipfile.ZipFile(stream)).namelist():
-        return _measures_too_much(workbook)
+    if zipfile.is_zipfile(stream):
+        workbook = zipfile.ZipFile(stream)
+        if "xl/workbook.xml" in workbook.namelist():
+            return _measures_too_much(workbook)
     return _fails_trial(stream)
 
 
@@ -41,9 +43,11 @@ def _measures_too_much(workbook: zipfile.ZipFile) -> bool:
     if room < 0 or _SHARED_TEXTS not in workbook.namelist():
         return room < 0
     lengths = list(map(len, re.split(rb"</(?:\w+:)?si>", workbook.read(_SHARED_TEXTS))))
-    if max(lengths) * stored / _SHORTEST_CELL < room:
+    worst_case = max(lengths) * stored / _SHORTEST_CELL
+    if worst_case < room:
         return False
-    for name in (name for name in workbook.namelist() if name.startswith("xl/worksheets/")):
+    sheets = [name for name in workbook.namelist() if name.startswith("xl/worksheets/")]
+    for name in sheets:
         with workbook.open(name) as sheet:
             while room >= 0 and (chunk := sheet.read(1 << 22)):
                 room -= sum(lengths[at] for at in map(int, _SHARING_CELL.findall(chunk)) if at < len(lengths))
@@ -51,7 +55,7 @@ def _measures_too_much(workbook: zipfile.ZipFile) -> bool:
 
 
 def _fails_trial(stream: IO[bytes]) -> bool:
-    """A mere error passes, since the real reading will name it."""
+    """Opens the workbook in a process whose memory is watched. A mere error passes: the real reading will name it."""
     with tempfile.TemporaryFile() as copy:
         stream.seek(0)
         shutil.copyfileobj(stream, copy)

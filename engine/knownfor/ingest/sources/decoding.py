@@ -7,7 +7,7 @@ import chardet
 
 from knownfor.ingest.batch import Origin
 from knownfor.ingest.questions import UnrecognisedError
-from knownfor.ingest.sources.walk import File
+from knownfor.ingest.sources.files import File
 
 CHUNK_BYTES = 8 << 20
 # Left open, the guess takes short Western European files for Baltic or Central European ones.
@@ -15,7 +15,7 @@ _ENCODINGS = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 cp1
 
 
 def utf8_chunks(file: File, origin: Origin, encoding: str | None) -> Iterator[bytes]:
-    held = b""
+    held = b""  # A chunk may end between the \r and the \n of one line break.
     for chunk in _transcoded(file, origin, encoding):
         chunk = held + chunk.removeprefix(codecs.BOM_UTF8)
         held = b"\r" if chunk.endswith(b"\r") else b""
@@ -34,16 +34,20 @@ def _transcoded(file: File, origin: Origin, encoding: str | None) -> Iterator[by
         yield chunk
         chunk = file.read(CHUNK_BYTES)
     if not encoding:
-        encoding = chardet.detect(
-            chunk, max_bytes=len(chunk) + 1, include_encodings=_ENCODINGS.split(), compat_names=False
-        )["encoding"]
-        if encoding is None:
-            raise UnrecognisedError(f"{file.name} is not a table or text. Save it as CSV, Parquet, xlsx or JSON.")
-        if not encoding.lower().startswith(("utf", "ascii")):
-            origin.note(f"Read as {encoding}. If letters look wrong, give the file's encoding.")
+        encoding = _detect_encoding(chunk, origin)
     decoder = codecs.getincrementaldecoder(encoding)()
-    unchanged = codecs.lookup(encoding).name in ("utf-8", "utf-8-sig")
+    is_utf8 = codecs.lookup(encoding).name in ("utf-8", "utf-8-sig")
     while chunk:
-        yield chunk if unchanged else decoder.decode(chunk).encode()
+        yield chunk if is_utf8 else decoder.decode(chunk).encode()
         chunk = file.read(CHUNK_BYTES)
     decoder.decode(b"", final=True)
+
+
+def _detect_encoding(chunk: bytes, origin: Origin) -> str:
+    guess = chardet.detect(chunk, max_bytes=len(chunk) + 1, include_encodings=_ENCODINGS.split(), compat_names=False)
+    encoding = guess["encoding"]
+    if encoding is None:
+        raise UnrecognisedError(f"{origin.source} is not a table or text. Save it as CSV, Parquet, xlsx or JSON.")
+    if not encoding.lower().startswith(("utf", "ascii")):
+        origin.note(f"Read as {encoding}. If letters look wrong, give the file's encoding.")
+    return encoding

@@ -6,10 +6,12 @@ import numpy as np
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
-from knownfor.data.tables import STORED
+from knownfor.data.tables import STORED, Kind
 
 HELD_BYTES = 192 << 20
 _HELD_BATCHES = 1000
+_MOST_CHUNKS = 100
+"""DuckDB is slow to scan a table of many small chunks, so more than these are joined first."""
 _SQL_TYPES = {
     "latitude": "DOUBLE",
     "longitude": "DOUBLE",
@@ -36,16 +38,17 @@ class Spool:
             self._spill()
 
     def finish(self, month_first: list[int]) -> list[str]:
-        """Makes a view `staged_<table>` of each table that has rows. `month_first` are the parts whose dates do."""
+        """Makes a view `staged_<table>` of each table that has rows.
+
+        `month_first` are the numbers of the parts whose dates start with the month.
+        """
         if self.spilt:
             self._spill()
         tables = [table for table in STORED if table in self.spilt or table in self.held]
         for table in tables:
-            rows = f"SELECT * FROM {f'memory.spilt_{table}' if self.spilt else f'({self._held(table)})'}"
+            rows = f"SELECT * FROM memory.spilt_{table}" if self.spilt else self._held(table)
             if table == "posts":
-                other = f"CASE WHEN part IN ({', '.join(map(str, [-1, *month_first]))}) THEN month_first END"
-                decided = f"coalesce({other}, created_at) AS created_at"
-                rows = f"SELECT * EXCLUDE (month_first) REPLACE ({decided}) FROM ({rows})"
+                rows = _with_date_order_settled(rows, month_first)
             self.db.execute(f"CREATE TEMP VIEW staged_{table} AS {rows}")
         return tables
 
@@ -61,11 +64,25 @@ class Spool:
     def _held(self, table: str) -> str:
         """A query for the rows in hand, with every column of the table."""
         rows = pa.concat_tables(self.held[table], promote_options="permissive")
-        self.db.register(f"held_{table}", rows.combine_chunks() if len(self.held[table]) > 100 else rows)
-        columns = []
-        for name, kind in (STORED[table] | ({"month_first": "time"} if table == "posts" else {})).items():
-            value = f"{name if name in rows.column_names else 'NULL'}::{_SQL_TYPES.get(kind, 'VARCHAR')}"
-            if name == "record":
-                value = f"md5_number_lower({value})"
-            columns.append(f"{f'coalesce({value}, false)' if kind == 'flag' else value} AS {name}")
+        self.db.register(f"held_{table}", rows.combine_chunks() if len(self.held[table]) > _MOST_CHUNKS else rows)
+        kinds = dict(STORED[table])
+        if table == "posts":
+            kinds["month_first"] = "time"
+        columns = [_typed_column(name, kind, name in rows.column_names) for name, kind in kinds.items()]
         return f"SELECT {', '.join(columns)}, part FROM held_{table}"
+
+
+def _typed_column(name: str, kind: Kind, is_present: bool) -> str:
+    source = name if is_present else "NULL"
+    value = f"{source}::{_SQL_TYPES.get(kind, 'VARCHAR')}"
+    if name == "record":
+        value = f"md5_number_lower({value})"
+    if kind == "flag":
+        value = f"coalesce({value}, false)"
+    return f"{value} AS {name}"
+
+
+def _with_date_order_settled(posts: str, month_first: list[int]) -> str:
+    parts = ", ".join(map(str, month_first)) or "-1"
+    time = f"coalesce(CASE WHEN part IN ({parts}) THEN month_first END, created_at)"
+    return f"SELECT * EXCLUDE (month_first) REPLACE ({time} AS created_at) FROM ({posts})"

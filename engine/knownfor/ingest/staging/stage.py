@@ -16,9 +16,12 @@ from knownfor.ingest.questions import Answer, UnansweredError
 from knownfor.ingest.reading import Reading
 from knownfor.ingest.sources.walk import Source
 from knownfor.ingest.staging import keys
-from knownfor.ingest.staging.checking import Part, check
+from knownfor.ingest.staging.checking import StagedPart, check
 from knownfor.ingest.staging.spool import Spool
-from knownfor.ingest.staging.times import Clock, DateOrder
+from knownfor.ingest.staging.times import DateOrder, TimeReader
+
+_READING_SHARE = 0.7
+"""How much of an import's progress bar is for reading. The rest is for storing."""
 
 
 @dataclass(frozen=True)
@@ -26,7 +29,7 @@ class Staged:
     """An import that is ready to store. Its sound rows are in `staged_<table>`, each with its `part`."""
 
     tables: list[str]
-    parts: list[Part]
+    parts: list[StagedPart]
     receipt: Receipt
     digest: str
     mappings: dict[str, Answer]
@@ -37,7 +40,8 @@ def stage(
 ) -> Staged:
     if dates not in (None, "day-first", "month-first"):
         raise InputError(f"Dates cannot be {dates}. Give day-first or month-first.")
-    staging, rows = _Staging(db, dates), 0
+    staging = _Staging(db, dates)
+    rows = 0
     with closing(reading.batches(sources)) as batches, ThreadPoolExecutor(1) as reader:
         # The next batch is read while this one is checked.
         upcoming = reader.submit(next, batches, None)
@@ -45,12 +49,13 @@ def stage(
             share = reading.walk.share  # Asks the open file, so only while the reader rests.
             upcoming = reader.submit(next, batches, None)
             if not reading.questions:
-                rows += len(batch.cells) * (not batch.context)
-                progress(0.7 * share, f"Reading {batch.origin.source}: {rows:,} rows so far")
+                if not batch.context:
+                    rows += len(batch.cells)
+                progress(_READING_SHARE * share, f"Reading {batch.origin.source}: {rows:,} rows so far")
                 staging.add(batch)
     if reading.questions:
         raise UnansweredError(*reading.questions)
-    month_first = [at for at, part in enumerate(staging.parts) if part.clock.starts_with_month()]
+    month_first = [at for at, part in enumerate(staging.parts) if part.times.starts_with_month()]
     tables = staging.spool.finish(month_first)
     receipt = _receipt(staging.parts, reading)
     reading.digest.update(str(dates).encode())
@@ -59,14 +64,16 @@ def stage(
 
 class _Staging:
     def __init__(self, db: DuckDBPyConnection, dates: DateOrder | None) -> None:
-        self.db, self.dates = db, dates
+        self.db = db
+        self.dates = dates
         self.spool = Spool(db)
-        self.parts: list[Part] = []
+        self.parts: list[StagedPart] = []
         self.numbers: dict[tuple[Origin, str, bool], int] = {}
         self.runs = 0
 
     def add(self, batch: Batch) -> None:
-        origin, table = batch.origin, batch.table
+        origin = batch.origin
+        table = batch.table
         number = self._part(origin, table, batch.context)
         rows = check(batch, self.parts[number])
         if not len(rows):
@@ -85,14 +92,15 @@ class _Staging:
         self.spool.add(table, rows, number)
 
     def _part(self, origin: Origin, table: str, context: bool) -> int:
+        """The number of the part that takes such rows, which is made if it is new."""
         number = self.numbers.setdefault((origin, table, context), len(self.parts))
         if number == len(self.parts):
             receipt = FileReceipt(source=origin.source, table=table)
-            self.parts.append(Part(origin, receipt, context, Clock(self.db, origin.source, self.dates)))
+            self.parts.append(StagedPart(origin, receipt, context, TimeReader(self.db, origin.source, self.dates)))
         return number
 
 
-def _receipt(parts: list[Part], reading: Reading) -> Receipt:
+def _receipt(parts: list[StagedPart], reading: Reading) -> Receipt:
     counted = [part for part in parts if not part.context]
     usable = {part.origin for part in counted if part.receipt.read > part.receipt.skipped}
     for part in counted:
@@ -101,19 +109,21 @@ def _receipt(parts: list[Part], reading: Reading) -> Receipt:
             first = part.receipt.skips[0]
             raise InputError(f"{part.origin.source} has no usable row ({first.describe_lines(3)}: {first.reason}).")
     if not counted:
-        empty = next(iter(reading.origins), None)
-        raise InputError(
-            "There is nothing to import: no file of a format that Knownfor reads was found."
-            if empty is None
-            else f"{empty.source} is empty below its header. Add at least one row."
-            if empty.table
-            else f"{empty.source} holds no posts, accounts, lists or follows, so there is nothing to import."
-        )
+        raise _nothing_to_import(reading.origins)
     noted: set[Origin] = set()
     for part in counted:
         part.receipt.format = part.origin.format
         part.receipt.notes = [] if part.origin in noted else list(part.origin.notes)
-        part.receipt.notes += [doubt.reason.format(doubt.describe_lines()) for doubt in part.doubts]
+        part.receipt.notes += part.dropped_value_notes()
         noted.add(part.origin)
     unused = [origin.source for origin in reading.origins if origin not in noted]
     return Receipt(files=[part.receipt for part in counted], passed_over=unused + reading.walk.passed_over)
+
+
+def _nothing_to_import(origins: list[Origin]) -> InputError:
+    if not origins:
+        return InputError("There is nothing to import: no file of a format that Knownfor reads was found.")
+    source = origins[0].source
+    if origins[0].table:
+        return InputError(f"{source} is empty below its header. Add at least one row.")
+    return InputError(f"{source} holds no posts, accounts, lists or follows, so there is nothing to import.")

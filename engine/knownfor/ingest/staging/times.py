@@ -1,9 +1,9 @@
 """Reads the ways in which people and programs write a time. Without a zone, a time is UTC."""
 
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import timedelta
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -25,18 +25,27 @@ _WORDED_DATES = [
     "%Y/%m/%d",
     "%Y.%m.%d",
 ]
-_CLOCKS = ["", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p", " %H:%M:%S.%f", " %H:%M:%S %z", " %H:%M:%S%z"]
-_FORMATS = [day + clock for day in _WORDED_DATES for clock in _CLOCKS] + ["%b %d %H:%M:%S %z %Y", "%b %d %H:%M:%S %Y"]
-_ZONES = {
+_TIMES_OF_DAY = ["", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p", " %H:%M:%S.%f", " %H:%M:%S %z", " %H:%M:%S%z"]
+_FORMATS = [day + time for day in _WORDED_DATES for time in _TIMES_OF_DAY] + [
+    "%b %d %H:%M:%S %z %Y",
+    "%b %d %H:%M:%S %Y",
+]
+_ZONE_HOURS = {
     "HST": -10, "AKST": -9, "AKDT": -8, "PST": -8, "PDT": -7, "MST": -7, "MDT": -6, "CST": -6, "CDT": -5, "EST": -5,
     "EDT": -4, "BRT": -3, "WET": 0, "WEST": 1, "BST": 1, "CET": 1, "MEZ": 1, "WAT": 1, "CEST": 2, "MESZ": 2, "EET": 2,
     "SAST": 2, "EEST": 3, "MSK": 3, "EAT": 3, "SGT": 8, "HKT": 8, "AWST": 8, "JST": 9, "KST": 9, "ACST": 9.5,
     "AEST": 10, "ACDT": 10.5, "AEDT": 11, "NZST": 12, "NZDT": 13,
 }  # fmt: skip
 # Any other, such as IST for India, Ireland or Israel, leaves the time unread.
-_ZONE = rf" (?P<zone>{'|'.join(_ZONES)}|[A-Z]{{1,2}}[SD]T)\b"
+_ZONE = rf" (?P<zone>{'|'.join(_ZONE_HOURS)}|[A-Z]{{1,2}}[SD]T)\b"
 _REMEDY = "Set the date order (--dates day-first or month-first), or write dates as 2020-04-03."
 _FILLER = r"(?i)^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\b|,|\bat\b|\b(utc|gmt)$"
+_SPREADSHEET_DAY_OF_1970 = 25569
+
+
+class _Example(NamedTuple):
+    line: int
+    text: str
 
 
 def _time_sql(cell: str, order: DateOrder) -> str:
@@ -47,11 +56,13 @@ def _time_sql(cell: str, order: DateOrder) -> str:
     worded = rf"regexp_replace(regexp_replace({with_century}, '{_FILLER}', ' ', 'g'), '(\d)(st|nd|rd|th)\b', '\1')"
     tidy = rf"trim(regexp_replace({worded}, '\s+|\x{{202F}}|\x{{A0}}', ' ', 'g'))"
     number = f"TRY_CAST(replace({cell}, ',', '.') AS DOUBLE)"
+    # In turn: ISO 8601, 20200403, a spreadsheet's day number, Unix seconds, Unix milliseconds, and dates with words.
     return rf"""CASE
         WHEN regexp_full_match({cell}, '\d{{4}}-\d\d-\d\d([T ]\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d(:?\d\d)?)?)?')
             THEN TRY_CAST({cell} AS TIMESTAMPTZ)::TIMESTAMP
         WHEN regexp_full_match({cell}, '(19|20)\d{{6}}') THEN try_strptime({cell}, '%Y%m%d')
-        WHEN {number} BETWEEN 2e4 AND 8e4 THEN make_timestamp(round(({number} - 25569) * 86400)::BIGINT * 1000000)
+        WHEN {number} BETWEEN 2e4 AND 8e4
+            THEN make_timestamp(round(({number} - {_SPREADSHEET_DAY_OF_1970}) * 86400)::BIGINT * 1000000)
         WHEN {number} BETWEEN 1e8 AND 1e10 THEN make_timestamp(({number} * 1e6)::BIGINT)
         WHEN {number} BETWEEN 1e11 AND 1e13 THEN make_timestamp(({number} * 1e3)::BIGINT)
         WHEN {number} IS NULL THEN coalesce(
@@ -62,54 +73,61 @@ def _time_sql(cell: str, order: DateOrder) -> str:
 
 
 @dataclass
-class Clock:
+class TimeReader:
     """Reads one file's times. Whether 03/04/2020 starts with the day is known only once all of them are seen."""
 
     db: DuckDBPyConnection
     source: str
     order: DateOrder | None
-    examples: dict[str, tuple[int, str]] = field(default_factory=dict)
+    day_first: _Example | None = None
+    month_first: _Example | None = None
+    either_way: _Example | None = None
+    """With the two above: the first all-number date that can be read only in that order, or in both."""
 
     def read(self, cells: pa.ChunkedArray, lines: pa.ChunkedArray) -> tuple[pa.ChunkedArray, pa.ChunkedArray | None]:
         """The times, null where unreadable; and, if some might start with the month, what they would be then."""
-        if (times := _in_one_standard_form(cells)) is not None:
+        times = _in_one_standard_form(cells)
+        if times is not None:
             return times, None
         # DuckDB would take an abbreviation for a region: BST for Bangladesh, and CET with its summer time.
         zone = pc.struct_field(pc.extract_regex(cells, _ZONE), "zone")
-        ahead = pa.array([timedelta(hours=hours) for hours in _ZONES.values()]).take(
-            pc.index_in(zone, pa.array(list(_ZONES)))
-        )
-        ahead = pc.if_else(pc.is_null(zone), timedelta(0), ahead)
-        first, other = self._read_spelt_out(pc.replace_substring_regex(cells, _ZONE, ""), lines)
-        return pc.subtract(first, ahead), None if other is None else pc.subtract(other, ahead)
+        offsets = pa.array([timedelta(hours=hours) for hours in _ZONE_HOURS.values()])
+        offset = offsets.take(pc.index_in(zone, pa.array(list(_ZONE_HOURS))))
+        offset = pc.if_else(pc.is_null(zone), timedelta(0), offset)
+        times, month_first = self._read_spelt_out(pc.replace_substring_regex(cells, _ZONE, ""), lines)
+        if month_first is not None:
+            month_first = pc.subtract(month_first, offset)
+        return pc.subtract(times, offset), month_first
 
     def _read_spelt_out(
         self, cells: pa.ChunkedArray, lines: pa.ChunkedArray
     ) -> tuple[pa.ChunkedArray, pa.ChunkedArray | None]:
         self.db.register("written", pa.table({"cell": cells, "line": lines}))
         undecided = self.order is None and pc.any(pc.match_substring_regex(cells, _NUMERIC_DATE)).as_py()
-        orders: list[DateOrder] = ["day-first", "month-first"] if undecided else [self.order or "day-first"]
-        readings = ", ".join(_time_sql("cell", order) for order in orders)
-        first, *other = self.db.sql(f"SELECT {readings} FROM written").to_arrow_table().columns
         if not undecided:
-            return first, None
+            [times] = self._query(_time_sql("cell", self.order or "day-first"))
+            return times, None
+        day_first, month_first = self._query(_time_sql("cell", "day-first"), _time_sql("cell", "month-first"))
         self._gather_examples()
-        return pc.coalesce(first, other[0]), other[0]
+        return pc.coalesce(day_first, month_first), month_first
+
+    def _query(self, *expressions: str) -> list[pa.ChunkedArray]:
+        return self.db.sql(f"SELECT {', '.join(expressions)} FROM written").to_arrow_table().columns
 
     def starts_with_month(self) -> bool:
         """Judged by the all-number dates that can be read only one way."""
-        day, month, doubtful = (self.examples.get(name) for name in ("day", "month", "doubtful"))
-        if day and month:
+        if self.day_first and self.month_first:
             raise InputError(
-                f"{self.source} mixes date orders: {day[1]} on line {day[0]}, {month[1]} on line {month[0]}. {_REMEDY}"
+                f"{self.source} mixes date orders: {self.day_first.text} on line {self.day_first.line}, "
+                f"{self.month_first.text} on line {self.month_first.line}. {_REMEDY}"
             )
-        if doubtful and not day and not month:
-            raise DateOrderError(
-                f"{self.source}, line {doubtful[0]}: {doubtful[1]} could start with the day or the month."
-            )
-        return bool(month)
+        if self.either_way and not self.day_first and not self.month_first:
+            line, text = self.either_way
+            raise DateOrderError(f"{self.source}, line {line}: {text} could start with the day or the month.")
+        return self.month_first is not None
 
     def _gather_examples(self) -> None:
+        # A date with dots, as in 03.04.2020, is taken to start with the day.
         [found] = self.db.execute(f"""
             SELECT min(example) FILTER (a > 12 AND b <= 12 OR dotted AND b <= 12),
                    min(example) FILTER (b > 12 AND a <= 12), min(example) FILTER (a != b AND a <= 12 AND b <= 12)
@@ -117,9 +135,10 @@ class Clock:
                          regexp_extract(cell, '{_NUMERIC_DATE}', 1)::INTEGER AS a,
                          regexp_extract(cell, '{_NUMERIC_DATE}', 2)::INTEGER AS b
                   FROM written WHERE regexp_matches(cell, '{_NUMERIC_DATE}'))""").fetchall()
-        for name, example in zip(("day", "month", "doubtful"), found, strict=True):
-            if example:
-                self.examples.setdefault(name, example)
+        day_first, month_first, either_way = (_Example(*example) if example else None for example in found)
+        self.day_first = self.day_first or day_first
+        self.month_first = self.month_first or month_first
+        self.either_way = self.either_way or either_way
 
 
 class DateOrderError(InputError):
@@ -137,7 +156,8 @@ def _in_one_standard_form(cells: pa.ChunkedArray) -> pa.ChunkedArray | None:
         if example[:3].isalpha() and " +0000 " in example:
             return pc.strptime(cells, "%a %b %d %H:%M:%S +0000 %Y", "us")
         if pc.all(pc.match_substring_regex(cells, r"^\d{10}(\.\d+)?$")).as_py():
-            return pc.round(pc.multiply(cells.cast(pa.float64()), 1e6)).cast(pa.int64()).cast(pa.timestamp("us"))
+            microseconds = pc.round(pc.multiply(cells.cast(pa.float64()), 1e6))
+            return microseconds.cast(pa.int64()).cast(pa.timestamp("us"))
         zoned = example.endswith("Z") or any(sign in example[11:] for sign in "+-")
         return cells.cast(pa.timestamp("us", "UTC" if zoned else None)).cast(pa.timestamp("us"))
     return None

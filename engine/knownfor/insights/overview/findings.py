@@ -1,9 +1,10 @@
 """A few things that stand out in a workspace, none of which needs a model to be fitted."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
+
+import pandas as pd
 
 from knownfor.core.errors import MissingDataError
 from knownfor.core.wording import counted
@@ -12,44 +13,67 @@ from knownfor.features.corpus import Corpus
 from knownfor.insights.locality.atlas import Atlas
 from knownfor.tasks.biaswatch.seeds import opposing_pairs
 
+_MOST_SHARED_AUTHORS = 0.5
+"""If this share of the rarer hashtag's authors also use the other, the two are allies and not camps."""
+
 
 @dataclass(frozen=True)
 class Finding:
     title: str
     subject: str
     basis: str
+    """What the finding rests on, for the reader."""
     about: Literal["account", "topic", "dispute"]
     keys: tuple[str, ...]
     """The account's id, the topic, or the two hashtags."""
 
 
 def of_lists(data: Dataset) -> Iterator[Finding]:
-    listings, accounts = data.listings, data.accounts
+    """The largest topic; and the most local and the most far-reaching expert, or else the most listed one."""
+    listings = data.listings
     if not len(listings):
         return
-    for topic, size in listings.topic_sizes.head(1).items():
-        yield Finding("Largest topic", topic, f"{size:,} of {counted(len(listings), 'listing')}", "topic", (topic,))
-    most = listings.curator_counts.argmax()
-    basis = f"by {listings.curator_counts[most]:,} of {counted(len(listings.curators), 'curator')}"
-    with suppress(MissingDataError):
-        local, wide, _ = Atlas(data, located_only=True).extremes(1)
-        if len(local) and local.account_id.iloc[0] != wide.account_id.iloc[0]:
-            for title, expert in (("Most local expert", local.iloc[0]), ("Most far-reaching", wide.iloc[0])):
-                way = "within" if title == "Most local expert" else "beyond"
-                miles = f"{expert.spread_miles:,.{int(expert.spread_miles < 10)}f} miles"
-                reach = f"half of its {expert.curators:,} located curators are {way} {miles}"
-                yield Finding(title, expert.label, reach, "account", (expert.account_id,))
-            return
-    yield Finding("Most listed", accounts.labels[most], basis, "account", (accounts.ids[most],))
+    if len(listings.topic_sizes):
+        topic = listings.topic_sizes.index[0]
+        basis = f"{listings.topic_sizes.iloc[0]:,} of {counted(len(listings), 'listing')}"
+        yield Finding("Largest topic", topic, basis, "topic", (topic,))
+    yield from _local_and_far_reaching(data) or [_most_listed(data)]
 
 
 def of_posts(data: Dataset) -> Iterator[Finding]:
-    if len(data.posts):
-        with suppress(MissingDataError):
-            for pair in opposing_pairs(Corpus(data.posts), 1).itertuples():
-                if 2 * pair.both >= min(pair.pro_authors, pair.anti_authors):  # They are allies, not camps.
-                    return
-                basis = f"{pair.pro_authors:,} and {pair.anti_authors:,} authors use them; {pair.both:,} use both"
-                yield Finding(
-                    "Perhaps a dispute", f"#{pair.pro} against #{pair.anti}", basis, "dispute", (pair.pro, pair.anti)
-                )
+    """The two hashtags that look most like the sides of a dispute, if any do."""
+    if not len(data.posts):
+        return
+    try:
+        pairs = opposing_pairs(Corpus(data.posts), 1)
+    except MissingDataError:
+        return
+    for pair in pairs.itertuples():
+        if pair.both < _MOST_SHARED_AUTHORS * min(pair.pro_authors, pair.anti_authors):
+            subject = f"#{pair.pro} against #{pair.anti}"
+            basis = f"{pair.pro_authors:,} and {pair.anti_authors:,} authors use them; {pair.both:,} use both"
+            yield Finding("Perhaps a dispute", subject, basis, "dispute", (pair.pro, pair.anti))
+
+
+def _local_and_far_reaching(data: Dataset) -> list[Finding]:
+    try:
+        local, wide, _ = Atlas(data, located_only=True).extremes(1)
+    except MissingDataError:
+        return []
+    if not len(local) or local.account_id.iloc[0] == wide.account_id.iloc[0]:
+        return []
+    return [_reach("Most local expert", local.iloc[0], "within"), _reach("Most far-reaching", wide.iloc[0], "beyond")]
+
+
+def _reach(title: str, expert: pd.Series, within_or_beyond: str) -> Finding:
+    decimals = 1 if expert.spread_miles < 10 else 0
+    miles = f"{expert.spread_miles:,.{decimals}f} miles"
+    basis = f"half of its {expert.curators:,} located curators are {within_or_beyond} {miles}"
+    return Finding(title, expert.label, basis, "account", (expert.account_id,))
+
+
+def _most_listed(data: Dataset) -> Finding:
+    listings = data.listings
+    member = listings.curator_counts.argmax()
+    basis = f"by {listings.curator_counts[member]:,} of {counted(len(listings.curators), 'curator')}"
+    return Finding("Most listed", data.accounts.labels[member], basis, "account", (data.accounts.ids[member],))

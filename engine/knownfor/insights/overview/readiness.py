@@ -23,16 +23,21 @@ _INGREDIENT_WORDS: dict[Ingredient, str] = {
     "topics": "list names or topics",
     "times": "times of posts",
 }
+_MOST_CELLS = 3000
+_SMALL_AREA_DEGREES = 10
+"""Accounts that mostly lie within this span are mapped on a finer grid."""
 
 
 @dataclass(frozen=True)
 class Holdings:
+    """What a workspace holds. Its posts are counted in the database, so that they need not be loaded."""
+
     data: Dataset
     """With its listings and follows."""
     authors: int
     posts: int
     dated_posts: int
-    tagged_posts: int
+    posts_with_hashtags: int
 
     @classmethod
     def of(cls, folder: Path, data: Dataset) -> "Holdings":
@@ -45,20 +50,24 @@ class Holdings:
     @cached_property
     def completeness(self) -> pd.DataFrame:
         """Rows of `what`, `count` and `of`, for the wholes that are not empty."""
-        data, listings = self.data, self.data.listings
-        accounts, has_topic = len(data.accounts), np.diff(listings.wording_topics.indptr)[listings.wording] > 0
-        follows = (np.diff(data.follows.indptr) > 0) | (np.bincount(data.follows.indices, minlength=accounts) > 0)
+        data = self.data
+        listings = data.listings
+        accounts = len(data.accounts)
+        has_topic = np.diff(listings.wording_topics.indptr)[listings.wording] > 0
+        follows_someone = np.diff(data.follows.indptr) > 0
+        is_followed = np.bincount(data.follows.indices, minlength=accounts) > 0
         rows = [
             ("Accounts with a place", data.accounts.located.sum(), accounts),
             ("Accounts on a list", len(listings.members), accounts),
             ("Accounts with posts", self.authors, accounts),
-            ("Accounts with follows", follows.sum(), accounts),
-            ("Curators with a place", data.accounts.located[listings.curators].sum(), len(listings.curators)),
+            ("Accounts with follows", (follows_someone | is_followed).sum(), accounts),
+            ("Curators with a place", self._located_curators, len(listings.curators)),
             ("Listings with a topic", has_topic.sum(), len(listings)),
             ("Posts with a time", self.dated_posts, self.posts),
-            ("Posts with a hashtag", self.tagged_posts, self.posts),
+            ("Posts with a hashtag", self.posts_with_hashtags, self.posts),
         ]
-        return pd.DataFrame([row for row in rows if row[2]], columns=["what", "count", "of"])
+        rows = [(what, count, whole) for what, count, whole in rows if whole]
+        return pd.DataFrame(rows, columns=["what", "count", "of"])
 
     def readiness(self, tasks: Iterable[AnyTask]) -> pd.DataFrame:
         """For the Atlas and each task: whether the workspace supports it, on what basis, and what it still needs."""
@@ -91,7 +100,7 @@ class Holdings:
             "locations": bool(self.data.accounts.located.any()),
             "follows": self.data.follows.nnz > 0,
             "posts": self.posts > 0,
-            "hashtags": self.tagged_posts > 0,
+            "hashtags": self.posts_with_hashtags > 0,
             "times": self.dated_posts > 0,
         }
 
@@ -109,7 +118,7 @@ class Holdings:
             "members": counted(len(listings.members), "member"),
             "topics": counted(len(listings.topic_sizes), "topic"),
             "authors": counted(self.authors, "author"),
-            "hashtags": f"{counted(self.tagged_posts, 'post')} with a hashtag",
+            "hashtags": f"{counted(self.posts_with_hashtags, 'post')} with a hashtag",
         }
 
     def _describe(self, ingredient: Ingredient) -> str:
@@ -123,11 +132,11 @@ class Holdings:
         accounts = self.data.accounts
         points = pd.DataFrame({"latitude": accounts.latitude, "longitude": accounts.longitude})[accounts.located]
         span = (points.quantile(0.95) - points.quantile(0.05)).max()
-        cell = Grid(1.0 if not span < 10 else 0.1).cells(points.latitude, points.longitude)
+        grid = Grid(0.1 if span < _SMALL_AREA_DEGREES else 1.0)
+        cell = grid.cells(points.latitude, points.longitude)
         table = points.groupby(cell).agg(
             accounts=("latitude", "size"), latitude=("latitude", "mean"), longitude=("longitude", "mean")
         )
-        table = table.nlargest(3000, "accounts")
-        return table.assign(
-            name=group_names(np.arange(len(table)), table.latitude.to_numpy(), table.longitude.to_numpy()).to_numpy()
-        )
+        table = table.nlargest(_MOST_CELLS, "accounts")
+        names = group_names(np.arange(len(table)), table.latitude.to_numpy(), table.longitude.to_numpy())
+        return table.assign(name=names.to_numpy())

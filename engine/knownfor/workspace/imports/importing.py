@@ -29,6 +29,7 @@ def import_sources(
     dates: DateOrder | None = None,
     progress: Progress = silent,
 ) -> Receipt:
+    """Stores all of the sources' rows, or none. The workspace is held only while they are stored."""
     with database.scratch(bounded=True) as db:
         staged = stage(db, reading, sources, dates, progress)
         progress(0.75, "Storing the rows")

@@ -20,7 +20,8 @@ def remembered(folder: Path) -> dict[str, Answer]:
 
 def remember(db: DuckDBPyConnection, mappings: Mapping[str, Answer], number: int | None) -> None:
     for header, answer in mappings.items():
-        name, value = f"mapping:{header}", json.dumps({"answer": answer, "import": number})
+        name = f"mapping:{header}"
+        value = json.dumps({"answer": answer, "import": number})
         db.execute("DELETE FROM preferences WHERE name = ?", [name])
         db.execute("INSERT INTO preferences VALUES (?, ?)", [name, value])
 

@@ -12,12 +12,18 @@ _HASHES_AT_ONCE = 1 << 25
 
 @dataclass(frozen=True)
 class Sameness:
+    """When two rows of a table are the same, and which of them is shown."""
+
     key: str
+    """The SQL expressions on which they agree."""
     best_first: str = "import_id, part, line"
     deletable: bool = False
+    """A platform's record of a deletion can hide such a row."""
 
 
-_CONTENT = "CASE WHEN post_id IS NULL OR numbered THEN {} END"
+POST_CONTENT = ("text", "created_at", "repost_of_author", "latitude", "longitude")
+# A post is told by its content if it has no id, or only a row number.
+_CONTENT_KEY = ", ".join(f"CASE WHEN post_id IS NULL OR numbered THEN {name} END" for name in POST_CONTENT)
 # Tools cut and strip a platform's post in different ways, so its fullest copy is kept. Of any other post, the first.
 _FULLEST = """CASE WHEN platform IS NOT NULL
                    THEN (repost_of_author IS NULL, -length(text), latitude IS NULL, created_at IS NULL) END"""
@@ -34,8 +40,7 @@ SAMENESS = {
     "listing_rows": Sameness("list, member, topic", "import_id, part", deletable=True),
     "follow_rows": Sameness("follower, followee", "import_id, part", deletable=True),
     "post_rows": Sameness(
-        "post_id, author, "
-        + ", ".join(map(_CONTENT.format, ["text", "created_at", "repost_of_author", "latitude", "longitude"])),
+        f"post_id, author, {_CONTENT_KEY}",
         f"embedded, {_FULLEST} NULLS LAST, import_id, part, line",
         deletable=True,
     ),
@@ -45,32 +50,42 @@ SAMENESS = {
 
 
 def hide_repeats(db: DuckDBPyConnection, tables: Iterable[str]) -> None:
+    """Sets `hidden` on every row of these tables that is a repeat or was deleted, and clears it on the others."""
     any_deleted = bool(db.execute("FROM deletion_rows LIMIT 1").fetchall())
     for table in tables:
-        sameness = SAMENESS[table]
-        rows, losers = f"resolved_{table}", ["SELECT -1 AS row_id"]
-        if sameness.deletable and any_deleted:
-            losers.append(f"SELECT row_id FROM {rows} SEMI JOIN deletion_rows USING (record)")
-            rows = f"(FROM {rows} ANTI JOIN deletion_rows USING (record))"
-        if len(shared := _shared_hashes(db, table, sameness.key)):
-            db.register("shared", pa.table({"digest": shared}))
-            losers.append(f"""
-                SELECT row_id FROM {rows} WHERE hash({sameness.key}) IN (SELECT digest FROM shared)
-                QUALIFY row_number() OVER (PARTITION BY {sameness.key} ORDER BY {sameness.best_first}, row_id) > 1""")
-        if table == "post_rows" and db.execute(_SOME_LACK_IDS).fetchall()[0][0]:
-            losers.append(_LOST_THEIR_IDS.format(rows=rows))
-        wrong = f"hidden != (rowid IN ({' UNION ALL '.join(losers)}))" if losers[1:] else "hidden"
-        db.execute(f"UPDATE {table} SET hidden = NOT hidden WHERE {wrong}")
+        queries = _rows_to_hide(db, table, any_deleted)
+        is_wrong = f"hidden != (rowid IN ({' UNION ALL '.join(queries)}))" if queries else "hidden"
+        db.execute(f"UPDATE {table} SET hidden = NOT hidden WHERE {is_wrong}")
+
+
+def _rows_to_hide(db: DuckDBPyConnection, table: str, any_deleted: bool) -> list[str]:
+    """Queries for their `row_id`, one for each reason that applies."""
+    sameness = SAMENESS[table]
+    rows = f"resolved_{table}"
+    queries = []
+    if sameness.deletable and any_deleted:
+        queries.append(f"SELECT row_id FROM {rows} SEMI JOIN deletion_rows USING (record)")
+        rows = f"(FROM {rows} ANTI JOIN deletion_rows USING (record))"
+    shared = _shared_hashes(db, table, sameness.key)
+    if len(shared):
+        db.register("shared", pa.table({"digest": shared}))
+        queries.append(f"""
+            SELECT row_id FROM {rows} WHERE hash({sameness.key}) IN (SELECT digest FROM shared)
+            QUALIFY row_number() OVER (PARTITION BY {sameness.key} ORDER BY {sameness.best_first}, row_id) > 1""")
+    if table == "post_rows" and db.execute(_SOME_LACK_IDS).fetchall() == [(True,)]:
+        queries.append(_LOST_THEIR_IDS.format(rows=rows))
+    return queries
 
 
 def _shared_hashes(db: DuckDBPyConnection, table: str, key: str) -> np.ndarray:
     """Narrows the search: most rows are alone, and sorting their hashes shows so far faster than grouping them."""
     [(count,)] = db.execute(f"SELECT count(*) FROM {table}").fetchall()
-    slices, shared = count // _HASHES_AT_ONCE + 1, []
+    slices = count // _HASHES_AT_ONCE + 1
+    shared = []
     for at in range(slices):
-        query = f"SELECT hash({key}) AS digest FROM resolved_{table}" + f" WHERE digest % {slices} = {at}" * (
-            slices > 1
-        )
+        query = f"SELECT hash({key}) AS digest FROM resolved_{table}"
+        if slices > 1:
+            query += f" WHERE digest % {slices} = {at}"
         hashes = np.sort(db.sql(query).to_arrow_table()["digest"].to_numpy())
         shared.append(hashes[1:][hashes[1:] == hashes[:-1]])
     return np.concatenate(shared)

@@ -1,6 +1,7 @@
 """Adds a staged import to the workspace, all of it or none."""
 
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
 from duckdb import DuckDBPyConnection
@@ -9,10 +10,12 @@ from knownfor.data.receipt import LINES_KEPT, Receipt, Skipped
 from knownfor.data.tables import STORED
 from knownfor.ingest.staging.stage import Staged
 from knownfor.workspace.imports import aliases, lists, mappings
-from knownfor.workspace.imports.repeats import SAMENESS, hide_repeats
+from knownfor.workspace.imports.repeats import POST_CONTENT, SAMENESS, hide_repeats
 from knownfor.workspace.storage import database
 
-_CONTEXT = {"accounts": "profiles", "lists": "details of lists", "posts": "originals of reposts"}
+_CONTEXT_NAMES = {"accounts": "profiles", "lists": "details of lists", "posts": "originals of reposts"}
+_DELETED = "its author deleted it"
+_CONFLICTING = "an earlier post has this post_id but another text, time, place or original, and it was kept"
 _SAME_LIST = "l.curator = g.curator AND " + " AND ".join(
     f"l.{name} IS NOT DISTINCT FROM g.{name}" for name in ("list_id", "known_as")
 )
@@ -20,37 +23,41 @@ _SAME_LIST = "l.curator = g.curator AND " + " AND ".join(
 
 def store(db: DuckDBPyConnection, folder: Path, staged: Staged) -> Receipt:
     """Fills in the receipt's loaded counts. An import that brings nothing new leaves no rows."""
-    receipt = staged.receipt
     with database.writing(db, folder):
-        if not db.execute("FROM imports WHERE digest = ?", [staged.digest]).fetchall():
-            [(number,)] = db.execute("SELECT coalesce(max(import_id), 0) + 1 FROM imports").fetchall()
-            if _add(db, staged, number):
-                receipt.number = number
-                receipt.notes += [*_context_remarks(staged), *lists.remarks(db, number)]
-                db.execute(
-                    "INSERT INTO imports VALUES (?, now()::TIMESTAMP, ?, ?)",
-                    [number, staged.digest, receipt.model_dump_json()],
-                )
-            else:
-                db.rollback()
-                db.begin()
-        mappings.remember(db, staged.mappings, receipt.number)
-    return receipt
+        was_imported_before = db.execute("FROM imports WHERE digest = ?", [staged.digest]).fetchall()
+        if not was_imported_before:
+            _add_import(db, staged)
+        mappings.remember(db, staged.mappings, staged.receipt.number)
+    return staged.receipt
 
 
-def _add(db: DuckDBPyConnection, staged: Staged, number: int) -> bool:
+def _add_import(db: DuckDBPyConnection, staged: Staged) -> None:
+    [(number,)] = db.execute("SELECT coalesce(max(import_id), 0) + 1 FROM imports").fetchall()
+    if not _add_rows(db, staged, number):
+        db.rollback()
+        db.begin()
+        return
+    receipt = staged.receipt
+    receipt.number = number
+    receipt.notes += [*_context_remarks(staged), *lists.remarks(db, number)]
+    values = [number, staged.digest, receipt.model_dump_json()]
+    db.execute("INSERT INTO imports VALUES (?, now()::TIMESTAMP, ?, ?)", values)
+
+
+def _add_rows(db: DuckDBPyConnection, staged: Staged, number: int) -> bool:
     """Stores every row and hides the repeats. True if anything was new."""
     # The planner cannot see how many rows are staged, and would build its hash tables of them and not of the keys.
     db.execute("SET disabled_optimizers = 'join_order,build_side_probe_side'; SET preserve_insertion_order = false")
     _add_account_keys(db, staged.tables)
     if "lists" in staged.tables:
         _add_list_keys(db)
-    touched = [_ROWS[table][0] for table in staged.tables]
-    for table, rows in map(_ROWS.__getitem__, staged.tables):
+    inserts = dict(_ROWS[table] for table in staged.tables)
+    touched = list(inserts)
+    for table, rows in inserts.items():
         db.execute(f"INSERT INTO {table} BY NAME SELECT *, {number} AS import_id FROM ({rows})")
     db.execute("RESET disabled_optimizers")
-    rejoined = aliases.refresh(db)
-    hide_repeats(db, SAMENESS if rejoined or "deletions" in staged.tables else touched)
+    aliases_changed = aliases.refresh(db)
+    hide_repeats(db, SAMENESS if aliases_changed or "deletions" in staged.tables else touched)
 
     shown = " UNION ALL ".join(
         f"SELECT part, count(*) FROM {table} WHERE import_id = {number} AND NOT hidden GROUP BY part"
@@ -59,9 +66,10 @@ def _add(db: DuckDBPyConnection, staged: Staged, number: int) -> bool:
     new = db.execute(shown).fetchall()
     for part, count in new:
         staged.parts[part].receipt.loaded = count
-    for part, reason, count, lines in _set_aside(db, touched, number):
-        if not staged.parts[part].context:
-            staged.parts[part].receipt.skips.append(Skipped(reason=reason, rows=count, lines=lines))
+    for table in touched:
+        for part, skipped in _skipped_rows(db, table, number):
+            if not staged.parts[part].context:
+                staged.parts[part].receipt.skips.append(skipped)
     return bool(new)
 
 
@@ -70,7 +78,7 @@ def _context_remarks(staged: Staged) -> list[str]:
     for part in staged.parts:
         # A new listing brings its list as a matter of course.
         if part.context and (part.receipt.table != "lists" or not staged.receipt.loaded):
-            new[_CONTEXT[part.receipt.table]] += part.receipt.loaded
+            new[_CONTEXT_NAMES[part.receipt.table]] += part.receipt.loaded
     counts = [f"{name} ({count:,})" for name, count in new.items() if count]
     return [f"Also new: {', '.join(counts)}."] if counts else []
 
@@ -84,6 +92,7 @@ def _numbered(table: str, **roles: str) -> str:
     return f"SELECT s.* EXCLUDE ({', '.join(roles.values())}), {numbers} FROM staged_{table} s {joins}"
 
 
+# For each staged table: the stored table that takes its rows, and the query for them.
 _ROWS = {
     "accounts": ("account_rows", _numbered("accounts", account="account_id")),
     "lists": (
@@ -134,24 +143,21 @@ def _add_list_keys(db: DuckDBPyConnection) -> None:
         SELECT list, g.* EXCLUDE (curator, list_id, known_as) FROM keyed_lists g JOIN list_keys l ON {_SAME_LIST}""")
 
 
-def _set_aside(db: DuckDBPyConnection, touched: list[str], number: int) -> list[tuple[int, str, int, list[int]]]:
-    """This import's hidden rows that are no mere duplicates: their part, the reason, their count and lines."""
-    found = []
-    for table in touched:
-        hidden = f"(FROM resolved_{table} WHERE import_id = {number} AND hidden)"
-        if not SAMENESS[table].deletable or not db.execute(f"FROM {hidden} LIMIT 1").fetchall():
-            continue
-        lines = f"min(g.line, {LINES_KEPT})" if table == "post_rows" else "[]"
-        found += db.execute(f"""SELECT part, 'its author deleted it', count(*), {lines}
-                                FROM {hidden} g SEMI JOIN deletion_rows USING (record) GROUP BY part""").fetchall()
-        if table == "post_rows":
-            content = ["text", "created_at", "repost_of_author", "latitude", "longitude"]
-            differs = " OR ".join(f"(g.{name} IS NOT NULL AND g.{name} IS DISTINCT FROM e.{name})" for name in content)
-            reason = "an earlier post has this post_id but another text, time, place or original, and it was kept"
-            found += db.execute(f"""
-                SELECT g.part, '{reason}', count(*), {lines}
-                FROM {hidden} g JOIN resolved_post_rows e USING (post_id, author)
-                WHERE NOT e.hidden AND NOT g.numbered AND NOT e.numbered
-                  AND g.platform IS NULL AND e.platform IS NULL AND ({differs})
-                GROUP BY g.part""").fetchall()
-    return found
+def _skipped_rows(db: DuckDBPyConnection, table: str, number: int) -> Iterator[tuple[int, Skipped]]:
+    """This import's hidden rows that are no mere duplicates, with the number of their part."""
+    hidden = f"(FROM resolved_{table} WHERE import_id = {number} AND hidden)"
+    if not SAMENESS[table].deletable or not db.execute(f"FROM {hidden} LIMIT 1").fetchall():
+        return
+    rows_by_reason = {_DELETED: f"{hidden} g SEMI JOIN deletion_rows USING (record)"}
+    first_lines = "[]"  # Listings and follows are stored without their lines.
+    if table == "post_rows":
+        first_lines = f"min(g.line, {LINES_KEPT})"
+        differs = " OR ".join(f"(g.{name} IS NOT NULL AND g.{name} IS DISTINCT FROM e.{name})" for name in POST_CONTENT)
+        rows_by_reason[_CONFLICTING] = f"""
+            {hidden} g JOIN resolved_post_rows e USING (post_id, author)
+            WHERE NOT e.hidden AND NOT g.numbered AND NOT e.numbered
+              AND g.platform IS NULL AND e.platform IS NULL AND ({differs})"""
+    for reason, rows in rows_by_reason.items():
+        query = f"SELECT g.part, count(*), {first_lines} FROM {rows} GROUP BY g.part"
+        for part, count, lines in db.execute(query).fetchall():
+            yield part, Skipped(reason=reason, rows=count, lines=lines)

@@ -25,10 +25,14 @@ LOG_NAME = f"{DATABASE_FILE}.wal"
 REWRITING = ".rewriting"
 """The folder in which the file is rebuilt. A crash may leave it behind."""
 PATIENCE_SECONDS = 300.0
+_RETRY_SECONDS = 0.03
+_BUSY_MESSAGES = ("Conflicting lock", "Could not set lock", "already open")
 _BOUNDED_THREADS = 6
+_BOUNDED_BASE_MIB = 512
+_BOUNDED_MIB_PER_THREAD = 256
 
 # The file lock belongs to the whole process, so its threads must take turns themselves.
-_turns: defaultdict[Path, threading.Lock] = defaultdict(threading.Lock)
+_thread_locks: defaultdict[Path, threading.Lock] = defaultdict(threading.Lock)
 
 
 def sql_literal(text: str) -> str:
@@ -45,10 +49,11 @@ def scratch(bounded: bool = False) -> Iterator[DuckDBPyConnection]:
         config = {"autoinstall_known_extensions": "false", "temp_directory": str(spill)}
         if bounded:
             threads = min(os.cpu_count() or 1, _BOUNDED_THREADS)
-            config |= {"threads": str(threads), "memory_limit": f"{512 + 256 * threads}MiB"}
+            memory = _BOUNDED_BASE_MIB + _BOUNDED_MIB_PER_THREAD * threads
+            config |= {"threads": str(threads), "memory_limit": f"{memory}MiB"}
         with faults.naming(spill.parent), duckdb.connect(config=dict(config)) as db:
             db.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")
-            # In DuckDB 2.0.1 it can mix up two filters on one view, and count wrongly.
+            # In DuckDB 2.0.1 this optimizer can mix up two filters on one view, and count wrongly.
             db.execute("SET disabled_optimizers = 'common_subplan'")
             yield db
 
@@ -122,12 +127,12 @@ def check_version(folder: Path) -> None:
 
 def stamp(folder: Path) -> tuple[tuple[int, int], ...]:
     """A value that changes whenever the data may have, read without opening the file."""
-    marks = []
+    sizes_and_times = []
     for name in (DATABASE_FILE, LOG_NAME):
         with suppress(FileNotFoundError, NotADirectoryError):
             status = (folder / name).stat()
-            marks.append((status.st_mtime_ns, status.st_size))
-    return tuple(marks)
+            sizes_and_times.append((status.st_mtime_ns, status.st_size))
+    return tuple(sizes_and_times)
 
 
 def _create(folder: Path) -> None:
@@ -150,14 +155,16 @@ def _create(folder: Path) -> None:
 @contextmanager
 def _attached(db: DuckDBPyConnection, folder: Path, read_only: bool) -> Iterator[None]:
     path = (folder / DATABASE_FILE).resolve()
-    with _turns[path], faults.naming(path):
+    with _thread_locks[path], faults.naming(path):
         try:
             if not read_only and path.with_name(LOG_NAME).exists():
                 _open(db, path, read_only=True)  # Opened for writing, even a newer file would take in its log.
                 _detach(db)
-            if _open(db, path, read_only) < len(schema.MIGRATIONS):
+            version = _open(db, path, read_only)
+            if version < len(schema.MIGRATIONS):
                 _detach(db)
-                schema.migrate(db, _open(db, path, read_only=False))
+                version = _open(db, path, read_only=False)  # Another process may have migrated it meanwhile.
+                schema.migrate(db, version)
             yield
         finally:
             with suppress(duckdb.Error):
@@ -183,19 +190,19 @@ def _attach(db: DuckDBPyConnection, path: Path, read_only: bool) -> None:
     options = "TYPE duckdb, READ_ONLY" if read_only else "TYPE duckdb"
     while True:
         try:
-            opened = path.stat().st_ino
+            inode = path.stat().st_ino
             db.execute(f"ATTACH {sql_literal(str(path))} AS workspace ({options}); USE workspace")
-            if path.stat().st_ino == opened:
+            if path.stat().st_ino == inode:
                 return
             _detach(db)  # The file was rewritten between its opening and its locking.
         except FileNotFoundError as error:
             raise WorkspaceError(f"{path} has just been deleted. Import some files first.") from error
         except duckdb.IOException as error:
-            if not any(sign in str(error) for sign in ("Conflicting lock", "Could not set lock", "already open")):
+            if not any(sign in str(error) for sign in _BUSY_MESSAGES):
                 raise
             if time.monotonic() > deadline:
                 raise WorkspaceError(f"Another program keeps {path} open. Close it and try again.") from error
-            time.sleep(0.03)
+            time.sleep(_RETRY_SECONDS)
 
 
 def _detach(db: DuckDBPyConnection) -> None:

@@ -32,11 +32,11 @@ def derive(db: DuckDBPyConnection, name: str, query: Callable[[], str]) -> None:
     if not file:
         db.execute(create + query())
         return
-    edition = hashlib.sha256((code_digest() + imports_digest(db)).encode()).hexdigest()[:16]
-    path = Path(file).parent / "cache" / "tables" / f"{name}-{edition}.parquet"
+    version = hashlib.sha256((code_digest() + imports_digest(db)).encode()).hexdigest()[:16]
+    path = Path(file).parent / "cache" / "tables" / f"{name}-{version}.parquet"
     if path.exists():
         with suppress(duckdb.Error):
-            db.execute(f"{create} FROM read_parquet({sql_literal(_unglobbed(path))}, hive_partitioning = false)")
+            db.execute(f"{create} FROM read_parquet({sql_literal(_escape_glob(path))}, hive_partitioning = false)")
             return
     db.execute(create + query())
     with suppress(OSError, duckdb.IOException):
@@ -47,5 +47,5 @@ def derive(db: DuckDBPyConnection, name: str, query: Callable[[], str]) -> None:
             db.execute(f"COPY {name} TO {sql_literal(str(scratch))} (FORMAT parquet)")
 
 
-def _unglobbed(path: Path) -> str:
+def _escape_glob(path: Path) -> str:
     return "".join(f"[{letter}]" if letter in "*?[" else letter for letter in str(path))

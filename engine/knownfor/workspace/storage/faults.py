@@ -25,11 +25,13 @@ def naming(path: Path) -> Iterator[None]:
             f"There is too little memory, or too little space in {tempfile.gettempdir()}. Free some and try again."
         ) from error
     except duckdb.Error as error:
-        said = str(error)
-        if "newer version of DuckDB" in said:
+        message = str(error)
+        if "newer version of DuckDB" in message:
             raise NewerVersionError(str(path)) from error
-        if any(sign in said for sign in _DAMAGE):
+        if any(sign in message for sign in _DAMAGE):
             raise damaged(path) from error
         if isinstance(error, duckdb.IOException | duckdb.FatalException | duckdb.TransactionException):
-            raise disk_fault(f"use {path}", said.splitlines()[0].rpartition('": ')[2].rstrip(".")) from error
+            # DuckDB's first line ends in the system's own words, after the quoted path.
+            cause = message.splitlines()[0].rpartition('": ')[2].rstrip(".")
+            raise disk_fault(f"use {path}", cause) from error
         raise
