@@ -1,10 +1,7 @@
 import pandas as pd
 import pytest
-import typer
-from typer.testing import CliRunner
 
 from builders import listings, places, posts
-from knownfor.cli.corrections import register
 from knownfor.core.errors import InputError, MissingDataError
 from knownfor.core.stand_in import COLUMN, NOTE
 
@@ -109,12 +106,11 @@ def test_only_posts_can_stand_in(workspace):
         workspace.stand_in(True)
 
 
-def test_the_commands(talk):
-    app = typer.Typer()
-    register(app)
-
+def test_the_commands(talk, command):
     def run(*words):
-        return CliRunner().invoke(app, [*words, "-w", str(talk.folder)], catch_exceptions=False).output
+        status, output, remarks = command(*words, "-w", talk.folder)
+        assert status == 0, remarks
+        return output + remarks
 
     talk.import_data(pd.DataFrame({"account_id": ["3"], "location": ["Narnia"]}))
     assert "Narnia" in run("places", "--unplaced")
@@ -126,5 +122,6 @@ def test_the_commands(talk):
     assert NOTE in run("topics")
     run("correct", "topic", "eating", "--undo")
     assert "eating" not in run("corrections")
-    with pytest.raises(InputError, match="exactly one"):
-        run("correct", "topic", "food")
+    status, _, error = command("correct", "topic", "food", "-w", talk.folder)
+    assert status != 0
+    assert "exactly one" in error

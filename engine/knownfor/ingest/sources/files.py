@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
-from typing import IO, Any
+from typing import Any
 
 import pyarrow as pa
 from python_calamine import CalamineError
@@ -66,7 +66,7 @@ class File:
         return chunk
 
     @contextmanager
-    def seekable(self) -> Iterator[IO[bytes]]:
+    def seekable(self) -> Iterator[Any]:
         """For the formats that are read from their end. A packed one is unpacked to disk."""
         if not self.packed:
             yield self.stream

@@ -14,7 +14,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import accumulate
 from pathlib import Path, PurePath
-from typing import IO, TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from knownfor.core.errors import InputError
 from knownfor.core.files import DATABASE_FILE
@@ -104,7 +104,7 @@ class Walk:
             else:
                 yield file
 
-    def _zipped(self, file: File, stream: IO[bytes], depth: int) -> Iterator[File]:
+    def _zipped(self, file: File, stream: "io.BufferedReader[Any]", depth: int) -> Iterator[File]:
         if not depth:  # Its members may be read in any order.
             size = stream.seek(0, os.SEEK_END)
             file.budget.packed = lambda: size
