@@ -33,7 +33,7 @@ def similarity(data: Dataset, view: str, grid: float = 2.5) -> pd.DataFrame:
 def likeness(counts: sparse.csr_array, left: np.ndarray, right: np.ndarray) -> np.ndarray:
     """1 less the Jensen-Shannon divergence in bits between pairs of rows. Only what both rows have counts."""
     profiles = shares(counts)
-    values = [np.zeros(0)]
+    values: list[np.ndarray] = [np.zeros(0)]
     for start in range(0, len(left), _PAIRS_A_BLOCK):
         block = slice(start, start + _PAIRS_A_BLOCK)
         first = profiles[left[block]]

@@ -61,7 +61,9 @@ def leaderboard(overall: pd.DataFrame, protocol: EvaluationProtocol, metric: str
 
 def verdict_key(palette: Palette) -> tuple[Swatch, Swatch]:
     """For the models that are level with the best, and for the others."""
-    return Swatch("Best, or no real difference from it", palette.accent), Swatch("Worse, by more than chance", palette.muted)
+    return Swatch("Best, or no real difference from it", palette.accent), Swatch(
+        "Worse, by more than chance", palette.muted
+    )
 
 
 def leaderboard_columns(table: pd.DataFrame, protocol: EvaluationProtocol, metric: str) -> dict[str, Column]:

@@ -54,7 +54,7 @@ class Wsabie(KnownForModel):
 
 
 @inlined
-def _move(vectors: np.ndarray, row: Index, step: np.float32, work: np.ndarray, heading: int, longest: float) -> None:
+def _move(vectors: np.ndarray, row: Index, step: np.float32, work: np.ndarray, heading: Index, longest: float) -> None:
     """Steps along a row of `work`, and shortens the vector if it has grown too long."""
     add_scaled(vectors, row, step, work, heading)
     length = np.sqrt(dot(vectors, row, vectors, row))
