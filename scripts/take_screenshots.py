@@ -10,6 +10,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from playwright.sync_api import Page, expect, sync_playwright
 
@@ -17,22 +18,26 @@ from knownfor.synthetic.sample import warm_up_job
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 WIDTH = 1400
-HEIGHTS = {"overview": 1160, "atlas": 1000, "account": 1300, "biaswatch": 1000}
-"""For each page that is pictured, how many pixels from its top."""
 _HOST = "127.0.0.1"
 _PATIENCE_MILLISECONDS = 600_000
 _DRAWING_MILLISECONDS = 6000
 """A map draws after the page has settled, and nothing says when it has finished."""
 
 
-def warm_up() -> None:
-    """Compiles and fits first, so that no picture shows a fit under way."""
-    job = warm_up_job()
-    status = job.status()
-    if not status or status.state != "finished":
-        job.start()
-    while (status := job.status()) and status.state == "running":
-        time.sleep(1)
+class Picture(NamedTuple):
+    name: str
+    path: str
+    height: int
+    last_text: str
+    """It appears only when the page has its results."""
+
+
+PICTURES = [
+    Picture("overview", "/", 1250, "Open the account"),
+    Picture("atlas", "/atlas", 1080, "City names are from"),
+    Picture("account", "/account", 1450, "Whom it should add"),
+    Picture("biaswatch", "/biaswatch", 1050, "To repeat it"),
+]
 
 
 @contextmanager
@@ -53,10 +58,9 @@ def serving(workspace: str) -> Iterator[str]:
             server.terminate()
 
 
-def wait_until_drawn(page: Page) -> None:
-    expect(page.get_by_role("heading", level=1)).to_be_visible()
+def wait_until_drawn(page: Page, last_text: str) -> None:
+    expect(page.get_by_text(last_text).first).to_be_visible()
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
-    expect(page.get_by_role("button", name="Cancel")).to_have_count(0)
     expect(page.get_by_test_id("stSkeleton")).to_have_count(0)
     page.wait_for_timeout(_DRAWING_MILLISECONDS)
     expect(page.get_by_test_id("stException")).to_have_count(0, timeout=1000)
@@ -68,12 +72,12 @@ def take_pictures(address: str) -> None:
         flags = ["--disable-background-networking", "--disable-component-update"]
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
         page = browser.new_page(base_url=address, color_scheme="light")
-        for name, height in HEIGHTS.items():
-            page.set_viewport_size({"width": WIDTH, "height": height})
-            page.goto("/" if name == "overview" else f"/{name}")
-            wait_until_drawn(page)
-            page.screenshot(path=IMAGES / f"{name}.png")
-            print(f"Wrote {name}.png")
+        for picture in PICTURES:
+            page.set_viewport_size({"width": WIDTH, "height": picture.height})
+            page.goto(picture.path)
+            wait_until_drawn(page, picture.last_text)
+            page.screenshot(path=IMAGES / f"{picture.name}.png")
+            print(f"Wrote {picture.name}.png")
         browser.close()
 
 
@@ -81,8 +85,8 @@ def main() -> None:
     # A data folder of its own keeps the analyst's workspaces and runs out of the pictures.
     with tempfile.TemporaryDirectory() as home:
         os.environ["KNOWNFOR_HOME"] = home
-        warm_up()
         with serving(str(Path(home) / "workspace")) as address:
+            warm_up_job().cancel()  # Its note would be in the pictures, and each page fits what it needs.
             take_pictures(address)
 
 
