@@ -39,7 +39,7 @@ _FEWEST_ROWS_PER_THREAD = 1000
 
 
 @inlined
-def scramble(key: int | np.int64) -> np.uint64:
+def splitmix64(key: int | np.int64) -> np.uint64:
     """64 random bits for each key: the SplitMix64 generator of Steele, Lea and Flood (2014)."""
     bits = np.uint64(key) * np.uint64(SPLITMIX_INCREMENT)
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(SPLITMIX_FIRST_MULTIPLIER)
@@ -48,7 +48,7 @@ def scramble(key: int | np.int64) -> np.uint64:
 
 
 @inlined
-def below(bits: np.uint64, bound: int | np.uint64) -> np.uint64:
+def random_below(bits: np.uint64, bound: int | np.uint64) -> np.uint64:
     """A number from 0 to `bound` - 1, from the upper half of `bits` by Lemire's multiply-and-shift."""
     return ((bits >> np.uint64(32)) * np.uint64(bound)) >> np.uint64(32)
 
@@ -56,13 +56,13 @@ def below(bits: np.uint64, bound: int | np.uint64) -> np.uint64:
 @inlined
 def uniform(key: int | np.int64) -> np.float32:
     """From 0 up to, but not including, 1."""
-    return np.float32(np.int32(scramble(key) >> np.uint64(40))) * np.float32(2.0**-24)
+    return np.float32(np.int32(splitmix64(key) >> np.uint64(40))) * np.float32(2.0**-24)
 
 
 @inlined
 def stream(key: int | np.int64, number: int) -> np.int64:
     """The first of a run of keys that belongs to `number` alone."""
-    return np.int64(scramble(key + number))
+    return np.int64(splitmix64(key + number))
 
 
 def fresh_key(rng: np.random.Generator) -> int:
@@ -137,7 +137,7 @@ def _draw_gammas(
 
 @inlined
 def close_sums(sums: np.ndarray, blocks: int) -> np.float32:
-    """Readies `sums` for `pick`, and returns the whole weight.
+    """Readies `sums` for `draw_category`, and returns the whole weight.
 
     Row b + 1 of `sums` must hold, lane by lane, the sum of the weights' first b + 1 blocks, and row 0 zeros.
     """
@@ -146,7 +146,7 @@ def close_sums(sums: np.ndarray, blocks: int) -> np.float32:
 
 
 @inlined
-def pick(sums: np.ndarray, blocks: int, point: np.float32) -> int:
+def draw_category(sums: np.ndarray, blocks: int, point: np.float32) -> int:
     """A categorical draw by inverse transform: the outcome on which `point`, from 0 to the whole weight, falls.
 
     It finds the lane first and then the block. Rounding can push a point past the last outcome, so callers cap the

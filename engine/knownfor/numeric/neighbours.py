@@ -18,7 +18,7 @@ from scipy import sparse
 
 from knownfor.numeric.bounded_neighbours import bounded_search
 from knownfor.numeric.compiling import in_slices, inlined, kernel
-from knownfor.numeric.draws import scramble
+from knownfor.numeric.draws import splitmix64
 from knownfor.numeric.memory import need_memory
 from knownfor.numeric.ranking import as_matrix, offer
 from knownfor.numeric.sparse_rows import Rows, as_rows, first_from
@@ -91,7 +91,7 @@ def _row_hashes(rows: Rows) -> np.ndarray:
     bits = rows.values.view(np.uint32)
     for row in range(len(hashes)):
         for at in range(rows.starts[row], rows.starts[row + 1]):
-            hashes[row] += scramble(np.int64(rows.columns[at]) << 32 | bits[at])
+            hashes[row] += splitmix64(np.int64(rows.columns[at]) << 32 | bits[at])
     return hashes
 
 

@@ -120,12 +120,12 @@ def gamma_divergence(shape: np.ndarray, rate: np.ndarray, prior: tuple[float, fl
     return float(terms.sum() + shape.size * gammaln(a))
 
 
-def jittered(rows: int, size: int, prior: tuple[float, float], rng: np.random.Generator) -> GammaFactor:
+def random_factor(rows: int, size: int, prior: tuple[float, float], rng: np.random.Generator) -> GammaFactor:
     """A nearly level start. The jitter is what lets components differ."""
     return GammaFactor(1 + rng.random((rows, size), np.float32), np.full(size, prior[1] + 1), prior)
 
 
-def settling(shape: float, iterations: int) -> np.ndarray:
+def annealed_shapes(shape: float, iterations: int) -> np.ndarray:
     """Annealing: a prior's shape for each iteration, reaching `shape` half way.
 
     A small shape from the start would commit each row to whichever component the jitter favoured.
@@ -138,9 +138,9 @@ def factorise_counts(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Poisson factorisation of a matrix: the posterior means of its rows' and its columns' factors."""
     weighed = Counts(counts)
-    rows = jittered(counts.shape[0], size, (prior, prior), rng)
-    columns = jittered(counts.shape[1], size, (prior, prior), rng)
-    for done, shape in enumerate(settling(prior, iterations)):
+    rows = random_factor(counts.shape[0], size, (prior, prior), rng)
+    columns = random_factor(counts.shape[1], size, (prior, prior), rng)
+    for done, shape in enumerate(annealed_shapes(prior, iterations)):
         progress(done / iterations, "Factorising the counts")
         weighed.weigh(rows.geometric, columns.geometric, rows.sums)
         weighed.gather(rows.geometric, columns.sums)
@@ -158,9 +158,9 @@ def latent_topics(
     """
     words = Counts(counts)
     prior = _DIRICHLET_PRIOR
-    rows = jittered(counts.shape[0], size, (prior, 1), rng)
-    columns = jittered(counts.shape[1], size, (prior, 0), rng)
-    for done, shape in enumerate(settling(prior, iterations)):
+    rows = random_factor(counts.shape[0], size, (prior, 1), rng)
+    columns = random_factor(counts.shape[1], size, (prior, 0), rng)
+    for done, shape in enumerate(annealed_shapes(prior, iterations)):
         progress(done / iterations, "Finding themes in the words")
         words.weigh(rows.geometric, columns.geometric, rows.sums)
         words.gather(rows.geometric, columns.sums)

@@ -2,8 +2,8 @@
 
 from knownfor.core.columns import MEASURE, Columns
 
-_MOST_CHAINS = 64
-_LATER_CHAINS = [f"log_likelihood_{chain}" for chain in range(2, _MOST_CHAINS + 1)]
+MOST_CHAINS = 64
+_LATER_CHAINS = [f"log_likelihood_{chain}" for chain in range(2, MOST_CHAINS + 1)]
 
 _PREDICTIONS = Columns({MEASURE: "score_sd listings_with_tag listings_from_place observed predicted predicted_sd"})
 _COMPONENTS = Columns({MEASURE: "component"})

@@ -15,10 +15,11 @@ from knownfor.core.executors import executor_for_parts
 from knownfor.core.progress import Progress
 from knownfor.core.work_queue import Call, WorkQueue
 from knownfor.numeric.compiling import in_parallel, kernel, thread_count
-from knownfor.numeric.draws import SMALLEST, close_sums, draw_gammas, fresh_key, pick, stream, uniform
+from knownfor.numeric.draws import SMALLEST, close_sums, draw_category, draw_gammas, fresh_key, stream, uniform
 from knownfor.numeric.matrices import Arrays
 from knownfor.numeric.memory import need_memory
 from knownfor.numeric.vectors import LANES, broadcast, load, padded_zeros, store
+from knownfor.tasks.geo_topic.columns import MOST_CHAINS
 from knownfor.tasks.geo_topic.components import rates
 from knownfor.tasks.geo_topic.model import GeoTopicModel
 from knownfor.tasks.geo_topic.tensor import Tensor
@@ -50,7 +51,7 @@ class Sampled(GeoTopicModel):
     """How many rounds the sampler runs. The first half only lets it settle, and is not used."""
     samples: int = Field(20, ge=1, le=1000)
     """How many evenly spaced rounds of the second half are averaged into the predictions."""
-    chains: int = Field(1, ge=1, le=64)
+    chains: int = Field(1, ge=1, le=MOST_CHAINS)
     """How many independent runs of the sampler are averaged. More give steadier predictions."""
     eta: float = Field(0.1, ge=0.001, le=100)
     """Lower values give each component fewer tags and places (the Dirichlet priors' concentration)."""
@@ -208,7 +209,7 @@ def _assign(
             whole = close_sums(sums, blocks)
             for _ in range(entries.times[at]):
                 draw += 1
-                component = np.uint32(min(pick(sums, blocks, uniform(draw) * whole), size - 1))
+                component = np.uint32(min(draw_category(sums, blocks, uniform(draw) * whole), size - 1))
                 member_counts[member, component] += 1
                 tag_counts[tag, component] += 1
                 cell_counts[cell, component] += 1

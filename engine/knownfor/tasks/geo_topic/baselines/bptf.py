@@ -8,7 +8,7 @@ from pydantic import Field
 from knownfor.core.progress import Progress
 from knownfor.numeric.matrices import Arrays, indicator
 from knownfor.numeric.memory import need_memory
-from knownfor.numeric.poisson import Counts, jittered, settling
+from knownfor.numeric.poisson import Counts, annealed_shapes, random_factor
 from knownfor.numeric.sparse_rows import as_rows, sparse_times
 from knownfor.numeric.vectors import LANES, padded
 from knownfor.tasks.geo_topic.components import Components
@@ -38,7 +38,7 @@ class Bptf(Variational):
             need_memory(4 * (self.factors + LANES) * rows, "Lower the setting factors, or raise grid.")
             posterior = Posterior(tensor, self.factors, self.prior, np.random.default_rng(seed))
             trace = []
-            for sweep, shape in enumerate(settling(self.prior, self.iterations), start=1):
+            for sweep, shape in enumerate(annealed_shapes(self.prior, self.iterations), start=1):
                 progress(sweep / self.iterations, "Factorising the counts")
                 trace.append((sweep, posterior.sweep(shape)))
             names = ("by_member", "by_tag", "by_cell")
@@ -55,7 +55,7 @@ class Posterior:
         self._tag, self._cell, counts = tensor.pairs
         self._counts = Counts(counts[tensor.members])
         sizes = (len(tensor.members), len(tensor.tags), len(tensor.cells))
-        self.factors = tuple(jittered(rows, size, (prior, prior), rng) for rows in sizes)
+        self.factors = tuple(random_factor(rows, size, (prior, prior), rng) for rows in sizes)
         pairs = np.arange(len(self._tag))
         self._of_tag = as_rows(indicator(self._tag, pairs, (len(tensor.tags), len(pairs))))
         self._of_cell = as_rows(indicator(self._cell, pairs, (len(tensor.cells), len(pairs))))

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from knownfor.core.progress import Progress
 from knownfor.numeric.compiling import inlined, kernel
-from knownfor.numeric.draws import below, fresh_key, scramble
+from knownfor.numeric.draws import fresh_key, random_below, splitmix64
 from knownfor.numeric.memory import need_memory
 from knownfor.numeric.ranking import Bilinear, top_k
 from knownfor.numeric.vectors import LANES, Index, dot, load, padded, pair_dots, store
@@ -134,12 +134,14 @@ def _train(
     `vectors` is in the order of `_Vectors`.
     """
     for draw in range(3 * len(member)):
-        at = below(scramble(key + 3 * draw), len(member))
+        at = random_below(splitmix64(key + 3 * draw), len(member))
         own = member[at]
         good_tag = tag[at]
         good_cell = cell[at]
-        bad_tag = good_tag if draw % 3 == 0 else np.int32(below(scramble(key + 3 * draw + 1), len(vectors[1])))
-        bad_cell = good_cell if draw % 3 == 1 else np.int32(below(scramble(key + 3 * draw + 2), len(vectors[3])))
+        bad_tag = good_tag if draw % 3 == 0 else np.int32(random_below(splitmix64(key + 3 * draw + 1), len(vectors[1])))
+        bad_cell = (
+            good_cell if draw % 3 == 1 else np.int32(random_below(splitmix64(key + 3 * draw + 2), len(vectors[3])))
+        )
         sides = (
             (own, good_tag, own, bad_tag),
             (own, good_cell, own, bad_cell),

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
@@ -27,6 +28,8 @@ class OwnTagsAndPlaces(GeoTopicModel):
 
 class TwoWay(Variational):
     """Poisson factorisations of members by tags, and of members by cells (dissertation 6.4.2)."""
+
+    citation: ClassVar = ""
 
     def fit(self, data: GeoTopicInput, seed: int, progress: Progress) -> Predictor:
         tensor = data.tensor

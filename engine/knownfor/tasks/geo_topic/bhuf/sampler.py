@@ -17,10 +17,10 @@ from knownfor.numeric.compiling import in_slices, kernel
 from knownfor.numeric.draws import (
     SMALLEST,
     close_sums,
+    draw_category,
     draw_gamma_row,
     draw_gammas,
     fresh_key,
-    pick,
     stream,
     uniform,
 )
@@ -188,7 +188,7 @@ def _draw_tables(
                     draw += 1
                     point = uniform(draw) * (shape if first < last else from_above)
                     if point < from_above or first == last:
-                        cause = min(pick(sums, blocks, point), upper_size - 1)
+                        cause = min(draw_category(sums, blocks, point), upper_size - 1)
                         upper_tables[member, cause] += 1
                     else:
                         point = point - from_above

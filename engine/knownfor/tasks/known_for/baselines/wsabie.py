@@ -7,7 +7,7 @@ from pydantic import Field
 
 from knownfor.core.progress import Progress
 from knownfor.numeric.compiling import inlined, kernel
-from knownfor.numeric.draws import below, fresh_key, scramble
+from knownfor.numeric.draws import fresh_key, random_below, splitmix64
 from knownfor.numeric.sparse_rows import Rows, as_rows, find, sparse_times
 from knownfor.numeric.vectors import Index, add_scaled, dot, padded, padded_zeros
 from knownfor.tasks.known_for.profiler import Evidence, KnownForModel, Profiler, ranking_by
@@ -87,7 +87,7 @@ def warp_pass(
             threshold = dot(work, account_row, tags, right) - 1
             for draws in range(1, min(len(tags), _MOST_DRAWS)):
                 key += 1
-                wrong = np.int32(below(scramble(key), len(tags)))
+                wrong = np.int32(random_below(splitmix64(key), len(tags)))
                 if dot(work, account_row, tags, wrong) > threshold and find(given, account, wrong) < 0:
                     size = np.float32(step * harmonic[(len(tags) - 1) // draws - 1])
                     add_scaled(work, gradient_row, size, tags, right)

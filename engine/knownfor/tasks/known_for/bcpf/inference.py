@@ -13,7 +13,7 @@ from scipy import sparse
 from scipy.special import digamma
 
 from knownfor.numeric.matrices import row_numbers
-from knownfor.numeric.poisson import Counts, GammaFactor, gamma_divergence, jittered
+from knownfor.numeric.poisson import Counts, GammaFactor, gamma_divergence, random_factor
 from knownfor.numeric.sparse_rows import as_rows, sparse_times
 from knownfor.numeric.vectors import padded_zeros
 from knownfor.tasks.known_for.profiler import filled, region_matrix
@@ -124,7 +124,7 @@ class Posterior:
         # Regions start small, so that the words have the first say in what a component means.
         shapes = prior_shape + rng.exponential(_INITIAL_REGION_SCALE, (regions, size))
         self.regions = GammaFactor(shapes, np.tile(rate, (regions, 1)), prior, np.arange(regions))
-        self.tags = jittered(observed.tags.shape[1], size, prior, rng)
+        self.tags = random_factor(observed.tags.shape[1], size, prior, rng)
         self.influence = Influence(observed.tags, observed.follows, tying, prior)
 
     def sweep(self) -> None:

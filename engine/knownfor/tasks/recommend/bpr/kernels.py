@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from knownfor.numeric.compiling import inlined, kernel
-from knownfor.numeric.draws import below, scramble
+from knownfor.numeric.draws import random_below, splitmix64
 from knownfor.numeric.sparse_rows import Rows, find
 from knownfor.numeric.vectors import LANES, broadcast, load, prefetch, prefetch_entry, sigmoid, store, total
 
@@ -107,7 +107,7 @@ def build_bloom_filter(rows: Rows) -> np.ndarray:
         first, words = _bloom_words(rows.starts, curator)
         for at in range(rows.starts[curator], rows.starts[curator + 1]):
             bits, mask = _bloom_hash(rows.columns[at])
-            bloom_filter[first + below(bits, words)] |= mask
+            bloom_filter[first + random_below(bits, words)] |= mask
     return bloom_filter
 
 
@@ -163,15 +163,15 @@ def train_block(
             visits.curator[np.uint64(count)] = curator
             visits.member[np.uint64(count)] = listings[at, 1]
             key += 1
-            bits = scramble(key)
+            bits = splitmix64(key)
             first, words = _bloom_words(rows.starts, curator)
             for draw in range(DRAWS):
                 bits *= _HASH_MULTIPLIER
-                drawn = below(bits, len(candidates))
+                drawn = random_below(bits, len(candidates))
                 lane = np.uint64(count * DRAWS + draw)
                 other = np.uint32(hashed[drawn, 0])
                 mask = hashed[drawn, 1]
-                word = bloom_filter[first + below(hashed[drawn, 0], words)]
+                word = bloom_filter[first + random_below(hashed[drawn, 0], words)]
                 visits.other[lane] = other
                 visits.live[0, lane] = done + draw < negatives
                 visits.follow_gap[0, lane] = followed
