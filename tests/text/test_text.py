@@ -61,6 +61,7 @@ def test_terms_are_words_and_pairs_within_a_post_used_three_times():
         ("SocialMedia / Hip-Hop in New York", ("social media", "hip hop", "new york")),
         ("YouTubers I'm following", ("youtubers",)),
         ("C# and web3 #devs", ("c#", "web3", "devs")),
+        ("[erased] on food", ("food",)),
     ],
 )
 def test_topics(name, topics):

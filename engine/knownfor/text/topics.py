@@ -5,6 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import regex
 
+ERASED = "[erased]"
+"""It stands where the name of an erased account was, and is no topic."""
+
 _HAN_AND_KANA = r"\p{Han}\p{Hiragana}\p{Katakana}ー"
 _WORD = regex.compile(
     rf"""(?V1x) [{_HAN_AND_KANA}]+
@@ -71,7 +74,7 @@ _ARABIC_ARTICLE = regex.compile(r"\u0648?(\u0627\u0644(\p{L}{3,}))")
 
 def topics_of(list_name: str) -> tuple[str, ...]:
     """The name's distinct words in lower case, without numbers and words that say nothing about a subject."""
-    name = _POSSESSIVE.sub("", unicodedata.normalize("NFKC", list_name))
+    name = _POSSESSIVE.sub("", unicodedata.normalize("NFKC", list_name.replace(ERASED, " ")))
     if not name.isascii():
         name = _UNSPACED_FILLER.sub(" ", name)
     written = [part for word in _WORD.findall(name) for part in _split_camel_case(word)]

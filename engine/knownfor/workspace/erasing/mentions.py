@@ -8,8 +8,8 @@ from functools import cached_property
 import regex
 
 from knownfor.text import grammar, names
+from knownfor.text.topics import ERASED
 
-ERASED = "[erased]"
 _SHORTEST_SURE_NUMBER = 8
 _SHORTEST_SURE_NAME = 5
 _SHORTEST_NAME_IN_PATH = 3

@@ -11,7 +11,8 @@ from pandas.api.types import is_integer_dtype, is_string_dtype
 from knownfor.core.columns import Column, Columns, Kind, name_with_role, names_holding
 from knownfor.core.files import replacing, write_text
 from knownfor.core.packed_table import write_parquet
-from knownfor.workspace.erasing.mentions import ERASED, is_unmistakable
+from knownfor.text.topics import ERASED
+from knownfor.workspace.erasing.mentions import is_unmistakable
 from knownfor.workspace.erasing.subject import Subject
 from knownfor.workspace.runs import check_format
 
