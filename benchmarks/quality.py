@@ -37,9 +37,9 @@ def ranking_figures(ranked: pd.DataFrame, truth: pd.DataFrame, k: int) -> dict[s
 
 
 def stance_figures(scores: pd.DataFrame, truth: pd.DataFrame) -> dict[str, float]:
-    score = scores.set_index("account_id").score.reindex(truth.account_id).to_numpy()
+    lean = scores.set_index("account_id").lean.reindex(truth.account_id).to_numpy()
     stance = truth.stance.to_numpy(int)
-    return {"accuracy": metrics.sign_agreement(score, stance).mean(), "AUC": metrics.auc(score, stance)}
+    return {"accuracy": metrics.sign_agreement(lean, stance).mean(), "AUC": metrics.auc(lean, stance)}
 
 
 def measure(folder: Path, models: list[str], settings: dict[str, str]) -> Iterator[dict[str, Any]]:

@@ -12,8 +12,9 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from features import FEATURES
 from timing import RefusalError, print_machine, whole_process
+
+from features import FEATURES
 
 WORLDS = {
     "sample": (2400, 20_000, 6000),

@@ -32,10 +32,9 @@ def fill(study: Workspace) -> None:
     study.correct_place("u10001", "10.25, 20.25", account=True)
     study.rename_topics("music", "sound")
     study.hide_topics("food")
-    study.label("u10000", 1, "cars")
-    study.label("u10001", None, "cars")
     pair = study.hashtags(pairs=True).iloc[0]
-    study.biaswatch(pair.pro, pair.anti)
+    study.label({"u10000": 1, "u10001": None}, pair.pro, pair.anti)
+    study.authors_to_label(study.dispute(pair.pro, pair.anti), 3)
     study.known_for(model="popularity")
     study.geo_topic(model="own")
     study.compare("recommend", ["popularity", "item-knn"])

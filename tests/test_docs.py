@@ -13,7 +13,7 @@ from knownfor.cli.app import app
 from knownfor.running.registry import TASKS
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 MANUAL = "\n".join(page.read_text(encoding="utf-8") for page in PAGES)
 COMMANDS = get_command(app).commands
 

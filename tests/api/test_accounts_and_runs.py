@@ -60,7 +60,8 @@ def test_the_overview_says_what_each_analysis_still_needs(workspace):
         return list(workspace.readiness().query("ready").analysis)
 
     workspace.import_data(posts(("a", "no tags: &#34;C#m&#x27; is #1 at http://a.example/#top")))
-    assert ready() == []
+    assert ready() == ["BiasWatch"]
+    assert workspace.holdings().posts_with_hashtags == 0
     assert "stand in" in workspace.readiness().needs[0]
     workspace.import_data(posts(("a", "line\n#one")), listings(("a", "b")))
     assert ready() == ["Recommend", "BiasWatch"]
@@ -71,7 +72,8 @@ def test_the_overview_says_what_each_analysis_still_needs(workspace):
 def test_the_sample_s_findings_are_what_was_planted(sample):
     data = sample.dataset("listings", "posts")
     assert [finding.about for finding in findings.of_lists(data)] == ["topic", "account", "account"]
-    assert [set(finding.keys) for finding in findings.of_posts(data)] == [{"carfreecentre", "letusdrive"}]
+    [(pro, anti)] = [finding.keys for finding in findings.of_posts(data)]
+    assert (pro, anti in ("letusdrive", "saveourparking")) == ("carfreecentre", True)
 
 
 def test_a_named_workspace_is_created_once_and_deleted_without_the_user_s_own_files(monkeypatch, tmp_path):

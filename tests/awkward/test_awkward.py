@@ -13,7 +13,7 @@ from visiting import every_view, pictures
 ANALYSES = {"locality", "recommend", "known-for", "geo-topic", "biaswatch", "report"}
 POSSIBLE = {
     "empty": set(),
-    "one listing": {"report"},
+    "one listing": set(),
     "bare posts": {"biaswatch", "report"},
     "posts only": {"biaswatch", "report"},
     "lists only": {"recommend", "known-for", "report"},

@@ -72,12 +72,36 @@ def test_from_a_peak_to_its_posts_and_from_a_partisan_to_their_evidence(page):
     assert "pro=carfreecentre" in page.url
     page.get_by_role("tab", name="People").click()
     click_until(page, page.locator(".st-key-partisans-1").get_by_test_id("stDataFrame"), {"x": 130, "y": 52}, "author=")
-    expect(page.get_by_role("heading", name=re.compile(r"scores .0\.\d+, anti"))).to_be_visible()
+    expect(page.get_by_role("heading", name=re.compile(r"is anti, with a score of"))).to_be_visible()
 
     page.get_by_role("tab", name="Trust").click()
     expect(page.get_by_text("There are two camps")).to_be_visible()
     page.get_by_role("button", name="Measure every method").click()
-    expect(page.get_by_text(re.compile("The (best|highest) is camps"))).to_be_visible()
+    expect(page.get_by_text("After a plus: another way to expand the seeds")).to_be_visible()
+
+
+def test_labelling_by_keyboard_survives_a_double_click_an_undo_and_a_reload(study, page):
+    def expect_to_go(count):
+        expect(page.get_by_role("heading", name=f"{count} to go")).to_be_visible()
+        expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+        page.wait_for_timeout(1000)
+
+    def stances():
+        return study.labels("carfreecentre", "letusdrive").stance.tolist()
+
+    page.goto("/biaswatch?data=My+data&pro=carfreecentre&anti=letusdrive")
+    page.get_by_role("button", name="Label authors").click()
+    expect_to_go(25)
+    page.keyboard.press("2")
+    expect_to_go(24)
+    page.get_by_role("button", name="Neither").dblclick(delay=120)
+    expect_to_go(23)
+    assert stances() == [-1, 0]
+    page.keyboard.press("u")
+    expect_to_go(24)
+    page.reload()
+    expect_to_go(24)
+    assert stances() == [-1]
 
 
 def test_a_click_on_a_cell_shows_who_is_known_there_and_a_chart_saves_as_png(page):

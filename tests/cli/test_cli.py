@@ -27,7 +27,7 @@ def test_import_prints_its_receipt_and_info_counts(command, write, workspace):
             ["recommend", "-k", 3, "--model", "mf", "--seed", 1, "--set", "factors=4"],
             ["account_id", "rank", "expert_id", "score"],
         ),
-        (["biaswatch", *SEEDS], ["account_id", "score"]),
+        (["biaswatch", *SEEDS], ["account_id", "side", "score", "lean"]),
         (["export", "accounts"], ["account_id", "handle", "latitude", "longitude"]),
         (["hashtags"], ["hashtag", "authors", "posts"]),
         (["compare", "biaswatch", *SEEDS, "--models", "camps,uop"], ["model", "authors", "accounts", "accuracy"]),
@@ -45,10 +45,24 @@ def test_results_are_printed_or_written_with_the_promised_columns(command, sampl
     assert list(pd.read_csv(tmp_path / "out.csv").columns[: len(columns)]) == columns
 
 
-@pytest.mark.parametrize("view", get_args(View))
+def test_labelling_from_the_sample_file_to_shares(command, sample_copy, tmp_path):
+    seeds = [*SEEDS, "-w", sample_copy.folder]
+    assert command("biaswatch", *seeds, "--show", "sample", "-k", 30, "--out", tmp_path / "asked.xlsx")[0] == 0
+    asked = pd.read_excel(tmp_path / "asked.xlsx", engine="calamine")
+    truth = sample_copy.stances().set_index("account_id").stance
+    asked.assign(stance=asked.account_id.map(truth)).to_excel(tmp_path / "answered.xlsx", index=False)
+    assert "Stored 30 labels" in command("label", tmp_path / "answered.xlsx", *seeds)[2]
+    assert command("unlabel", asked.account_id[29], *seeds)[0] == 0
+    assert asked.account_id[0] in command("biaswatch", *seeds, "--show", "labels")[1]
+    assert command("biaswatch", *seeds, "--show", "accuracy")[1].startswith("right")
+    assert "rest on 29 labels" in " ".join(command("biaswatch", *seeds, "--show", "shares")[2].split())
+    assert "not estimates" in command("biaswatch", *seeds, "--show", "shares", "--no-labels")[2]
+
+
+@pytest.mark.parametrize("view", [view for view in get_args(View) if view not in ("accuracy", "labels")])
 def test_every_view_of_a_dispute(command, sample, view):
     author = sample.biaswatch("carfreecentre", "letusdrive").nlargest(1, "posts").handle.iloc[0]
-    narrowed = ["--account", author] * (view in _NARROWED_BY["account"])
+    narrowed = ["--account", author] * (view in _NARROWED_BY["--account"])
     status, printed, _ = command("biaswatch", *SEEDS, "--show", view, "--by", "month", *narrowed, "-w", sample.folder)
     assert status == 0
     assert len(printed.splitlines()) > 2

@@ -80,4 +80,4 @@ def test_the_sides_swap_and_a_cleared_side_stays_clear(visit, sample):
     app = click(visit(sample, "biaswatch", pro="#LetUsDrive", anti="carfreecentre"), "Swap the sides")
     assert [box.value for box in app.multiselect if "seeds" in box.label] == [["carfreecentre"], ["letusdrive"]]
     next(box for box in app.multiselect if box.label == "Pro seeds").set_value([]).run().run()
-    assert "Each side needs a seed" in app.error[0].value
+    assert "Give each side a seed" in app.info[0].value

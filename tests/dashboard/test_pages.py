@@ -61,8 +61,13 @@ def test_an_upload_is_imported_and_shown_in_place_of_the_sample(visit, workspace
 
 
 def test_a_period_s_posts_can_be_one_side_s(visit, sample):
-    assert set(visit(sample, "biaswatch").dataframe[-3].value.score > 0) == {True, False}
-    assert set(visit(sample, "biaswatch", side="Anti").dataframe[-3].value.score > 0) == {False}
+    def posts_of(authors):
+        app = visit(sample, "biaswatch", side=authors)
+        return next(int(text.value[2:].split()[0]) for text in app.markdown if "most repeated first" in text.value)
+
+    parts = [posts_of(authors) for authors in ("Pro", "Anti", "No side")]
+    assert min(parts) > 0
+    assert sum(parts) == posts_of("Everyone")
 
 
 def test_removing_a_theme_reruns_without_it(visit, sample):
@@ -72,25 +77,20 @@ def test_removing_a_theme_reruns_without_it(visit, sample):
     assert "nocarban" not in next(box for box in app.selectbox if box.label == "Theme under review").options
 
 
-def test_a_blind_label_is_saved_and_shows_no_name(visit, sample_copy):
-    app = visit(sample_copy, "biaswatch", view="Label")
-    first = sample_copy.dispute("carfreecentre", "letusdrive").blind_sample().account_id[0]
-    assert not any(first in text.value or "@" in text.value for text in [*app.markdown, *app.caption, *app.text])
-    app.button(key="label--1").click().run()
-    assert sample_copy.stances().query("labelled")[["account_id", "stance"]].to_numpy().tolist() == [[first, -1]]
-
-
 def test_each_choice_of_author_is_taken(visit, sample):
     app = visit(sample, "biaswatch", view="One author")
     for _ in range(3):
         picker = next(box for box in app.selectbox if box.label == "Author")
         chosen = picker.options[5]
         picker.select(chosen).run()
-        assert app.subheader[0].value.replace("\\", "").startswith(f"{chosen} scores")
+        assert app.subheader[0].value.replace("\\", "").startswith(f"{chosen} is ")
 
 
-def test_suggested_seeds_go_into_the_url(visit, sample):
-    assert visit(sample, "biaswatch").query_params["pro"] in ("carfreecentre", ["carfreecentre"])
+def test_suggested_seeds_go_into_the_url_on_the_sample_and_wait_to_be_picked_on_own_data(visit, workspace, sample):
+    assert visit(workspace, "biaswatch").query_params["pro"] in ("carfreecentre", ["carfreecentre"])
+    app = visit(sample, "biaswatch", pro=[])
+    assert not app.metric
+    assert "carfreecentre" in set(app.dataframe[-1].value.pro)
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """What each user of a shared workspace does. All that they write differs, so a lost write shows in the counts."""
 
-from builders import listings
+from builders import label, listings
 from faults.children import command
 from knownfor import Workspace
 
@@ -11,7 +11,7 @@ def notebook(folder, name, account):
     workspace = Workspace(folder)
     for turn in range(ROUNDS):
         workspace.import_data(listings((f"{name}{turn}", "shared"), (f"{name}{turn}", f"{name}{turn}-own")))
-        workspace.label(account, 1, f"{name}{turn}")
+        label(workspace, account, 1, f"{name}{turn}")
         counts = workspace.info()
         assert counts["listings"] == 2 * counts["lists"]
     workspace.correct_place(account, "10.25, 20.25", account=True)

@@ -5,6 +5,7 @@ import random
 
 import pytest
 
+from builders import label
 from faults.changes import CHANGES, export_for_ever, scratch_in, state, timed
 from faults.children import command
 from knownfor.core.files import scratch_folder
@@ -25,7 +26,7 @@ def test_a_killed_change_is_whole_or_absent_and_the_workspace_takes_the_next(cha
         victim.heard()
         victim.kill_after(seconds * (kill + rng.random()) / KILLS)
         assert state(workspace) in (before, after)
-        workspace.label("u1000", 1)
+        label(workspace, "u1000", 1)
     assert child(command, "info", "-w", workspace.folder).heard() == (0, "")
     assert scratch_in(temporary) == []
 

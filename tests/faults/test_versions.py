@@ -62,6 +62,35 @@ def test_a_stored_workspace_opens_whole(version, tmp_path, write):
     assert study.runs().data[0] == "current"
 
 
+def test_labels_of_version_1_teach_their_dispute_either_way_round(tmp_path):
+    study = unpacked(1, tmp_path / "stored")
+    with duckdb.connect(study.folder / DATABASE_FILE) as db:
+        db.execute("""INSERT INTO stance_labels
+                      SELECT account, '#letusdrive against #carfreecentre', stance, labelled_at
+                      FROM stance_labels""")
+    seeds = ("carfreecentre", "letusdrive")
+    assert study.labels(*seeds).set_index("account_id").stance.fillna(9).to_dict() == {"u10000": -1, "u10001": 9}
+    assert study.stances().query("labelled").topic.value_counts().tolist() == [2, 2]
+
+
+def test_labels_that_version_1_kept_under_a_name_can_be_taken_into_a_dispute(tmp_path):
+    study = unpacked(1, tmp_path / "stored")
+    seeds = ("carfreecentre", "letusdrive")
+    assert study.labels(*seeds).empty
+    assert study.adopt_labels("cars", *seeds, swapped=True) == 2
+    assert study.labels(*seeds).set_index("account_id").stance["u10000"] == -1
+
+
+def test_a_dispute_that_version_1_fitted_opens_with_every_view(tmp_path):
+    study = unpacked(1, tmp_path / "stored")
+    [run] = [run for run in study.saved_runs() if run.request.task == "biaswatch"]
+    dispute = study.dispute_of(run)
+    assert dispute.shares.share.isna().all()
+    assert dispute.timeline().volumes.drop(columns="period").to_numpy().sum() > 400
+    assert len(dispute.posts()) == len(dispute.corpus.posts)
+    assert "against" in study.report(results=[run.id])
+
+
 def test_a_stored_workspace_has_the_schema_of_a_new_one(stored, workspace):
     """Fails if a migration is edited in place."""
     workspace.import_data(listings(("a", "b")))
@@ -86,7 +115,7 @@ def test_a_newer_workspace_is_refused_untouched(stored, crashed):
         stored.undo,
         stored.recommend,
         lambda: stored.import_data(listings(("a", "b"))),
-        lambda: stored.label("u10000", -1),
+        lambda: stored.label({"u10000": -1}, "carfreecentre", "letusdrive"),
         lambda: stored.erase("u10000"),
         lambda: stored.pseudonyms(False),
         lambda: stored.delete_run(run),

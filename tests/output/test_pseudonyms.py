@@ -95,7 +95,7 @@ def test_the_switch_reaches_every_command_and_a_flag_overrules_it(study, command
     for words in (["locality"], ["runs"], ["lists"], ["search", "a"], ["account", "u1007"], posts):
         assert not named_in(output(*words) + output(*words, "--out", tmp_path / "a.csv"))
         assert not named_in((tmp_path / "a.csv").read_text(encoding="utf-8"))
-    assert "Taste alone" in output("models")
+    assert "popularity" in output("models")
     assert named_in(output("export", "accounts", "--no-pseudonyms"))
 
 

@@ -27,7 +27,7 @@ def test_the_usual_report_has_each_task_s_newest_run_and_fetches_nothing(studied
     assert str(studied.folder) not in html
 
     sides, experts = studied.biaswatch("CarFreeCentre", "LetUsDrive").side, studied.locality().query("curators > 1")
-    assert f"{(sides == 'pro').sum():,} authors on the side of #carfreecentre" in page.text
+    assert f"{(sides == 'pro').sum():,} authors Pro: #carfreecentre" in page.text
     assert f"listed from {experts.spread_miles.median():,.0f} miles away" in page.text
     assert "(Schein, Paisley, Blei and Wallach, 2015). Settings: k=10" in page.text
 

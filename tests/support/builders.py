@@ -7,6 +7,8 @@ import pandas as pd
 
 from knownfor import Workspace
 from knownfor.data.cache import ArrayCache
+from knownfor.data.labels import SeedNames
+from knownfor.workspace.labels import save_labels
 from knownfor.workspace.storage import database
 
 
@@ -33,6 +35,13 @@ def dataset(*frames):
         workspace = Workspace(folder)
         workspace.import_data(*frames)
         return replace(workspace.dataset("listings", "follows", "posts", "profiles"), cache=ArrayCache())
+
+
+def label(workspace, account_id, stance, pro="yes"):
+    """Stores a label, also in a workspace that has no posts with the seeds."""
+    save_labels(
+        workspace.folder, SeedNames((pro,), ("no",)), pd.DataFrame({"account_id": [account_id], "stance": [stance]})
+    )
 
 
 def query(workspace, sql):

@@ -1,8 +1,8 @@
 """Uses of the commands that read a workspace."""
 
-OTHERS = {"import", "preview", "undo", "correct", "erase", "delete", "rerun", "serve", "sample"}
+OTHERS = {"import", "preview", "undo", "correct", "erase", "delete", "rerun", "serve", "sample", "label", "unlabel"}
 """The commands that take files or runs, change the workspace, or need none."""
-PRINTING = [["info"], ["imports"], ["stand-in"], ["pseudonyms"]]
+PRINTING = [["info"], ["imports"], ["stand-in"], ["pseudonyms"], ["encoder"]]
 
 
 def table_commands(account, pro, anti):

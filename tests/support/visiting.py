@@ -29,6 +29,8 @@ def visit(monkeypatch):
 
     def visit(workspace, page, **selections):
         monkeypatch.setenv("KNOWNFOR_WORKSPACE", str(workspace.folder))
+        if page == "biaswatch" and "pro" not in selections:
+            selections |= _suggested_seeds(workspace)
         app = opened(page, selections)
         assert not app.exception, (page, selections)
         return app
@@ -37,6 +39,13 @@ def visit(monkeypatch):
     # Looking through every installed package for components, which no page uses, is most of a visit's time.
     monkeypatch.setattr(BidiComponentManager, "discover_and_register_components", lambda *given, **more: None)
     return visit
+
+
+def _suggested_seeds(workspace):
+    """The page takes them unasked only on the bundled sample."""
+    if not workspace.info()["posts"]:
+        return {}
+    return next(iter(workspace.hashtags(pairs=True)[["pro", "anti"]].to_dict("records")), {})
 
 
 def every_view(visit, workspace):

@@ -74,14 +74,6 @@ def test_typed_hashtags():
     assert grammar.typed_hashtags("#B, a、＃Ｃ #b") == ["a", "b", "c"]
 
 
-def test_a_pattern_for_given_names_matches_only_whole_names():
-    pattern = grammar.compiled(grammar.mention_of(["ann", "bo.marie", "cy@example.org", "ユーザー3"]))
-    named = "@Ann. @ann.Great ＠annさん @bo.marie @cy@example.org. @ユーザー3"
-    assert pattern.sub("X", named) == "X. X.Great Xさん X X. X"
-    assert not pattern.search("@ann_b @ann.bsky.social @ann@example.org @ann.org me@ann @bo @cy @ユーザー34")
-    assert not grammar.compiled(grammar.mention_of([])).search("@ann @")
-
-
 def test_sql_finds_a_hashtag_where_python_does(random_texts):
     found = in_sql(grammar.sql_has_hashtag("text"), random_texts)
     assert 1000 < sum(found) < len(found) - 1000

@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from builders import follows, listings, places, query
+from builders import follows, label, listings, places, query
 from knownfor import Workspace
 from knownfor.core.errors import InputError, WorkspaceError
 from knownfor.workspace import privacy
@@ -61,8 +61,8 @@ def original(tmp_path_factory):
     workspace.correct_place("Otter Holt 7", "Austin, TX")
     workspace.correct_place("Paris", "Paris, TX")
     workspace.correct_place(ID, "Dallas, TX", account=True)
-    workspace.label(ID, -1)
-    workspace.label("b", 1)
+    label(workspace, ID, -1)
+    label(workspace, "b", 1)
     return workspace
 
 
@@ -266,4 +266,4 @@ def test_undeclared_columns_and_options_are_searched_for_everything(village):
 def test_a_table_of_posts_by_position_goes_whole(study):
     [run] = [run for run in list_runs(study.folder) if "post_leans" in run.tables]
     study.erase(run.table("scores").account_id[0])
-    assert run.tables == ["scores", "themes"]
+    assert run.tables == ["accuracy", "scores", "shares", "themes"]

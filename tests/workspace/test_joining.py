@@ -4,10 +4,9 @@ import json
 
 import pytest
 
-from builders import query
+from builders import label, query
 from knownfor import Workspace
 from knownfor.core.errors import InputError
-from knownfor.workspace.stances import save_label
 
 FILES = {
     "by handle": "curator,list_id,member\nAnn,7,@Bo\nAnn,7,@di\n",
@@ -74,7 +73,7 @@ def test_platforms_never_collide(workspace, write):
 @pytest.mark.parametrize(("undone", "left"), [(1, "1"), (2, "@ann")])
 def test_decisions_follow_their_account_when_it_is_joined_and_comes_apart(workspace, write, decided, undone, left):
     def decide(account):
-        save_label(workspace.folder, account, "bread", 1)
+        label(workspace, account, 1)
         workspace.correct_place(account, "10.25, 20.25", account=True)
 
     def decided_on():

@@ -25,6 +25,7 @@ FIND_EXPERTS_TAB = "Find experts"
 TAGS_TAB = "One account"
 WHERE_TAB = "Where for what"
 AUTHOR_TAB = "One author"
+LABEL_TAB = "Label"
 TRUST_TAB = "Trust"
 
 _WANTED = "go_to"

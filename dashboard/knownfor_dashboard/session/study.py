@@ -16,6 +16,7 @@ from knownfor.workspace.storage import database
 
 if TYPE_CHECKING:
     from knownfor.insights.locality.atlas import Atlas
+    from knownfor.workspace.stances import KnownStances
 
 Value = TypeVar("Value")
 
@@ -48,8 +49,8 @@ class Study(Workspace):
     def fingerprint(self) -> str:
         return self.until_written("fingerprint", super().fingerprint)
 
-    def stances(self) -> pd.DataFrame:
-        return self.until_written("stances", super().stances)
+    def known_stances(self) -> "list[KnownStances]":
+        return self.until_written("stances", super().known_stances)
 
     def saved_runs(self) -> list[Run]:
         run_ids = sorted(path.name for path in self.folder.glob("runs/*"))

@@ -7,9 +7,9 @@ from pathlib import Path
 import streamlit as st
 
 from knownfor.api import Workspace
-from knownfor.core.files import write_text
+from knownfor.core.files import data_folder, write_text
 from knownfor.synthetic.sample import sample_workspace
-from knownfor.workspace.named_workspaces import create_workspace, data_folder, named_workspaces
+from knownfor.workspace.named_workspaces import create_workspace, named_workspaces
 from knownfor.workspace.storage import database
 from knownfor_dashboard.launcher import WORKSPACE_VARIABLE
 from knownfor_dashboard.session import selections

@@ -1,4 +1,4 @@
-"""Tracing a dispute."""
+"""Tracing a dispute, and checking the result."""
 
 from __future__ import annotations
 
@@ -6,8 +6,10 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from knownfor.api._frames import frame_of
-from knownfor.core.errors import InputError
+from knownfor.api._runs import runner_of
+from knownfor.core.errors import InputError, MissingDataError
 from knownfor.core.request import Entry, Request
+from knownfor.core.run import COMPARISON_TABLE
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -15,21 +17,33 @@ if TYPE_CHECKING:
     from knownfor.api.workspace import Workspace
     from knownfor.core.run import Run
     from knownfor.tasks.biaswatch.dispute import Dispute
+    from knownfor.workspace.stances import KnownStances
+
+_TASK = "biaswatch"
+_OTHER_EXPANSIONS = ("uop+cooccurrence", "uop+none")
 
 
 def hashtags(self: Workspace, pairs: bool = False, **post_filter: Any) -> pd.DataFrame:
     """Lists the hashtags by their number of authors, to choose seeds from.
 
     Args:
-        pairs: Give pairs of hashtags that may stand for opposing sides instead.
-        post_filter: `keywords`, `since` and `until`, as `biaswatch` takes them.
+        pairs: Give pairs of hashtags that may stand for opposing sides instead. There may be none.
+        post_filter: The options by which `biaswatch` chooses posts.
     """
-    from knownfor.features.corpus import PostFilter
-    from knownfor.tasks.biaswatch.seeds import hashtag_table, opposing_pairs
+    from knownfor.features.post_filter import PostFilter
+    from knownfor.tasks.biaswatch.seeds.hashtags import hashtag_table
+    from knownfor.tasks.biaswatch.seeds.pairs import opposing_pairs
 
     corpus = PostFilter.checked(post_filter).corpus(self.dataset("posts"))
-    table = opposing_pairs(corpus) if pairs else hashtag_table(corpus)
-    return table.reset_index(drop=True)
+    if not pairs:
+        return hashtag_table(corpus).reset_index(drop=True)
+    table = opposing_pairs(corpus)
+    table.attrs["notes"] = [
+        "These are used at the same time by different people. Read some of their posts to see whether they disagree."
+        if len(table)
+        else 'No two hashtags look opposed. A seed can also be an @account, a "phrase" or the domain of a link.'
+    ]
+    return table
 
 
 def biaswatch(
@@ -41,29 +55,32 @@ def biaswatch(
     settings: Mapping[str, Any] | None = None,
     **options: Any,
 ) -> pd.DataFrame:
-    """Scores every author's side in a dispute.
+    """Tells each author's side in a dispute, from a seed for each side and any labels that you have given.
 
     Args:
-        pro: One hashtag, or several, of the side that scores 1.
+        pro: One seed, or several, of the side that scores 1: a hashtag, an @account, a "phrase" or a link's domain.
         anti: The same for the side that scores -1.
         model: Which model to use. `knownfor models` lists them, and the default is the best one.
         seed: The same seed gives the same result.
-        settings: The model's settings that are to be changed, such as `{"factors": 64}`.
-        options: `keywords` keeps the posts that hold one of these texts, and `since` and `until` those between two
-            days. `drop` names hashtags that must not count for either side.
+        settings: The model's settings that are to be changed.
+        options: `keywords`, `since`, `until` and `languages` say which posts to use, and `exclude_words` and
+            `exclude_accounts` which to leave out. `drop` names hashtags that must not count for either side.
+            `labels_until=0` does without your labels, and `encoder=""` without the text encoder.
 
     Returns:
-        `account_id`, `score` and `side` for every author, with the evidence. The score is empty if there is none.
+        A row for every author. `side` is pro, anti, neither or undetermined. `score` is from -1 to 1, and is empty
+        unless the side is pro or anti. `lean` orders everyone about whom there is any evidence. Do not count these
+        rows for a share: `dispute(...).shares` has the estimate.
     """
-    return frame_of(self.fit(self.request("biaswatch", model, settings, seed, pro=pro, anti=anti, **options)))
+    return frame_of(self.fit(self.request(_TASK, model, settings, seed, pro=pro, anti=anti, **options)))
 
 
 def dispute(self: Workspace, *arguments: Any, **options: Any) -> Dispute:
     """Takes what `biaswatch` takes, and gives the whole result.
 
     Returns:
-        An object with the `scores`, each side's `themes`, their `timeline()`, the `posts()` behind them, and the
-        evidence about each author.
+        An object with the `scores`, the sides' `shares`, their `themes`, `words()` and `timeline()`, the `posts()`
+        behind them, and the evidence about each author.
     """
     while True:
         run = self.run(self.biaswatch(*arguments, **options).attrs["run"])
@@ -82,64 +99,115 @@ def dispute_of(self: Workspace, run: Run) -> Dispute:
 
 
 def stances(self: Workspace) -> pd.DataFrame:
-    """Gives the imported stances, and the labels that `label` or the dashboard saved."""
-    from knownfor.workspace.stances import load_stances
+    """Gives the imported stances, and your labels with the seeds of their dispute as their `topic`."""
+    from knownfor.workspace.stances import stance_table
 
-    return load_stances(self.folder)
+    return stance_table(self.known_stances())
 
 
-def label(self: Workspace, account_id: str, stance: int | None, topic: str = "") -> None:
-    """Records an account's side, for checking the models against.
+def known_stances(self: Workspace) -> list[KnownStances]:
+    """Gives each set of stances that a result can be checked against, with its `name` and its `table`."""
+    from knownfor.workspace.stances import load_known_stances
+
+    return load_known_stances(self.folder)
+
+
+def check_stance(self: Workspace, dispute: Dispute, stances: str | None = None) -> pd.DataFrame:
+    """Measures a dispute's own run against known stances. Authors whose label it has learnt from do not count.
 
     Args:
-        account_id: The account's id.
-        stance: 1 for pro, -1 for anti, 0 for neither, or None if you cannot tell.
-        topic: The name of the set of labels.
-    """
-    from knownfor.workspace.stances import save_label
+        dispute: What `dispute` gave.
+        stances: The name of the known stances, if there are several sets.
 
-    save_label(self.folder, account_id, topic, stance)
+    Returns:
+        The columns of `compare_stance`, for the one model.
+    """
+    from knownfor.tasks.biaswatch.checks.accuracy import compare_models
+
+    result = compare_models(dispute, {dispute.run.request.model: dispute.run}, _chosen(self, dispute, stances))
+    table = result.frame(COMPARISON_TABLE)
+    table.attrs["notes"] = result.notes
+    return table
 
 
 def compare_stance(
     self: Workspace, dispute: Dispute, models: Sequence[str] | None = None, stances: str | None = None
 ) -> pd.DataFrame:
-    """Measures the stance estimators against known stances.
+    """Fits the stance models from the seeds alone, and measures each against known stances.
 
     Args:
-        dispute: What `dispute` gave. Every estimator gets its posts and seeds.
-        models: The estimators' names. By default it is all of them.
-        stances: The topic of the known stances, if there are several.
+        dispute: What `dispute` gave. Every model gets its posts and seeds.
+        models: The models' names. By default it is all of them. "uop+none" is `uop` with no expansion of the seeds.
+        stances: The name of the known stances, if there are several sets. Without imported ones, your labels serve.
 
     Returns:
-        A row for each estimator and group of `authors`, with its accuracy, the interval of that, and a verdict.
+        A row for each model and group of `authors`. `right` is the share of those given a side who are on it, and
+        `found` the share of those on a side who were given it. `accuracy` and the verdict judge only the direction of
+        the lean, for those who are truly on a side.
     """
-    from knownfor.tasks.biaswatch.known_stances import compare_models
-    from knownfor.tasks.biaswatch.trials import model_requests
-    from knownfor.workspace.stances import stances_on
+    return frame_of(self.fit(self.stance_comparison(dispute, models, stances)))
 
-    known = stances_on(self.stances(), stances)
-    compare_models(dispute, {"": dispute.run}, known)  # Refuses before the fits if no stance is known.
-    fits = {Entry(name): request for name, request in model_requests(dispute, models).items()}
-    return frame_of(self.fit(Request.comparing("biaswatch", fits, stances=known.name)))
+
+def stance_comparison(
+    self: Workspace, dispute: Dispute, models: Sequence[str] | None = None, stances: str | None = None
+) -> Request:
+    """Takes what `compare_stance` takes, and gives its request without fitting anything."""
+    from knownfor.tasks.biaswatch.checks.accuracy import need_sided
+
+    known = _chosen(self, dispute, stances)
+    need_sided(known.facing(dispute.options.seed_names).reindex(dispute.scores.account_id).to_numpy())
+    own = dispute.run.request
+    fits = {}
+    for name in models or [*self.tasks()[_TASK].models, *_OTHER_EXPANSIONS]:
+        model, _, expansion = name.strip().lower().partition("+")
+        settings = dict(own.settings) if model == own.model else {}
+        if expansion:
+            settings["expansion"] = expansion
+        options = own.options | {"labels_until": 0}
+        if model != own.model:
+            options.pop("encoder", None)
+        fits[Entry(name)] = self.request(_TASK, model, settings, own.seed, **options)
+    return Request.comparing(_TASK, fits, stances=known.name)
 
 
 def stability(self: Workspace, dispute: Dispute, stances: str | None = None) -> pd.DataFrame:
-    """Measures how much the sides change when other leading hashtags are taken as the seeds.
+    """Measures whether the sides stay the same when other leading hashtags are taken as the seeds.
 
     Args:
         dispute: What `dispute` gave.
-        stances: The topic of the known stances, if there are several.
+        stances: The name of the known stances, if there are several sets.
 
     Returns:
         For each pair of seeds, the `agreement` with the dispute's sides, and the `accuracy` if stances are known.
+        Low agreement is a warning. High agreement does not show that the sides are right.
     """
-    from knownfor.api._runs import runner_of
-    from knownfor.tasks.biaswatch.known_stances import compare_seeds
-    from knownfor.tasks.biaswatch.trials import seed_requests
-    from knownfor.workspace.stances import stances_on
+    from knownfor.tasks.biaswatch.checks.accuracy import truth_for
+    from knownfor.tasks.biaswatch.checks.stability import stability_table
 
-    known = stances_on(self.stances(), stances)
-    requests = seed_requests(dispute)
+    truth = truth_for(dispute, _chosen(self, dispute, stances))
+    requests = self.stability_requests(dispute)
     runs = runner_of(self).fit_or_raise(list(requests.values()))
-    return compare_seeds(dispute, dict(zip(requests, runs, strict=True)), known)
+    return stability_table(dispute, dict(zip(requests, runs, strict=True)), truth)
+
+
+def stability_requests(self: Workspace, dispute: Dispute) -> dict[tuple[str, str], Request]:
+    """Gives the fits that `stability` needs, by their pair of seeds, without fitting anything."""
+    from knownfor.tasks.biaswatch.checks.stability import other_seeds
+
+    pairs = other_seeds(dispute)
+    if not pairs:
+        raise MissingDataError(
+            "There are no other seeds to try: each side needs a hashtag of its own beside its seeds."
+        )
+    own = dispute.run.request
+    options = own.options | {"labels_until": 0}
+    return {
+        (pro, anti): self.request(_TASK, own.model, own.settings, own.seed, **options | {"pro": pro, "anti": anti})
+        for pro, anti in pairs
+    }
+
+
+def _chosen(study: Workspace, dispute: Dispute, name: str | None) -> KnownStances:
+    from knownfor.workspace.stances import choose_stances
+
+    return choose_stances(study.known_stances(), name, dispute.options.seed_names)

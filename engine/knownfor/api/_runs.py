@@ -49,7 +49,12 @@ def request(
     """
     from knownfor.running.registry import find_task
 
-    return find_task(task).request(model, settings, seed, **options)
+    asked = find_task(task)
+    checked = asked.request(model, settings, seed, **options)
+    if asked.present_options is None:
+        return checked
+    present = asked.present_options(self.folder, asked.model_of(checked), asked.options_of(checked))
+    return asked.request(model, settings, seed, **present | options)
 
 
 def fit(self: Workspace, request: Request, afresh: bool = False) -> Run:

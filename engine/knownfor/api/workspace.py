@@ -11,14 +11,15 @@ from knownfor.api import (
     _exports,
     _insights,
     _jobs,
+    _labelling,
     _profiles,
     _recommending,
     _runs,
     _views,
 )
 from knownfor.core.errors import WorkspaceError
+from knownfor.core.files import data_folder
 from knownfor.core.progress import Progress, silent
-from knownfor.workspace.named_workspaces import data_folder
 
 
 class Workspace:
@@ -85,16 +86,32 @@ class Workspace:
     known_for = _profiles.known_for
     geo_topic = _profiles.geo_topic
     inspect_geo_topic = _profiles.inspect_geo_topic
+    compare = _comparing.compare
+    comparison = _comparing.comparison
+
+    # Tracing a dispute, and checking the result.
     hashtags = _biaswatch.hashtags
+    biaswatch = _biaswatch.biaswatch
     dispute = _biaswatch.dispute
     dispute_of = _biaswatch.dispute_of
     stances = _biaswatch.stances
-    label = _biaswatch.label
+    known_stances = _biaswatch.known_stances
+    check_stance = _biaswatch.check_stance
     compare_stance = _biaswatch.compare_stance
+    stance_comparison = _biaswatch.stance_comparison
     stability = _biaswatch.stability
-    biaswatch = _biaswatch.biaswatch
-    compare = _comparing.compare
-    comparison = _comparing.comparison
+    stability_requests = _biaswatch.stability_requests
+
+    # Teaching BiasWatch.
+    authors_to_label = _labelling.authors_to_label
+    labelling_round = _labelling.labelling_round
+    label = _labelling.label
+    unlabel = _labelling.unlabel
+    labels = _labelling.labels
+    adopt_labels = _labelling.adopt_labels
+    encoder = _labelling.encoder
+    get_encoder = _labelling.get_encoder
+    remove_encoder = _labelling.remove_encoder
 
     # Requests and runs.
     tasks = _runs.tasks

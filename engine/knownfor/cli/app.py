@@ -9,7 +9,19 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from knownfor.cli import accounts, biaswatch, compare, corrections, data, exports, locality, profiles, recommend, runs
+from knownfor.cli import (
+    accounts,
+    biaswatch,
+    compare,
+    corrections,
+    data,
+    encoder,
+    exports,
+    locality,
+    profiles,
+    recommend,
+    runs,
+)
 from knownfor.cli.options import Folder
 from knownfor.cli.output import remark
 from knownfor.core.errors import OUT_OF_MEMORY, KnownforError
@@ -79,7 +91,8 @@ app.add_typer(_correct, name="correct")
 _add(app, accounts.overview, accounts.workspaces, accounts.search, accounts.account)
 _add(app, locality.locality)
 _add(app, recommend.recommend, recommend.find, recommend.evidence)
-_add(app, biaswatch.hashtags, biaswatch.biaswatch)
+_add(app, biaswatch.hashtags, biaswatch.biaswatch, biaswatch.label, biaswatch.unlabel)
+app.add_typer(encoder.app, name="encoder")
 _add(app, profiles.known_for, profiles.geo_topic, profiles.similarity)
 app.add_typer(compare.app, name="compare")
 _add(app, runs.models, runs.runs, runs.rerun, runs.delete)

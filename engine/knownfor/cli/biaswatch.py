@@ -2,49 +2,82 @@
 
 from collections.abc import Callable
 from datetime import datetime
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from typer import Option
+from typer import Argument, Option
 
 from knownfor.cli.options import Changes, Cluster, Folder, Model, Out, Seed, opened, settings
-from knownfor.cli.output import show_result
+from knownfor.cli.output import SHOWN_ROWS, remark, show_result
 from knownfor.core.errors import InputError
+from knownfor.core.wording import counted
 
 if TYPE_CHECKING:
     import pandas as pd
 
-Pro = Annotated[list[str], Option(metavar="TAG", help="A hashtag of the side that scores 1; may be repeated.")]
-Anti = Annotated[list[str], Option(metavar="TAG", help="A hashtag of the side that scores -1; may be repeated.")]
-Drop = Annotated[list[str] | None, Option(metavar="TAG", help="A hashtag that must not be a theme; may be repeated.")]
-Keywords = Annotated[list[str] | None, Option("--keyword", metavar="TEXT", help="Use only posts with one of these.")]
+    from knownfor.api import Workspace
+    from knownfor.tasks.biaswatch.dispute import Dispute
+
+
+def _repeated(flag: str, metavar: str, meaning: str) -> Any:
+    return Option(flag, metavar=metavar, help=f"{meaning} It may be repeated.")
+
+
+Pro = Annotated[
+    list[str], _repeated("--pro", "SEED", 'A hashtag, @account, "phrase" or domain of the side that scores 1.')
+]
+Anti = Annotated[list[str], _repeated("--anti", "SEED", "The same for the side that scores -1.")]
+Drop = Annotated[list[str] | None, _repeated("--drop", "TAG", "A hashtag that must not count for either side.")]
+Keywords = Annotated[list[str] | None, _repeated("--keyword", "TEXT", "Use only the posts with this text.")]
+Languages = Annotated[
+    list[str] | None, _repeated("--language", "CODE", "Use only the posts in this language, such as es.")
+]
+ExcludeWords = Annotated[list[str] | None, _repeated("--exclude-word", "TEXT", "Leave out the posts with this text.")]
+ExcludeAccounts = Annotated[list[str] | None, _repeated("--exclude-account", "A", "Leave out this account's posts.")]
 Since = Annotated[str | None, Option(metavar="DATE", help="The first day to use, as 2020-04-03 (UTC).")]
 Until = Annotated[str | None, Option(metavar="DATE", help="The last day to use.")]
-Stances = Annotated[
-    str | None, Option(metavar="TOPIC", help="Which known stances to use, if there are several topics.")
-]
+Stances = Annotated[str | None, Option(metavar="TOPIC", help="Which known stances to use, if there are several sets.")]
+NoEncoder = Annotated[bool, Option("--no-encoder", help="Work from words alone, even if there is a text encoder.")]
 View = Literal[
-    "scores", "themes", "timeline", "volumes", "top-themes", "trends", "posts", "hashtags", "neighbours", "movement",
-    "like-minded", "like-minded-accuracy", "leaning", "network", "polarisation", "stability", "sample",
+    "scores", "shares", "accuracy", "sample", "labels", "words", "languages", "dates", "typical",
+    "themes", "timeline", "volumes", "top-themes", "trends", "posts",
+    "hashtags", "neighbours", "movement", "like-minded", "like-minded-accuracy",
+    "leaning", "network", "polarisation", "stability",
 ]  # fmt: skip
 _ABOUT_ONE_AUTHOR = ("hashtags", "neighbours", "movement", "like-minded")
 _NARROWED_BY = {
-    "account": ("scores", "posts", *_ABOUT_ONE_AUTHOR),
-    "hashtag": ("posts",),
-    "period": ("posts", "trends"),
+    "--account": ("scores", "posts", *_ABOUT_ONE_AUTHOR),
+    "--hashtag": ("posts",),
+    "--period": ("posts", "trends"),
+    "-k": ("sample", "words", "typical"),
 }
+_OVER_TIME = ("timeline", "volumes", "top-themes", "trends")
+_SHOWN_SCORES = ["account_id", "handle", "side", "score", "lean", "posts"]
+
+
+def _post_filter(
+    keywords: Keywords, since: Since, until: Until, languages: Languages, words: ExcludeWords, accounts: ExcludeAccounts
+) -> dict[str, Any]:
+    wanted = {"keywords": keywords, "since": since, "until": until, "languages": languages}
+    return wanted | {"exclude_words": words, "exclude_accounts": accounts}
 
 
 def hashtags(
     workspace: Folder = None,
-    pairs: Annotated[bool, Option("--pairs", help="Suggest opposing pairs.")] = False,
+    pairs: Annotated[bool, Option("--pairs", help="Suggest pairs that may stand for opposing sides.")] = False,
     keywords: Keywords = None,
     since: Since = None,
     until: Until = None,
+    languages: Languages = None,
+    exclude_words: ExcludeWords = None,
+    exclude_accounts: ExcludeAccounts = None,
     out: Out = None,
 ) -> None:
     """List the hashtags, to choose seeds from."""
     with opened(workspace) as study:
-        table = study.hashtags(pairs, keywords=keywords, since=since, until=until)
+        table = study.hashtags(
+            pairs, **_post_filter(keywords, since, until, languages, exclude_words, exclude_accounts)
+        )
     show_result(table, out)
 
 
@@ -52,14 +85,20 @@ def biaswatch(
     pro: Pro,
     anti: Anti,
     workspace: Folder = None,
+    show: Annotated[View, Option(metavar="TABLE", help="Which table to give.", show_choices=True)] = "scores",
     drop: Drop = None,
     keywords: Keywords = None,
     since: Since = None,
     until: Until = None,
+    languages: Languages = None,
+    exclude_words: ExcludeWords = None,
+    exclude_accounts: ExcludeAccounts = None,
+    no_labels: Annotated[bool, Option("--no-labels", help="Work from the seeds alone.")] = False,
+    no_encoder: NoEncoder = False,
     model: Model = None,
     seed: Seed = 0,
     changes: Changes = None,
-    show: Annotated[View, Option(help="Which table to give.")] = "scores",
+    k: Annotated[int | None, Option("-k", metavar="N", min=1, help="How many authors, words or posts.")] = None,
     by: Annotated[Literal["day", "week", "month"] | None, Option(help="Default: whichever suits the span.")] = None,
     account: Annotated[str | None, Option(metavar="A", help="The author, for scores, posts and evidence.")] = None,
     hashtag: Annotated[str | None, Option(metavar="TAG", help="For posts: only those with this hashtag.")] = None,
@@ -70,64 +109,141 @@ def biaswatch(
     cluster: Cluster = None,
     out: Out = None,
 ) -> None:
-    """Score every author's side in a dispute, from two opposing hashtags."""
-    if show in _ABOUT_ONE_AUTHOR and account is None:
-        raise InputError(f"--show {show} is about one author. Name them with --account.")
-    given = {"account": account, "hashtag": hashtag, "period": period}
-    for name in (name for name, value in given.items() if value and show not in _NARROWED_BY[name]):
-        raise InputError(f"--{name} has no effect on --show {show}. It narrows: {', '.join(_NARROWED_BY[name])}.")
+    """Tell who is on which side of a dispute, from a seed for each side and your labels."""
+    _check_narrowing(show, {"--account": account, "--hashtag": hashtag, "--period": period, "-k": k})
+    options = _post_filter(keywords, since, until, languages, exclude_words, exclude_accounts) | {"drop": drop}
+    if no_labels:
+        options["labels_until"] = 0
+    if no_encoder:
+        options["encoder"] = ""
     with opened(workspace, cluster) as study:
-        question = (pro, anti, model, seed, settings(changes))
-        options: dict[str, Any] = {"drop": drop, "keywords": keywords, "since": since, "until": until}
-        scores = study.biaswatch(*question, **options)
-        table = scores
-        if show != "scores" or account:
-            dispute, author = study.dispute(*question, **options), account or ""
-            views: dict[View, Callable[[], pd.DataFrame]] = {
-                "scores": lambda: dispute.scores.iloc[[dispute.author(author)]],
-                "themes": lambda: dispute.themes,
-                "timeline": lambda: dispute.timeline(by).theme_usage,
-                "volumes": lambda: dispute.timeline(by).volumes,
-                "top-themes": lambda: dispute.timeline(by).top_themes(),
-                "trends": lambda: dispute.timeline(by).trends(period),
-                "posts": lambda: dispute.posts(account, hashtag, period, by),
-                "hashtags": lambda: dispute.hashtags_of(author),
-                "neighbours": lambda: dispute.neighbours(author),
-                "movement": lambda: dispute.movement(author, by),
-                "like-minded": lambda: dispute.like_minded(author),
-                "like-minded-accuracy": lambda: dispute.like_minded_accuracy,
-                "leaning": dispute.leaning,
-                "network": lambda: dispute.network()[0],
-                "polarisation": lambda: dispute.polarisation,
-                "stability": lambda: study.stability(dispute, stances),
-                "sample": dispute.blind_sample,
-            }
-            table = views[show]().drop(columns="label", errors="ignore")
-            table.attrs = scores.attrs
-            if {"period", "created_at"} & set(table.columns):
-                table.attrs["notes"].append("Times are UTC.")
-    show_result(table, out, list(table.columns[:6]) if table is scores else None)
+        if show == "labels":
+            table = study.labels(pro, anti)
+        elif show == "scores" and account is None:
+            table = study.biaswatch(pro, anti, model, seed, settings(changes), **options)
+        else:
+            dispute = study.dispute(pro, anti, model, seed, settings(changes), **options)
+            table = _view(study, dispute, show, k, by, account, hashtag, period, stances)
+    show_result(
+        table, out, _SHOWN_SCORES if show == "scores" and account is None else None, most=2 * (k or 0) + SHOWN_ROWS
+    )
+
+
+def label(
+    file: Annotated[Path, Argument(help="It has account_id and stance: 1, -1, 0 for neither, or empty if unclear.")],
+    pro: Pro,
+    anti: Anti,
+    workspace: Folder = None,
+    random_sample: Annotated[
+        bool, Option("--random-sample", help="You drew these authors yourself, all with the same chance.")
+    ] = False,
+) -> None:
+    """Store your labels of who is on which side. Later fits with these seeds learn from them."""
+    with opened(workspace) as study:
+        stored = study.label(file, pro, anti, random_sample)
+        in_all = len(study.labels(pro, anti))
+    counts = {"pro": 1, "anti": -1, "neither": 0}
+    parts = [f"{(stored.stance == stance).sum():,} {name}" for name, stance in counts.items()]
+    parts.append(f"{stored.stance.isna().sum():,} cannot tell")
+    remark(f"Stored {counted(len(stored), 'label')}: {', '.join(parts)}. This dispute now has {in_all:,}.")
+
+
+def unlabel(
+    accounts: Annotated[list[str], Argument(metavar="A...", help="Ids or handles.")],
+    pro: Pro,
+    anti: Anti,
+    workspace: Folder = None,
+) -> None:
+    """Take back your labels of some authors."""
+    with opened(workspace) as study:
+        study.unlabel(accounts, pro, anti)
+    remark(f"Took back {counted(len(set(accounts)), 'label')}.")
 
 
 def compare(
     pro: Pro,
     anti: Anti,
     workspace: Folder = None,
-    models: Annotated[str | None, Option(metavar="A,B", help="Default: all. uop+none sets the expansion.")] = None,
+    models: Annotated[
+        str | None, Option(metavar="A,B", help="Default: all. uop+none is uop with no expansion.")
+    ] = None,
     drop: Drop = None,
     keywords: Keywords = None,
     since: Since = None,
     until: Until = None,
+    languages: Languages = None,
+    exclude_words: ExcludeWords = None,
+    exclude_accounts: ExcludeAccounts = None,
     seed: Seed = 0,
     stances: Stances = None,
-    slices: Annotated[bool, Option("--slices", help="Add rows for non-anchors and by number of posts.")] = False,
+    slices: Annotated[
+        bool, Option("--slices", help="Add rows for those without a seed, and by number of posts.")
+    ] = False,
     cluster: Cluster = None,
     out: Out = None,
 ) -> None:
-    """Measure the stance estimators against known stances."""
+    """Measure the stance models against known stances, each from the seeds alone."""
+    post_filter = _post_filter(keywords, since, until, languages, exclude_words, exclude_accounts)
     with opened(workspace, cluster) as study:
-        dispute = study.dispute(pro, anti, seed=seed, drop=drop, keywords=keywords, since=since, until=until)
+        dispute = study.dispute(pro, anti, seed=seed, drop=drop, **post_filter)
         table = study.compare_stance(dispute, models.split(",") if models else None, stances)
-    table = table if slices else table[table.authors == table.authors[0]]
-    shown = ["model", "authors", "accounts", "accuracy", "accuracy_low", "accuracy_high", "auc", "three_class_recall"]
-    show_result(table, out, [*shown, "coverage", "seconds", "verdict"], most=len(table))
+    if not slices:
+        table = table[table.authors == table.authors[0]]
+    shown = ["model", "authors", "accounts", "right", "found", "f1", "coverage", "accuracy", "accuracy_low"]
+    show_result(table, out, [*shown, "accuracy_high", "auc", "seconds", "verdict"], most=len(table))
+
+
+def _check_narrowing(show: View, given: dict[str, object]) -> None:
+    if show in _ABOUT_ONE_AUTHOR and given["--account"] is None:
+        raise InputError(f"--show {show} is about one author. Name them with --account.")
+    for flag, value in given.items():
+        if value and show not in _NARROWED_BY[flag]:
+            raise InputError(f"{flag} has no effect on --show {show}. It is for: {', '.join(_NARROWED_BY[flag])}.")
+
+
+def _view(
+    study: "Workspace",
+    dispute: "Dispute",
+    show: View,
+    k: int | None,
+    by: Literal["day", "week", "month"] | None,
+    account: str | None,
+    hashtag: str | None,
+    period: datetime | None,
+    stances: str | None,
+) -> "pd.DataFrame":
+    author = account or ""
+    count = [k] if k else []
+    views: dict[View, Callable[[], pd.DataFrame]] = {
+        "scores": lambda: dispute.scores.iloc[[dispute.author(author)]],
+        "shares": lambda: dispute.shares,
+        "accuracy": lambda: dispute.accuracy,
+        "sample": lambda: study.authors_to_label(dispute, *count),
+        "words": lambda: dispute.words(*count),
+        "languages": lambda: dispute.languages,
+        "dates": lambda: dispute.dates,
+        "typical": lambda: dispute.typical(*count),
+        "themes": lambda: dispute.themes,
+        "timeline": lambda: dispute.timeline(by).theme_usage,
+        "volumes": lambda: dispute.timeline(by).volumes,
+        "top-themes": lambda: dispute.timeline(by).top_themes(),
+        "trends": lambda: dispute.timeline(by).trends(period),
+        "posts": lambda: dispute.posts(account, hashtag, period, by),
+        "hashtags": lambda: dispute.hashtags_of(author),
+        "neighbours": lambda: dispute.neighbours(author),
+        "movement": lambda: dispute.movement(author, by),
+        "like-minded": lambda: dispute.like_minded(author),
+        "like-minded-accuracy": lambda: dispute.like_minded_accuracy,
+        "leaning": dispute.leaning,
+        "network": lambda: dispute.network()[0],
+        "polarisation": lambda: dispute.polarisation,
+        "stability": lambda: study.stability(dispute, stances),
+    }
+    table = views[show]().drop(columns="label", errors="ignore")
+    notes = [*dispute.run.notes, *table.attrs.get("notes", [])]
+    if show in _OVER_TIME:
+        notes += dispute.timeline(by).notes
+    if {"period", "created_at"} & set(table.columns):
+        notes.append("Times are UTC.")
+    table.attrs = {"run": dispute.run.id, "notes": notes}
+    return table

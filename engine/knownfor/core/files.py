@@ -12,6 +12,7 @@ from functools import cache
 from pathlib import Path
 
 import psutil
+from platformdirs import user_data_path
 
 DATABASE_FILE = "knownfor.duckdb"
 """The file that makes a folder a workspace."""
@@ -19,6 +20,11 @@ SCRATCH = ".knownfor-"
 """How the name of every scratch file and folder starts. It goes on with the machine and the process that own it."""
 _HERE = SCRATCH + hashlib.sha256(platform.node().encode()).hexdigest()[:6]
 _OWNER = re.compile(rf"{re.escape(_HERE)}-(\d{{1,9}})-[0-9a-f]{{8}}")
+
+
+def data_folder() -> Path:
+    """Where the default workspace, the named ones, the sample's and the text encoder live."""
+    return Path(os.environ.get("KNOWNFOR_HOME") or user_data_path("knownfor", appauthor=False)).absolute()
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from pydantic_core import ErrorDetails
 from knownfor.core.errors import InputError, suggest
 from knownfor.core.progress import Progress
 
-Part = Literal["listings", "follows", "posts", "profiles"]
+Part = Literal["listings", "follows", "posts", "profiles", "labels"]
 """A part of a workspace's data that can be loaded without the others."""
 
 Input_contra = TypeVar("Input_contra", contravariant=True)

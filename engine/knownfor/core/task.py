@@ -108,6 +108,8 @@ class Task(Generic[Data, AnyModel, AnyOptions]):
     columns: Columns
     """What its tables and options hold, beyond the columns that all tasks share."""
     evaluation: EvaluationProtocol
+    present_options: Callable[[Path, AnyModel, AnyOptions], dict[str, Any]] | None = None
+    """Reads the options that default to the workspace's present state, so that a request records what it rests on."""
     warm_up: WarmUp[Data] = field(default_factory=WarmUp)
     account_scores: "Callable[[Run], pd.DataFrame] | None" = None
     """Sums a run up in one row for each `account_id`, for the nodes of an exported network."""

@@ -5,8 +5,9 @@ import shutil
 import zipfile
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 from scipy import sparse
@@ -14,7 +15,12 @@ from scipy import sparse
 from knownfor.core.files import code_digest, replacing
 from knownfor.numeric.matrices import Arrays, packed, unpacked
 
+if TYPE_CHECKING:
+    from _typeshed import DataclassInstance
+
+Record = TypeVar("Record", bound="DataclassInstance")
 _KEPT_FOLDERS = 8
+_SUBJECT_FOLDER = "[0-9a-f]" * 16
 
 
 @dataclass(frozen=True)
@@ -41,10 +47,34 @@ class ArrayCache:
             path.parent.mkdir(parents=True, exist_ok=True)
             with replacing(path) as scratch, scratch.open("wb") as file:
                 np.savez(file, allow_pickle=False, **arrays)
-            oldest_first = sorted(self.root.iterdir(), key=lambda folder: folder.stat().st_mtime)
+            oldest_first = sorted(self.root.glob(_SUBJECT_FOLDER), key=lambda folder: folder.stat().st_mtime)
             for stale in oldest_first[:-_KEPT_FOLDERS]:
                 shutil.rmtree(stale)
         return arrays
 
     def matrix(self, name: str, compute: Callable[[], sparse.csr_array]) -> sparse.csr_array:
         return unpacked(self.arrays(name, lambda: packed(compute())))
+
+    def record(self, kind: type[Record], compute: Callable[[], Record], *subject: object) -> Record:
+        """A dataclass whose fields are all arrays or sparse matrices."""
+        name = f"{kind.__name__}-{self.about(*subject).subject}"
+        arrays = self.arrays(name, lambda: _flattened(compute()))
+        return kind(**{field.name: _restored(arrays, field.name) for field in fields(kind)})
+
+
+def _flattened(record: "DataclassInstance") -> Arrays:
+    arrays: Arrays = {}
+    for field in fields(record):
+        value = getattr(record, field.name)
+        if sparse.issparse(value):
+            arrays |= {f"{field.name}.{part}": array for part, array in packed(value).items()}
+        else:
+            arrays[field.name] = value
+    return arrays
+
+
+def _restored(arrays: Arrays, name: str) -> np.ndarray | sparse.csr_array:
+    if name in arrays:
+        return arrays[name]
+    prefix = f"{name}."
+    return unpacked({key.removeprefix(prefix): array for key, array in arrays.items() if key.startswith(prefix)})

@@ -1,7 +1,7 @@
 """What models see: a workspace's data as immutable arrays, with accounts numbered in the order of their ids."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,6 +11,7 @@ from knownfor.core.errors import MissingDataError
 from knownfor.core.settings import Part
 from knownfor.data.accounts import Accounts
 from knownfor.data.cache import ArrayCache
+from knownfor.data.labels import LabelLog
 from knownfor.data.listings import Listings
 from knownfor.data.posts import Posts
 
@@ -32,6 +33,7 @@ class Dataset:
     """Where a model may keep what it derives from exactly this data."""
     has_posts: bool = False
     """Whether the workspace has any, loaded or not."""
+    labels: LabelLog = field(default_factory=LabelLog)
 
     @cached_property
     def followers(self) -> sparse.csr_array:
@@ -47,6 +49,8 @@ class Dataset:
             data = replace(data, follows=sparse.csr_array(data.follows.shape, dtype=data.follows.dtype))
         if "posts" not in parts and len(data.posts):
             data = replace(data, posts=data.posts.select(np.zeros(len(data.posts), bool)))
+        if "labels" not in parts and len(data.labels.events):
+            data = replace(data, labels=LabelLog())
         accounts = data.accounts
         if "profiles" not in parts and (accounts.names.notna().any() or accounts.descriptions.notna().any()):
             unknown = accounts.names.where(np.zeros(len(accounts), bool))

@@ -10,8 +10,9 @@ from scipy import sparse
 from knownfor.data.dataset import Dataset
 from knownfor.features.selection import most_shared
 from knownfor.numeric.matrices import indicator
+from knownfor.text.grammar import fold
 from knownfor.text.tfidf import STOP_WORDS, tfidf
-from knownfor.text.tokens import Tokens, fold, tokenise
+from knownfor.text.tokens import Tokens, tokenise
 
 MOST_WORDS = 30_000
 _ALL_WORDS = 0.999

@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 from collections import defaultdict
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import PurePath
@@ -40,6 +40,8 @@ class Reading:
     mappings: Mappings = field(default_factory=Mappings)
     first_only: bool = False
     """Stop each file or sheet at its first rows, for a preview."""
+    interpret: Callable[[Sheet, Answer, Mappings], Iterator[Batch]] = read_sheet
+    """What to make of each sheet."""
 
     walk: Walk = field(default_factory=Walk)
     origins: list[Origin] = field(default_factory=list)
@@ -138,7 +140,7 @@ class Reading:
         if answer.get("skip"):
             self.walk.passed_over.append(sheet.origin.source)
             return
-        for batch in read_sheet(sheet, answer, self.mappings):
+        for batch in self.interpret(sheet, answer, self.mappings):
             self._note_origin(sheet.origin, answer)
             yield batch
         self._note_origin(sheet.origin, answer)

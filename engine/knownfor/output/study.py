@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
-from knownfor.workspace.named_workspaces import data_folder
+from knownfor.core.files import data_folder
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -36,6 +36,7 @@ class Study(Protocol):
     def run(self, run_id: str) -> Run: ...
     def result(self, run_id: str, table: str | None = None) -> pd.DataFrame: ...
     def dispute_of(self, run: Run) -> Dispute: ...
+    def check_stance(self, dispute: Dispute, stances: str | None = None) -> pd.DataFrame: ...
 
 
 def sample_folder(edition: str) -> Path:

@@ -217,6 +217,18 @@ SHARED_CLAIMS = (
     "has a new map out",
     "is back in the papers",
 )
+# What bystanders write: they pass on news of the plan, and take no side.
+NEWS_OPENERS = ("", "", "Update: ", "Agenda: ", "Notice: ", "Explainer: ", "Live: ")
+NEWS = (
+    "Officials publish the timetable for the consultation",
+    "The transport committee meets at seven, and the session is streamed",
+    "Here is a map of the streets that would change",
+    "A survey of households starts on Monday",
+    "Questions and answers about permits and exemptions",
+    "Photos from this morning's public hearing",
+    "Ballot papers arrive by post next week",
+    "Does anyone know where to find the minutes",
+)
 OPENERS = (
     "",
     "",

@@ -118,7 +118,6 @@ _HASHTAGS = regex.compile(rf"(?V1){OUTSIDE_LINKS}{HASHTAG}")
 _MENTIONS = regex.compile(
     rf"(?V1){OUTSIDE_LINKS}{HASHTAG}(*SKIP)(*FAIL)|{_MENTION_SIGN}({_HANDLE})(?=({_NAME_CONTINUATION}))"
 )
-_WRITTEN_NAME = compiled(_HANDLE + _NAME_CONTINUATION)
 _TYPED_SEPARATORS = regex.compile(r"[#,،、\s]+")
 _CLOSING_PUNCTUATION = ".,;:!?'\")]}>"
 
@@ -178,15 +177,3 @@ def any_of(names: Collection[str]) -> str:
     """A pattern for exactly these texts, which tries the longest first."""
     longest_first = sorted(names, key=len, reverse=True)
     return f"(?:{'|'.join(map(regex.escape, longest_first))})" if names else "(?!)"
-
-
-def mention_of(names: Collection[str]) -> str:
-    """A pattern for the mentions of these handles or ids, given without their @. Compile it with `compiled`.
-
-    With "ann" it matches in "@Ann." and "@ann.Great", but not in "@ann_b", "@ann.bsky.social" or "@ann@example.org".
-    """
-    usual = {name for name in names if _WRITTEN_NAME.fullmatch(name)}
-    unusual = set(names) - usual
-    # Reads the whole handle first, and then looks back to see whether it was one of the names.
-    whole_handle = rf"{_HANDLE}{_NAME_CONTINUATION}(?<={_MENTION_SIGN}{any_of(usual)})"
-    return rf"{_MENTION_SIGN}(?:{any_of(unusual)}{NAME_END}|{whole_handle})"

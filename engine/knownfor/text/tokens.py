@@ -15,7 +15,6 @@ from scipy import sparse
 from knownfor.numeric.compiling import in_parallel
 from knownfor.numeric.matrices import Arrays
 from knownfor.text import grammar
-from knownfor.text.grammar import fold as fold
 from knownfor.text.strings import arrow_text
 
 # Scripts written without spaces give one token a character, so that pairs of tokens stand in for their words.

@@ -18,10 +18,11 @@ STORED = Columns(
         FREE_TEXT: """account_rows.name account_rows.description account_rows.location post_rows.text post_rows.place
             place_corrections.location preferences.name preferences.value imports.receipt""",
         TOPIC: """list_keys.known_as list_rows.name list_rows.description listing_rows.topic stance_rows.topic
-            stance_labels.topic topic_corrections.topic topic_corrections.replacement""",
+            stance_labels.topic label_events.pro_seeds label_events.anti_seeds topic_corrections.topic
+            topic_corrections.replacement""",
         PLACE: "place_corrections.name",
         TERM: """meta.name meta.value imports.digest account_rows.platform list_rows.platform list_rows.purpose
-            post_rows.platform uncounted_lists.reason place_corrections.precision""",
+            post_rows.platform uncounted_lists.reason place_corrections.precision label_events.action""",
     }
 )
 """The database's own columns of text, as `table.column`. Erasure searches an undeclared one as it does a topic."""

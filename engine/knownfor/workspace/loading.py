@@ -12,9 +12,11 @@ from knownfor.core.settings import Part
 from knownfor.data.accounts import Accounts
 from knownfor.data.cache import ArrayCache
 from knownfor.data.dataset import Dataset
+from knownfor.data.labels import LabelLog
 from knownfor.data.posts import Posts
 from knownfor.numeric.matrices import indicator
 from knownfor.workspace import corrections, listing_topics, summary
+from knownfor.workspace.labels import read_labels
 from knownfor.workspace.places import place_accounts
 from knownfor.workspace.stand_in import derive_listings
 from knownfor.workspace.storage import database
@@ -52,6 +54,7 @@ def load_dataset(folder: Path, parts: Collection[Part]) -> Dataset:
         has_posts = bool(db.execute("FROM posts LIMIT 1").fetchall())
         accounts = _fetch_accounts(db, "profiles" in parts, stand_in)
         tables = _fetch_parts(db, parts, stand_in)
+        labels = read_labels(db) if "labels" in parts else LabelLog()
 
     size = len(accounts)
     position = listing_topics.positions_of(accounts["account"].to_numpy())
@@ -69,6 +72,7 @@ def load_dataset(folder: Path, parts: Collection[Part]) -> Dataset:
         fingerprint=fingerprint,
         cache=ArrayCache(folder / "cache").about(fingerprint),
         has_posts=has_posts,
+        labels=labels,
     )
 
 

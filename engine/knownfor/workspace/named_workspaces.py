@@ -1,25 +1,17 @@
 """Named workspaces, kept side by side in the user's data folder."""
 
-import os
 import re
 import shutil
 from pathlib import Path
 
-from platformdirs import user_data_path
-
 from knownfor.core.errors import InputError, WorkspaceError
-from knownfor.core.files import DATABASE_FILE, scratch_folder
+from knownfor.core.files import DATABASE_FILE, data_folder, scratch_folder
 from knownfor.workspace.storage import database
 
 _NAME = re.compile(r"\w(?:[\w .-]{0,58}\w)?")
 # In the order of deletion. The database goes late, so that after a crash the workspace can be deleted again. The key
 # of its pseudonyms goes last.
 _OWN_ENTRIES = ("runs", "cache", "jobs", database.REWRITING, database.LOG_NAME, DATABASE_FILE, "privacy")
-
-
-def data_folder() -> Path:
-    """Where the default workspace, the named ones and the sample's live."""
-    return Path(os.environ.get("KNOWNFOR_HOME") or user_data_path("knownfor", appauthor=False)).absolute()
 
 
 def named_workspaces() -> dict[str, Path]:

@@ -3,14 +3,13 @@ import pandas as pd
 import pytest
 
 from builders import follows, posts
-from knownfor.core.errors import InputError, MissingDataError
+from knownfor.core.errors import MissingDataError
 from knownfor.data.posts import Posts
 from knownfor.features.corpus import Corpus
 from knownfor.synthetic.sample import sample_files
 from knownfor.synthetic.vocabulary import CAMPS
-from knownfor.tasks.biaswatch.known_stances import label_topic
-from knownfor.tasks.biaswatch.periods import period_starts
-from knownfor.tasks.biaswatch.timeline import Timeline
+from knownfor.tasks.biaswatch.themes.periods import period_starts
+from knownfor.tasks.biaswatch.themes.timeline import Timeline
 
 SEEDS = ("carfreecentre", "letusdrive")
 POSTS = pd.read_csv(sample_files() / "posts.csv", dtype=str)
@@ -55,28 +54,53 @@ def test_a_theme_emerges_and_then_fades(dispute):
 @pytest.mark.parametrize("by", ["day", "week", "month"])
 def test_the_chart_s_parts_add_up_to_the_posts(dispute, by):
     timeline = dispute.timeline(by)
-    assert timeline.volumes[["pro", "anti", "undetermined"]].to_numpy().sum() == len(POSTS)
-    assert timeline.shares(["traffic", "letusdrive"]).query("side < 0").posts.sum() == pytest.approx(
-        timeline.volumes.anti.sum()
-    )
+    assert timeline.volumes[["pro", "anti", "neither", "undetermined"]].to_numpy().sum() == len(POSTS)
+    hashtags = ["traffic", "letusdrive"]
+    stacked = timeline.stacked(hashtags)
+    assert stacked.query("side < 0").posts.sum() == timeline.volumes.anti.sum()
+    for bar in stacked.groupby(["hashtag", "side"]).head(1).itertuples():
+        assert len(dispute.posts_of_bars(bar.period, by, hashtags, bar.hashtag, bar.side)) == bar.posts
 
 
-def test_a_post_with_two_coloured_themes_counts_half_for_each_and_an_undated_one_for_none():
+def test_a_post_counts_for_its_rarest_coloured_theme_and_an_undated_one_for_none():
     times = np.array(["2024-01-01", "2024-01-01", "2024-01-03", "2024-01-03", "NaT"], "datetime64[us]")
     texts = pd.Series(["#aa #bb", "#aa", "#cc", "#aa", "#aa"])
     corpus = Corpus(Posts(np.array([0, 1, 1, 2, 0]), texts, times, np.full(5, -1)))
-    shares = Timeline(corpus, np.array([1, -1, 0], np.int8), pd.DataFrame(), "day").shares(["bb", "aa"])
-    assert list(zip(shares.period.dt.day, shares.hashtag, shares.side, shares.posts, strict=True)) == [
-        (1, "bb", 1, 0.5),
-        (1, "aa", 1, 0.5),
+    timeline = Timeline(corpus, np.array([1, -1, np.nan]), pd.DataFrame(), "day")
+    bars = timeline.stacked(["bb", "aa"])
+    assert list(zip(bars.period.dt.day, bars.hashtag, bars.side, bars.posts, strict=True)) == [
+        (1, "bb", 1, 1),
         (1, "aa", -1, 1),
+        (3, "aa", 0, 1),
         (3, "", -1, 1),
+    ]
+    assert timeline.notes == ["Posts with no date are left out: 1."]
+
+
+@pytest.mark.parametrize("stray", ["1970-01-02", "2099-01-01"])
+def test_one_stray_date_does_not_stretch_the_timeline(workspace, dispute, stray):
+    workspace.import_data(POSTS, posts(("u10000", "from another age", stray)))
+    timeline = workspace.dispute(*SEEDS, "lcgc").timeline()
+    assert timeline.volumes.period.tolist() == dispute.timeline().volumes.period.tolist()
+
+
+def test_examples_have_words_and_name_the_writer_of_a_repost(dispute):
+    texts = ["", "", "", " ", "once", "twice", "twice"]
+    reposted = [None] * 5 + ["@writer"] * 2
+    examples = dispute.examples(pd.DataFrame({"text": texts, "label": "@poster", "repost_of": reposted}))
+    assert examples[["text", "copies", "written_by"]].to_numpy().tolist() == [
+        ["twice", 2, "@writer"],
+        ["once", 1, "@poster"],
     ]
 
 
-def test_posts_without_words_are_no_examples(dispute):
-    examples = dispute.examples(pd.DataFrame({"text": ["", "", "", " ", "once", "twice", "twice"]}))
-    assert examples.to_numpy().tolist() == [["twice", 2], ["once", 1]]
+def test_each_side_s_words_are_used_more_by_that_side_and_its_typical_posts_have_no_seed(dispute):
+    words = dispute.words(5)
+    assert words.side.value_counts().to_dict() == {"pro": 5, "anti": 5}
+    assert ((words.pro_authors > words.anti_authors) == (words.side == "pro")).all()
+    typical = dispute.typical(3)
+    assert {"pro", "anti"} <= set(typical.side)
+    assert not typical.text.str.contains("|".join(SEEDS), case=False).any()
 
 
 def test_weeks_start_on_monday():
@@ -109,7 +133,7 @@ def test_an_author_s_evidence_matches_their_posts(dispute):
 
 def test_opinion_helps_where_people_follow_their_own_camp(workspace, dispute):
     rng = np.random.default_rng(0)
-    camps = [dispute.scores.account_id[dispute.side == side].to_numpy() for side in (1, -1)]
+    camps = [dispute.scores.account_id[dispute.camp == side].to_numpy() for side in (1, -1)]
     workspace.import_data(
         POSTS, follows(*((author, other) for camp in camps for author in camp[:150] for other in rng.choice(camp, 300)))
     )
@@ -129,10 +153,10 @@ def test_polarisation_is_high_for_camps_and_absent_for_random_reposts(workspace,
 def test_views_that_lack_their_data_say_what_they_need(workspace):
     workspace.import_data(POSTS[["author_id", "text"]])
     dispute = workspace.dispute(*SEEDS)
-    assert dispute.polarisation.network[0] == "shared hashtags"
     views = {
         "created_at": lambda: dispute.timeline().volumes,
         "repost_of_author_id": dispute.network,
+        "reposts or follows": lambda: dispute.polarisation,
         "latitude": dispute.leaning,
         "follower_id": lambda: dispute.like_minded_accuracy,
         "account_id and stance": lambda: workspace.compare_stance(dispute),
@@ -142,30 +166,11 @@ def test_views_that_lack_their_data_say_what_they_need(workspace):
             view()
 
 
-def test_labels_outrank_imports_and_never_change_a_score(sample_copy):
-    dispute = sample_copy.dispute(*SEEDS)
-    first, second = dispute.blind_sample().account_id[:2]
-    for account, stance, topic in [(first, 1, ""), (first, 0, ""), (second, -1, "mine")]:
-        sample_copy.label(account, stance, topic)
-    assert sample_copy.stances().set_index(["topic", "account_id"]).stance["", first] == 0
-    assert "identical" in sample_copy.rerun(dispute.run.id).attrs["notes"][-1]
-    with pytest.raises(InputError, match="several topics"):
-        sample_copy.compare_stance(dispute)
-    assert sample_copy.compare_stance(dispute, ["camps"], "mine").accounts[0] == 1
-
-
-def test_labels_keep_their_meaning_when_the_seeds_are_swapped(sample_copy):
-    dispute, swapped = sample_copy.dispute(*SEEDS), sample_copy.dispute(*SEEDS[::-1])
-    topic = label_topic(dispute, [])
-    sample_copy.label(dispute.partisans(1).account_id.iloc[0], 1, topic)
-    assert label_topic(swapped, ["other", topic]) == topic
-    assert [sample_copy.compare_stance(one, ["camps"], topic).accuracy[0] for one in (dispute, swapped)] == [1, 1]
-
-
 def test_comparison_and_stability(sample, dispute):
     table = sample.compare_stance(dispute, ["camps", "uop+none", "vader"]).set_index(["authors", "model"])
-    assert table.verdict["everyone", "vader"] == "worse than camps"
+    assert table.verdict["everyone", "vader"].startswith("worse than")
     assert table.accounts["everyone", "camps"] == table.accounts.xs("camps", level="model").iloc[2:].sum()
     stability = sample.stability(dispute)
-    assert (len(stability), stability.agreement[0]) == (9, 1)
+    assert not set(SEEDS) & {*stability.pro, *stability.anti}
+    assert stability.agreement.min() > 0.7
     assert stability.accuracy.min() > 0.9

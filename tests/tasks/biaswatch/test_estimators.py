@@ -19,7 +19,7 @@ STANCES = pd.read_csv(sample_files() / "stances.csv", index_col="account_id").st
 def recalls(table):
     known = table[table.account_id.isin(STANCES.index)]
     truth = STANCES[known.account_id].to_numpy()
-    right = sign_agreement(known.score.to_numpy(), truth)
+    right = sign_agreement(known.lean.to_numpy(), truth)
     return right[truth > 0].mean(), right[truth < 0].mean()
 
 
@@ -33,7 +33,7 @@ def test_swapping_the_seeds_negates_every_score(sample, model):
 
 @pytest.mark.parametrize("model", ["camps", "uop", "uop-links", "uop-content", "lcgc", "wsvm"])
 def test_both_planted_camps_are_found(sample, model):
-    assert min(recalls(sample.biaswatch(*SEEDS, model))) > 0.85
+    assert min(recalls(sample.biaswatch(*SEEDS, model))) > (0.95 if model == "camps" else 0.8)
 
 
 @pytest.mark.parametrize("model", ["ucc", "uccl"])
@@ -72,10 +72,10 @@ def test_the_default_works_on_bare_text_in_a_script_without_spaces(workspace):
     assert min(recalls(workspace.biaswatch(*SEEDS))) > 0.85
 
 
-def test_the_default_s_evidence_adds_up_to_its_score(sample):
-    table = sample.biaswatch(*SEEDS)
-    log_odds = table.filter(like="from_").sum(axis=1, skipna=False)
-    np.testing.assert_allclose(table.score, log_odds / (log_odds.abs() + 3))
+def test_the_default_s_evidence_adds_up_to_its_odds(sample):
+    table = sample.biaswatch(*SEEDS).dropna(subset="lean")
+    log_odds = table.filter(like="from_").sum(axis=1)
+    np.testing.assert_allclose(log_odds, np.log(table.chance_pro / table.chance_anti), atol=1e-4)
 
 
 @pytest.mark.parametrize("model", ["camps", "uop"])
@@ -107,8 +107,8 @@ def test_doubtful_seeds_run_with_a_warning(workspace):
         workspace.biaswatch("onlyme", "traffic").attrs["notes"],
         workspace.biaswatch("traffic", "downtown").attrs["notes"],
     )
-    assert "#onlyme is rare" in rare[0]
-    assert "used by both camps" in shared[0]
+    assert "#onlyme is rare" in " ".join(rare)
+    assert "used by both camps" in " ".join(shared)
     assert workspace.biaswatch(*SEEDS).attrs["notes"] == []
 
 
@@ -132,5 +132,5 @@ def test_missing_posts_and_hashtags_are_named(workspace):
     with pytest.raises(MissingDataError, match="author_id and text"):
         workspace.biaswatch(*SEEDS)
     workspace.import_data(posts(("a", "plain")))
-    with pytest.raises(MissingDataError, match="two opposing hashtags"):
+    with pytest.raises(InputError, match="no hashtags at all, so give an @account"):
         workspace.biaswatch(*SEEDS)

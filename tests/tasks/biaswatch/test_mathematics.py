@@ -4,14 +4,18 @@ import numpy as np
 import pytest
 from scipy import sparse
 from scipy.optimize import minimize
+from scipy.special import expit
 
 from builders import dataset, posts
+from knownfor.data.labels import SeedNames
 from knownfor.features.corpus import Corpus
+from knownfor.tasks.biaswatch.checks.accuracy import side_metrics
+from knownfor.tasks.biaswatch.estimators.camps.gaussian_process import Kernel, learn
 from knownfor.tasks.biaswatch.estimators.clustering import Clustering
 from knownfor.tasks.biaswatch.estimators.consistency import Consistency
-from knownfor.tasks.biaswatch.estimators.propagation import Propagation, doubted
-from knownfor.tasks.biaswatch.seeds import find_hashtags
-from knownfor.tasks.biaswatch.themes import Sides, anchors, expand_by_cooccurrence, signed_information_gain
+from knownfor.tasks.biaswatch.estimators.propagation import Propagation, soft_threshold
+from knownfor.tasks.biaswatch.seeds.expansion import expand_by_cooccurrence, signed_information_gain
+from knownfor.tasks.biaswatch.seeds.matching import Seeds
 
 
 def planted_graph(sizes=(30, 70), seed=0):
@@ -42,7 +46,7 @@ def test_doubt_matches_a_grid_search():
     grid = np.linspace(-1, 1, 2001)
     for label, bias in [(1, 0.95), (1, 0.3), (-1, 0.8), (-1, -0.91)]:
         best = grid[np.argmin((bias - grid) ** 2 + 0.2 * np.abs(grid - label))]
-        assert doubted(np.array(label), np.array(bias), 0.2) == pytest.approx(best, abs=1e-3)
+        assert soft_threshold(np.array(label), np.array(bias), 0.2) == pytest.approx(best, abs=1e-3)
 
 
 def test_rounds_of_doubt_lower_the_objective():
@@ -50,7 +54,7 @@ def test_rounds_of_doubt_lower_the_objective():
     labels[:3], values = -1, []
     for rounds in range(4):
         bias = Propagation(iterations=rounds, balanced=False).score_graph(graph, labels)
-        ideal = doubted(labels, bias, 0.2)
+        ideal = soft_threshold(labels, bias, 0.2)
         values.append(
             ((bias - ideal) ** 2 + 0.2 * np.abs(ideal - labels))[labels != 0].sum() + 0.1 * smoothness(graph, bias)
         )
@@ -91,8 +95,27 @@ def test_cooccurrence_keeps_one_sided_hashtags_and_anchors_use_one_side_only():
         ("d", "#hope #fear"),
         ("e", "#fear"),
     ]
-    corpus = Corpus(dataset(posts(*rows)).posts)
-    seeds = Sides(find_hashtags(corpus, ["yes"]), find_hashtags(corpus, ["no"]))
+    data = dataset(posts(*rows))
+    corpus = Corpus(data.posts)
+    seeds = Seeds.find(SeedNames(("yes",), ("no",)), corpus, data.accounts)
     themes = expand_by_cooccurrence(corpus, seeds, 5, np.empty(0, int))
-    assert (list(corpus.hashtags[themes.pro]), list(corpus.hashtags[themes.anti])) == (["yes", "hope"], ["no", "fear"])
-    assert list(anchors(corpus, themes)) == [1, 1, -1, 0, -1]
+    assert list(corpus.hashtags[themes.pro.hashtags]) == ["yes", "hope"]
+    assert list(corpus.hashtags[themes.anti.hashtags]) == ["no", "fear"]
+    assert list(themes.anchors(corpus)) == [1, 1, -1, 0, -1]
+
+
+def test_a_labelled_author_is_predicted_as_a_fit_without_their_label_would():
+    rng = np.random.default_rng(0)
+    rows = rng.normal(size=(60, 5)).astype(np.float32)
+    answers = rows[:, 0] + rng.normal(size=60) > 0
+    kernel = Kernel(sparse.eye_array(60, dtype=np.float32).tocsr(), 1.0, [(rows, 0.5)], rows / 3, 2.0)
+    everyone = np.arange(60)
+    quick = learn(kernel, np.zeros(60), everyone, answers)
+    slow = [learn(kernel, np.zeros(60), np.delete(everyone, at), np.delete(answers, at))[at] for at in everyone]
+    assert np.abs(expit(quick) - expit(slow)).max() < 0.03
+
+
+def test_right_found_and_f1_by_hand():
+    given = np.array([1, 1, 1, -1, 0, 0])
+    truth = np.array([1, 1, 0, -1, -1, -1])
+    assert side_metrics(given, truth) == pytest.approx({"right": 3 / 4, "found": 3 / 5, "f1": (4 / 5 + 2 / 4) / 2})

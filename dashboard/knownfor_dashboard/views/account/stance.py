@@ -6,6 +6,7 @@ import streamlit as st
 from knownfor.core.run import Run
 from knownfor.core.wording import counted
 from knownfor.insights.account.summary import AccountSummary
+from knownfor.text.seeds import shown
 from knownfor_dashboard.session import navigation, selections
 from knownfor_dashboard.session.study import Study
 from knownfor_dashboard.ui import widgets
@@ -40,7 +41,7 @@ def _disputes(study: Study) -> dict[str, Run]:
     for run in study.preferred_runs():
         if (run.request.task, run.request.model) == (_TASK.name, _TASK.default_model):
             options = _TASK.options_of(run.request)
-            disputes.setdefault(f"#{options.pro[0]} against #{options.anti[0]}", run)
+            disputes.setdefault(str(options.seed_names), run)
     return disputes
 
 
@@ -48,7 +49,7 @@ def _standing(rows: pd.DataFrame, run: Run) -> str:
     if rows.empty:
         return "no post on this topic"
     author = rows.iloc[0]
-    basis = f"from {counted(author.posts, 'post')}"
+    basis = "by your label" if author.get("labelled") else f"from {counted(author.posts, 'post')}"
     if pd.isna(author.score):
         return f"{author.side}, {basis}"
-    return f"{author.score:+.2f}, with #{run.request.options[author.side][0]}, {basis}"
+    return f"{author.score:+.2f}, with {shown(run.request.options[author.side][0])}, {basis}"

@@ -6,35 +6,38 @@ import streamlit as st
 
 from knownfor.core.wording import counted
 from knownfor.tasks.biaswatch.dispute import Dispute
+from knownfor.tasks.biaswatch.estimators.camps.deciding import PARTS
 from knownfor.tasks.biaswatch.like_minded import CONTENT_WEIGHTS
 from knownfor_dashboard.session import selections
 from knownfor_dashboard.ui import charts, controls, downloads, palette, tables, widgets
 from knownfor_dashboard.views.biaswatch.common import SCORE, open_author
 
-_PARTS = {"seeds": "Seeds they used", "text": "What they wrote", "reposts": "Repost ties", "camp_sizes": "Camps' sizes"}
+_PART_NAMES = {
+    "seeds": "Seeds they used",
+    "text": "What they wrote",
+    "reposts": "Reposts and follows",
+    "camp_sizes": "The camps' sizes",
+    "meaning": "Tone and profile",
+    "labels": "Your labels of others",
+}
+_STANDINGS = {"neither": "is on neither side", "undetermined": "is undetermined: the evidence is too thin"}
 _MOST_POSTS = 500
 
 
 def show(dispute: Dispute) -> None:
     author = _choose(dispute)
-    anchor = "" if not author.anchor else f" An anchor of the {'pro' if author.anchor > 0 else 'anti'} side."
-    standing = (
-        "has no score: nothing ties them to either side"
-        if pd.isna(author.score)
-        else f"scores {author.score:+.2f}, {author.side}"
-    )
-    basis = f"From {counted(author.posts, 'post')}; reposted by {counted(author.reposted_by, 'author')}.{anchor}"
-    widgets.heading(
-        f"{author.label} {standing}", f"{basis} A score is an inference from these posts, and can be wrong."
-    )
+    standing = _STANDINGS.get(author.side) or f"is {author.side}, with a score of {author.score:+.2f}"
+    basis = f"From {counted(author.posts, 'post')}; reposted by {counted(author.reposted_by, 'author')}."
+    source = "This is your own label." if author.labelled else "This is inferred, and can be wrong."
+    widgets.heading(f"{author.label} {standing}", f"{basis} {source}")
 
     widgets.link_account(author.account_id)
     left, right = st.columns([2, 3]) if pd.notna(author.get("from_text")) else (None, st.container())
     if left:
         with left:
-            st.markdown("**What the score is made of**")
+            st.markdown("**What their lean is made of**")
             _parts(author)
-            st.caption("The parts add up to the log-odds z, and the score is z / (|z| + 3).")
+            st.caption("The parts add up to the log-odds of pro against anti. A side also needs signs of an opinion.")
     with right:
         st.markdown("**How their posts leaned over time**")
         _movement(dispute, author.account_id)
@@ -77,11 +80,12 @@ def _choose(dispute: Dispute) -> pd.Series:
 
 
 def _parts(author: pd.Series) -> None:
-    values = [author[f"from_{part}"] for part in _PARTS]
+    parts = [part for part in PARTS if f"from_{part}" in author]
+    values = [author[f"from_{part}"] for part in parts]
     colours = [palette.side_colour(1 if value > 0 else -1) for value in values]
     figure = go.Figure(
         go.Bar(
-            y=list(_PARTS.values()),
+            y=[_PART_NAMES[part] for part in parts],
             x=values,
             orientation="h",
             marker_color=colours,

@@ -3,17 +3,17 @@
 import pandas as pd
 import streamlit as st
 
+from knownfor.output.figures.biaswatch import Sides
 from knownfor.tasks.biaswatch.dispute import Dispute
 from knownfor_dashboard.session import navigation, selections
-from knownfor_dashboard.ui import tables
+from knownfor_dashboard.ui import palette, tables
 
 THEME_SIDES = {1: "pro", -1: "anti", 0: "shared"}
 SCORE = tables.number("Score", 2, width=55)
 
 
-def side_name(dispute: Dispute, side: int) -> str:
-    seeds = dispute.options.pro if side > 0 else dispute.options.anti
-    return f"{THEME_SIDES[side].capitalize()}: #{seeds[0]}" + (f" and {len(seeds) - 1} more" if len(seeds) > 1 else "")
+def sides_of(dispute: Dispute) -> Sides:
+    return Sides(dispute.options.pro, dispute.options.anti, palette.current())
 
 
 def open_author(author: pd.Series) -> None:
@@ -21,12 +21,11 @@ def open_author(author: pd.Series) -> None:
 
 
 def posts_table(posts: pd.DataFrame, key: str, text_width: int, lines: int = 4) -> None:
-    """Example posts, each leading to its author."""
+    """Rows of `Dispute.examples`, each leading to its author."""
     columns = {
         "created_at": st.column_config.DatetimeColumn("UTC", format="YYYY-MM-DD", width=90),
-        "label": st.column_config.TextColumn("First posted by", width=130),
-        "score": SCORE,
-        "copies": tables.number("Copies", meaning="Posts with this very text, reposts included", width=55),
+        "written_by": st.column_config.TextColumn("Written by", width=130),
+        "copies": tables.number("Copies", meaning="Posts with this very text, reposts included.", width=55),
         "text": st.column_config.TextColumn("Post", width=text_width),
     }
     if posts.created_at.isna().all():

@@ -1,6 +1,6 @@
 """Themes over time: both sides' volumes, each theme's rise and fall, and the posts behind a peak."""
 
-from typing import Any
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -9,35 +9,36 @@ import streamlit as st
 
 from knownfor.core.wording import counted
 from knownfor.tasks.biaswatch.dispute import Dispute
-from knownfor.tasks.biaswatch.periods import PERIODS
-from knownfor.tasks.biaswatch.timeline import Timeline
+from knownfor.tasks.biaswatch.themes.periods import PERIODS
+from knownfor.tasks.biaswatch.themes.timeline import OTHER_POSTS, Timeline
 from knownfor_dashboard.session import selections
 from knownfor_dashboard.ui import charts, controls, downloads, palette, tables, widgets
 from knownfor_dashboard.ui.escaping import chart_text, in_order
-from knownfor_dashboard.views.biaswatch import people
-from knownfor_dashboard.views.biaswatch.common import THEME_SIDES, posts_table, side_name
+from knownfor_dashboard.views.biaswatch import people, volumes_chart
+from knownfor_dashboard.views.biaswatch.common import THEME_SIDES, posts_table, sides_of
 
-_COLOURED, _ROWS = 8, 22
+_COLOURED = 8
+_ROWS = 22
+_OTHER = "Other posts"
+_AUTHORS = {"Everyone": None, "Pro": 1, "Anti": -1, "No side": 0}
 _DAYS = {"day": 1, "week": 7, "month": 30.5}
-_DATES = {"day": "%d %b %Y", "week": "week of %d %b %Y", "month": "%B %Y"}
 
 
 def show(dispute: Dispute) -> None:
     with widgets.explaining_errors():
-        timeline = _main_chart(dispute)
-        _period(dispute, timeline)
-        left, right = st.columns([13, 7])
-        with left:
+        timeline, hashtags = _main_chart(dispute)
+        _period(dispute, timeline, hashtags)
+        if len(timeline.peaks):
             widgets.heading("When each theme rose and faded", "In order of their peaks, each against its own height.")
             _ridges(timeline)
-        with right:
-            people.distribution(dispute, height=max(24 * min(len(timeline.peaks), _ROWS), 260))
-        _top_themes(timeline)
+            _top_themes(timeline)
+        downloads.offer("Volumes", timeline.volumes, "volumes")
         return
     people.distribution(dispute)
 
 
-def _main_chart(dispute: Dispute) -> Timeline:
+def _main_chart(dispute: Dispute) -> tuple[Timeline, list[str]]:
+    """Gives the timeline that is on show, and the themes that it colours."""
     usual = dispute.timeline()
     leading = usual.leading(_COLOURED)
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -59,63 +60,22 @@ def _main_chart(dispute: Dispute) -> Timeline:
             width=420,
         )
         st.caption(
-            "Times are UTC. A post counts for its author's side. Click a bar for the posts behind it.", width="stretch"
+            "Times are UTC. A post counts for its author's side, and for the rarest coloured theme that it has. "
+            "Click a bar for its posts.",
+            width="stretch",
         )
     timeline = dispute.timeline(by)
-    _mirrored(dispute, timeline, chosen or leading)
-    return timeline
+    hashtags = [name for name in timeline.peaks.hashtag if name in (chosen or leading)]
+    volumes_chart.show(timeline, hashtags, sides_of(dispute), partial(_choose_bar, hashtags))
+    if timeline.notes:
+        st.caption(" ".join(timeline.notes))
+    return timeline, hashtags
 
 
-def _mirrored(dispute: Dispute, timeline: Timeline, hashtags: list[str]) -> None:
-    shares, figure = timeline.shares(hashtags), go.Figure()
-    peak_order = [name for name in timeline.peaks.hashtag if name in hashtags]
-    for at, name in enumerate([*peak_order, ""]):
-        own = shares[shares.hashtag == name]
-        figure.add_bar(
-            x=own.period,
-            y=own.posts * own.side,
-            customdata=np.column_stack([own.posts.round(), np.full(len(own), at)]),
-            name=f"#{chart_text(name)}" if name else "Other posts",
-            marker={
-                "color": palette.theme_colour(at) if name else palette.themed("#dcdad4", "#39424c"),
-                "line_width": 0,
-            },
-            hovertemplate=f"%{{x|{_DATES[timeline.by]}}}: %{{customdata[0]:,}} posts",
-            unselected={"marker": {"opacity": 1}},
-        )
-    highest, lowest = max(timeline.volumes.pro.max(), 1), max(timeline.volumes.anti.max(), 1)
-    span = highest + lowest
-    step = min(nice for nice in np.outer(10.0 ** np.arange(9), [1, 2, 5]).ravel() if nice >= span / 7)
-    ticks = np.arange(-(lowest // step + 1), highest // step + 2) * step
-    figure.update_yaxes(
-        title=f"Posts a {timeline.by}",
-        tickvals=ticks,
-        ticktext=[f"{abs(tick):,.0f}" for tick in ticks],
-        zeroline=True,
-        zerolinecolor=palette.ink(),
-        zerolinewidth=1,
-        range=[-max(lowest, 0.12 * span) - 0.08 * span, max(highest, 0.12 * span) + 0.08 * span],
-    )
-    for side, y in ((1, 1), (-1, 0)):
-        figure.add_annotation(
-            text=f"<b>{'▲' if side > 0 else '▼'} {chart_text(side_name(dispute, side))}</b>",
-            xref="paper",
-            yref="paper",
-            x=1,
-            y=y,
-            showarrow=False,
-            font={"color": palette.side_colour(side), "size": 13},
-            bgcolor=palette.paper(),
-        )
-    figure.update_layout(barmode="relative", bargap=0.12 if len(timeline.volumes) < 200 else 0)
-
-    def clicked(point: dict[str, Any]) -> None:
-        period = selections.PERIOD.to(f"{pd.Timestamp(point['x']):%Y-%m-%d}")
-        theme = selections.PERIOD_THEME.to([*peak_order, None][point["curve_number"]])
-        side = selections.PERIOD_SIDE.to("Pro" if point["y"] > 0 else "Anti")
-        selections.select(period | theme | side)
-
-    charts.show(figure, "mirrored", "Both sides' posts over time, by theme", 400, clicked)
+def _choose_bar(hashtags: list[str], period: pd.Timestamp, theme: int, side: int) -> None:
+    authors = next(name for name, value in _AUTHORS.items() if value == side)
+    change = selections.PERIOD.to(f"{period:%Y-%m-%d}") | selections.PERIOD_THEME.to([*hashtags, _OTHER][theme])
+    selections.select(change | selections.PERIOD_SIDE.to(authors))
 
 
 def _ridges(timeline: Timeline) -> None:
@@ -136,7 +96,7 @@ def _ridges(timeline: Timeline) -> None:
             name=THEME_SIDES[theme.side].capitalize(),
             showlegend=theme.side not in seen,
             legendgroup=str(theme.side),
-            hovertemplate=f"#{chart_text(theme.hashtag)}, %{{x|{_DATES[timeline.by]}}}: "
+            hovertemplate=f"#{chart_text(theme.hashtag)}, %{{x|{volumes_chart.DATES[timeline.by]}}}: "
             f"%{{customdata:,}} posts<extra></extra>",
         )
         seen.add(theme.side)
@@ -153,10 +113,8 @@ def _ridges(timeline: Timeline) -> None:
     charts.show(figure, "ridges", "Each theme's posts over time", max(24 * len(shown), 200) + 60)
 
 
-def _period(dispute: Dispute, timeline: Timeline) -> None:
-    volumes = timeline.volumes.assign(posts=timeline.volumes.pro + timeline.volumes.anti).query("posts > 0")
-    if volumes.empty:
-        return
+def _period(dispute: Dispute, timeline: Timeline, hashtags: list[str]) -> None:
+    volumes = timeline.volumes.assign(posts=timeline.volumes.sum(axis=1, numeric_only=True)).query("posts > 0")
     days = list(volumes.period.dt.strftime("%Y-%m-%d"))
     widgets.heading(f"One {timeline.by} up close", "The busiest, until you choose another.")
     with widgets.control_row():
@@ -168,11 +126,11 @@ def _period(dispute: Dispute, timeline: Timeline) -> None:
             width=200,
         )
         theme = controls.optional_choice(
-            "Theme", list(dispute.themes.hashtag), selections.PERIOD_THEME, placeholder="All posts", width=260
+            "Theme", [*hashtags, _OTHER], selections.PERIOD_THEME, placeholder="All posts", width=260
         )
-        side = controls.switch("Authors", ["Both sides", "Pro", "Anti"], selections.PERIOD_SIDE)
-    posts = dispute.posts(hashtag=theme, period=day, by=timeline.by)
-    posts = posts if side == "Both sides" else posts[posts.side == side.lower()]
+        authors = controls.switch("Authors", list(_AUTHORS), selections.PERIOD_SIDE)
+    hashtag = OTHER_POSTS if theme == _OTHER else theme
+    posts = dispute.posts_of_bars(day, timeline.by, hashtags, hashtag, _AUTHORS[authors])
 
     left, right = st.columns([13, 7])
     with left:
@@ -202,12 +160,11 @@ def _top_themes(timeline: Timeline) -> None:
         .groupby([top.period, top.side])
         .agg(", ".join)
     )
-    table = named.unstack().reindex(columns=[1, -1]).rename(columns=THEME_SIDES).reset_index()
+    table = named.unstack().reindex(columns=[1, -1, 0]).rename(columns=THEME_SIDES).reset_index()
     sides = {
-        "pro": st.column_config.TextColumn("Pro", width=560),
-        "anti": st.column_config.TextColumn("Anti", width=480),
+        "pro": st.column_config.TextColumn("Pro", width=400),
+        "anti": st.column_config.TextColumn("Anti", width=400),
+        "shared": st.column_config.TextColumn("No side", width=400),
     }
     tables.show(table, {"period": st.column_config.DateColumn("Starting", width=90)} | sides, height=320)
-    with st.container(horizontal=True):
-        downloads.offer("Themes over time", timeline.theme_usage, "timeline")
-        downloads.offer("Volumes", timeline.volumes, "volumes")
+    downloads.offer("Themes over time", timeline.theme_usage, "timeline")

@@ -8,16 +8,16 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from knownfor.core.wording import counted
-from knownfor.output.figures.scales import Scale
+from knownfor.output.figures import biaswatch as figures
 from knownfor.tasks.biaswatch.dispute import Dispute
-from knownfor.tasks.biaswatch.timeline import SIDE_NAMES
+from knownfor.tasks.biaswatch.sides import SIDE_NAMES, STANCES
 from knownfor_dashboard.session import selections
 from knownfor_dashboard.session.study import Study
 from knownfor_dashboard.ui import charts, controls, downloads, palette, tables, widgets
 from knownfor_dashboard.ui.escaping import chart_text
 from knownfor_dashboard.ui.maps import deck
 from knownfor_dashboard.ui.maps.deck import Frame
-from knownfor_dashboard.views.biaswatch.common import SCORE, open_author, side_name
+from knownfor_dashboard.views.biaswatch.common import open_author, sides_of
 
 _MOST_PLACES = 6000
 _MOST_TIES = 4000
@@ -29,66 +29,38 @@ def show(study: Study, dispute: Dispute) -> None:
         widgets.heading("Who reposts whom", "The best connected authors of each side, placed by their reposts alone.")
         with widgets.explaining_errors():
             _network(*study.remember((dispute.run.id, "network"), dispute.network))
-    with right:
-        widgets.heading("Which way each place leans", "Located authors by cell of 1°. A larger dot has more.")
-        with widgets.explaining_errors():
-            _map(study.remember((dispute.run.id, "leaning"), dispute.leaning))
+    with right, widgets.explaining_errors():
+        _map(figures.leaning_map(study.remember((dispute.run.id, "leaning"), dispute.leaning), sides_of(dispute)))
 
     with st.container(horizontal=True, vertical_alignment="center"):
         widgets.heading("Partisans", "Click one for the evidence behind their score.")
         ranking = controls.switch(
             "Partisans", ["Strongest", "Most reposted"], selections.PARTISAN_ORDER, label_visibility="collapsed"
         )
-    columns = {
-        "label": "Author",
-        "score": SCORE,
-        "posts": tables.number("Posts"),
-        "reposted_by": tables.number("Reposters"),
-    }
     *sides, rest = st.columns(3)
     for column, side in zip(sides, (1, -1), strict=True):
         with column:
             partisans = dispute.partisans(side, "score" if ranking == "Strongest" else "reposted_by")
-            tables.show(
-                partisans,
-                columns | {"label": side_name(dispute, side)},
-                f"partisans{side}",
-                open_author,
-                height="content",
-            )
+            columns = {**figures.AUTHOR_COLUMNS, "label": sides_of(dispute).name(side)}
+            tables.show(partisans, columns, f"partisans{side}", open_author, height="content")
     with rest:
         distribution(dispute, height=300)
     downloads.offer("Every author's score", dispute.scores, "scores")
 
 
 def distribution(dispute: Dispute, height: int = 340) -> None:
-    undetermined = int((dispute.side == 0).sum())
-    apart = f"{undetermined:,} are undetermined, and stand apart." if undetermined else "None is undetermined."
-    widgets.heading("The authors' scores", f"{counted(len(dispute.side), 'author')}. {apart}")
-    bins = dispute.distribution()
-    figure = go.Figure(
-        go.Bar(
-            x=bins.score,
-            y=bins.authors,
-            width=0.046,
-            marker_color=[palette.side_colour(int(side)) for side in np.sign(bins.score)],
-            hovertemplate="%{y:,} authors near %{x:.2f}<extra></extra>",
-        )
+    shown = figures.score_distribution(dispute.scores, sides_of(dispute))
+    widgets.heading(shown.title, shown.explanation)
+    bars = go.Bar(
+        x=shown.bins.score,
+        y=shown.bins.authors,
+        width=0.046,
+        marker_color=shown.bins.colour,
+        hovertemplate="%{y:,} authors near %{x:.2f}<extra></extra>",
     )
-    ticks = {-1: "−1<br>anti", -0.5: "−0.5", 0: "0", 0.5: "0.5", 1: "1<br>pro"}
-    if undetermined:
-        figure.add_bar(
-            x=[1.35],
-            y=[undetermined],
-            width=0.1,
-            marker_color=palette.muted(),
-            hovertemplate="%{y:,} undetermined<extra></extra>",
-        )
-        ticks[1.35] = "no<br>score"
-    figure.update_xaxes(
-        tickvals=list(ticks), ticktext=list(ticks.values()), tickangle=0, range=[-1.05, max(ticks) + 0.08]
-    )
-    figure.update_yaxes(title="Authors").update_layout(showlegend=False, barmode="overlay")
+    figure = go.Figure(bars).update_yaxes(title="Authors")
+    ticks = figures.SCORE_TICKS
+    figure.update_xaxes(tickvals=list(ticks), ticktext=list(ticks.values()), tickangle=0, range=[-1.05, 1.05])
     charts.show(figure, "distribution", "Distribution of the authors' scores", height + 60)
 
 
@@ -110,7 +82,7 @@ def _network(nodes: pd.DataFrame, edges: pd.DataFrame) -> None:
             showlegend=False,
         )
     )
-    for side, name in SIDE_NAMES.items():
+    for name in SIDE_NAMES:
         own = nodes[nodes.side == name]
         if len(own):
             figure.add_scatter(
@@ -120,12 +92,12 @@ def _network(nodes: pd.DataFrame, edges: pd.DataFrame) -> None:
                 name=f"{name.capitalize()} ({len(own):,})",
                 customdata=own.index,
                 text=[
-                    f"{chart_text(a.label)}<br>Score {a.score:.2f}, {counted(a.reposted_by, 'reposter')}"
-                    for a in own.itertuples()
+                    f"{chart_text(a.label)}<br>{a.side}, {counted(a.reposted_by, 'reposter')}" for a in own.itertuples()
                 ],
                 hoverinfo="text",
                 marker={
-                    "color": palette.side_colour(side),
+                    "color": palette.side_colour(STANCES.get(name, 0)),
+                    "symbol": "circle" if name in STANCES else "circle-open",
                     "size": 5 + 17 * np.sqrt(own.reposted_by / max(nodes.reposted_by.max(), 1)),
                     "line": {"width": 0.5, "color": palette.paper()},
                     "opacity": 0.9,
@@ -139,15 +111,14 @@ def _network(nodes: pd.DataFrame, edges: pd.DataFrame) -> None:
     charts.show(figure, "network", "The repost network, coloured by side", 460, clicked)
 
 
-def _map(cells: pd.DataFrame) -> None:
-    scale = Scale(
-        "Share of authors who are pro", 0, 1, palette.current().side_ramp, palette.muted(), number_format=".0%"
-    )
-    shown = cells.head(_MOST_PLACES)
+def _map(figure: figures.LeaningMap) -> None:
+    widgets.heading(figure.title, figure.explanation)
+    scale = figure.scale
+    shown = figure.cells.head(_MOST_PLACES)
     data = deck.records(
         shown,
         title=shown.name,
-        tip=[f"{cell.pro:,} pro, {cell.anti:,} anti" for cell in shown.itertuples()],
+        tip=[", ".join(f"{cell[name]:,} {name}" for name in SIDE_NAMES) for cell in shown.to_dict("records")],
         fill=scale.rgb(shown.pro_share),
         radius=(2.5 + 13 * np.sqrt(shown.authors / shown.authors.max())).round(1),
     )
@@ -155,4 +126,4 @@ def _map(cells: pd.DataFrame) -> None:
         "leaning", data, "fill", "radius", get_line_color=palette.rgba(palette.ink(), 0.35), get_line_width=0.6
     )
     deck.draw([layer], Frame.around(shown, 580, 410, weights=shown.authors), "leaning", "Map of leaning", shown, -20)
-    deck.legend(scale, [("display:none", f"{counted(cells.authors.sum(), 'author')} located")])
+    deck.legend(scale)

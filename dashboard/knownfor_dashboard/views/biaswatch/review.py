@@ -5,18 +5,19 @@ import streamlit as st
 
 from knownfor.core.wording import counted
 from knownfor.tasks.biaswatch.dispute import Dispute
-from knownfor.tasks.biaswatch.options import hashtag_names
 from knownfor_dashboard.session import selections
-from knownfor_dashboard.session.study import Study
 from knownfor_dashboard.ui import controls, downloads, tables, widgets
 from knownfor_dashboard.ui.escaping import literal
-from knownfor_dashboard.views.biaswatch.common import THEME_SIDES, posts_table, side_name
+from knownfor_dashboard.views.biaswatch.common import THEME_SIDES, posts_table, sides_of
 from knownfor_dashboard.views.biaswatch.seeds import assign
 
 _ORIGINS = {"seed": "your seed", "expansion": "expansion", "overall": "the scores", "period": "one period"}
 
 
-def show(study: Study, dispute: Dispute) -> None:
+def show(dispute: Dispute) -> None:
+    if dispute.themes.empty:
+        st.info("Themes are hashtags, and no hashtag stands out in these posts. See what separates the sides instead.")
+        return
     themes = dispute.themes.assign(origin=dispute.themes.origin.map(_ORIGINS))
     columns = {
         "hashtag": "Theme",
@@ -34,7 +35,7 @@ def show(study: Study, dispute: Dispute) -> None:
     for column, side in zip(st.columns(2), (1, -1), strict=True):
         with column:
             own = themes[themes.side == side]
-            widgets.heading(side_name(dispute, side), f"{counted(len(own), 'theme')}. Click one to read its posts.")
+            widgets.heading(sides_of(dispute).name(side), f"{counted(len(own), 'theme')}. Click one to read its posts.")
             tables.show(own, columns, f"themes{side}", pick, height=320)
     if len(shared := themes[themes.side == 0]):
         st.caption(literal(f"Flares that both camps joined: #{', #'.join(shared.hashtag)}."))
@@ -61,7 +62,7 @@ def _actions(dispute: Dispute, hashtag: str, side: int) -> None:
     chosen = {
         "pro": dispute.options.pro,
         "anti": dispute.options.anti,
-        "drop": hashtag_names(selections.REMOVED_THEMES.get_all()),
+        "drop": selections.REMOVED_THEMES.get_all() or [],
     }
     without = {name: [other for other in hashtags if other != hashtag] for name, hashtags in chosen.items()}
     only_seed = not without["pro"] or not without["anti"]

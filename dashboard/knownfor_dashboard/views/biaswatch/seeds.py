@@ -3,27 +3,53 @@
 import pandas as pd
 import streamlit as st
 
-from knownfor.features.corpus import Corpus, PostFilter
-from knownfor.tasks.biaswatch.options import hashtag_names
-from knownfor.tasks.biaswatch.seeds import hashtag_table, opposing_pairs, with_overlaps
+from knownfor.features.corpus import Corpus
+from knownfor.features.post_filter import PostFilter
+from knownfor.tasks.biaswatch.seeds.hashtags import hashtag_table, with_overlaps
+from knownfor.tasks.biaswatch.seeds.pairs import opposing_pairs
+from knownfor.text.grammar import typed_hashtags
+from knownfor.text.seeds import typed_seeds
 from knownfor_dashboard.session import selections
 from knownfor_dashboard.session.study import Study
 from knownfor_dashboard.ui import controls, tables
 
 _HASHTAG_SELECTIONS = {"pro": selections.PRO_SEEDS, "anti": selections.ANTI_SEEDS, "drop": selections.REMOVED_THEMES}
+_PAIR_COLUMNS = {
+    "pro": "Pro",
+    "anti": "Anti",
+    "pro_authors": tables.number("Pro authors"),
+    "anti_authors": tables.number("Anti authors"),
+    "both": tables.number("Use both"),
+}
+_FILTERS = (
+    selections.KEYWORDS,
+    selections.SINCE,
+    selections.UNTIL,
+    selections.LANGUAGES,
+    selections.EXCLUDED_WORDS,
+    selections.EXCLUDED_ACCOUNTS,
+)
 
 
 def choose_filter() -> PostFilter:
-    in_use = any(selection.get() for selection in (selections.KEYWORDS, selections.SINCE, selections.UNTIL))
+    in_use = any(selection.get() for selection in _FILTERS)
+    words = "Words or phrases, with commas between"
+    chosen: dict[str, object] = {}
     with st.popover("Posts: some" if in_use else "Posts: all", icon=":material/filter_alt:", key="post-filter"):
-        hint = "Words or phrases, with commas between"
-        keywords = controls.text("Containing any of", selections.KEYWORDS, placeholder=hint)
+        chosen["keywords"] = controls.text("Containing any of", selections.KEYWORDS, placeholder=words)
+        chosen["exclude_words"] = controls.text("Containing none of", selections.EXCLUDED_WORDS, placeholder=words)
+        chosen["exclude_accounts"] = controls.text(
+            "Not by or from", selections.EXCLUDED_ACCOUNTS, placeholder="Handles or ids, with commas between"
+        )
+        chosen["languages"] = controls.text(
+            "In the languages", selections.LANGUAGES, placeholder="Codes, as in: es, ca"
+        )
         left, right = st.columns(2)
         with left:
-            since = controls.day("From (UTC)", selections.SINCE)
+            chosen["since"] = controls.day("From (UTC)", selections.SINCE)
         with right:
-            until = controls.day("To", selections.UNTIL)
-    return PostFilter.checked({"keywords": keywords, "since": since, "until": until})
+            chosen["until"] = controls.day("To", selections.UNTIL)
+    return PostFilter.checked(chosen)
 
 
 def assign(**hashtags: list[str]) -> None:
@@ -39,9 +65,9 @@ class SeedChoice:
         self.corpus = corpus
         self.hashtags = study.remember(("hashtags", post_filter), lambda: hashtag_table(corpus))
         self.pairs = study.remember(("pairs", post_filter), lambda: opposing_pairs(corpus))
-        # Suggestions change with the data and the filter, so those that are taken go into the URL.
-        unchosen = [name for name in ("pro", "anti") if _HASHTAG_SELECTIONS[name].get_all() is None]
-        if len(self.pairs):
+        # A suggestion may be two hashtags of one camp, so on real data the analyst must pick it.
+        if study.is_sample:
+            unchosen = [name for name in ("pro", "anti") if _HASHTAG_SELECTIONS[name].get_all() is None]
             assign(**{name: list(self.pairs[name][:1]) for name in unchosen})
 
     def side(self, name: str) -> list[str]:
@@ -50,30 +76,34 @@ class SeedChoice:
             list(self.hashtags.hashtag[: controls.MOST_OPTIONS]),
             _HASHTAG_SELECTIONS[name],
             typing=True,
-            placeholder="Choose or type hashtags",
-            help=f"Hashtags of the side that is to score {1 if name == 'pro' else -1}. "
-            "Which side is which is up to you.",
+            placeholder="Choose or type",
+            help=f"What marks the side that is to score {1 if name == 'pro' else -1}: hashtags, @accounts, "
+            '"phrases" or the domains of links. Which side is which is up to you.',
         )
-        return hashtag_names(chosen)
+        return typed_seeds(chosen)
 
     def dropped(self) -> list[str]:
         """The removed themes that the chosen posts use. The others stay selected, for when the filter is widened."""
         options = list(self.hashtags.hashtag[: controls.MOST_OPTIONS])
-        removed = hashtag_names(controls.several("Removed themes", options, selections.REMOVED_THEMES, typing=True))
+        typed = controls.several("Removed themes", options, selections.REMOVED_THEMES, typing=True)
+        removed = typed_hashtags(" ".join(typed))
         in_use = set(self.hashtags.hashtag[self.hashtags.hashtag.isin(removed)])
         return [name for name in removed if name in in_use]
 
-    def help(self, pro: list[str], anti: list[str]) -> list[str]:
-        """The popover of suggestions and counts; returns the removed themes, which it also holds."""
-
+    def suggest(self, key: str) -> None:
         def take(pair: pd.Series) -> None:
             assign(pro=[pair.pro], anti=[pair.anti], drop=[])
 
+        if self.pairs.empty:
+            st.markdown("No two hashtags look opposed.")
+            return
+        st.markdown("**Hashtags that different people use.** Click a pair if you know it to be opposed.")
+        tables.show(self.pairs, _PAIR_COLUMNS, key, take, height="content")
+
+    def help(self, pro: list[str], anti: list[str]) -> list[str]:
+        """The popover of suggestions and counts. It also holds the removed themes, and returns them."""
         with st.popover("Find seeds", icon=":material/search:"), st.container(width=600):
-            st.markdown("**Likely opposing pairs.** Click one to use it.")
-            counts = {"pro_authors": "Pro authors", "anti_authors": "Anti authors", "both": "Use both"}
-            columns = {"pro": "Pro", "anti": "Anti"} | {name: tables.number(label) for name, label in counts.items()}
-            tables.show(self.pairs, columns, "pairs", take, height="content")
+            self.suggest("pairs")
             st.button(
                 "Swap the sides",
                 icon=":material/swap_horiz:",
@@ -82,7 +112,7 @@ class SeedChoice:
             )
             columns = {"hashtag": "Hashtag", "authors": tables.number("Authors"), "posts": tables.number("Posts")}
             for side in ("pro", "anti"):
-                columns[f"with_{side}"] = tables.number(f"Also use {side} seeds")
+                columns[f"with_{side}"] = tables.number(f"Also use {side} hashtags")
             tables.show(
                 with_overlaps(self.corpus, self.hashtags.head(controls.MOST_OPTIONS), pro, anti), columns, height=215
             )

@@ -1,16 +1,14 @@
 """Can the result be trusted? Polarisation against chance, accuracy against known stances, and other seeds."""
 
-import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from knownfor.core.request import Entry, Request
-from knownfor.core.run import COMPARISON_TABLE
+from knownfor.core.errors import MissingDataError
+from knownfor.core.wording import counted
 from knownfor.evaluation.paired import conclusion
-from knownfor.tasks.biaswatch import known_stances, trials
+from knownfor.output.figures.biaswatch import describe_accuracy
 from knownfor.tasks.biaswatch.dispute import Dispute
 from knownfor.tasks.biaswatch.task import TASK as BIASWATCH
-from knownfor.workspace.stances import stances_on
 from knownfor_dashboard.session import selections
 from knownfor_dashboard.session.study import Study
 from knownfor_dashboard.ui import charts, controls, downloads, fits, palette, tables, widgets
@@ -24,32 +22,41 @@ _VERDICTS = {
 _NO_TOPIC = "Imported, without a topic"
 _ACCURACY = {
     "model": "Method",
-    "accuracy": tables.number("Accuracy", 3, "The share on the right side; an undetermined author counts as half"),
-    "auc": tables.number("AUC", 3, "The chance that a pro author scores above an anti one"),
-    "three_class_recall": tables.number("3-class recall", 3, "The mean share found of pro, neutral and anti authors"),
-    "coverage": tables.number("Coverage", 3, "The share of authors who get a score"),
+    "right": tables.number("Right", 2, "Of those given a side, the share who are on it."),
+    "found": tables.number("Found", 2, "Of those on a side, the share who were given it."),
+    "f1": tables.number("F1", 2, "Right and found in one figure, as a mean of the two sides."),
+    "accuracy": tables.number("Lean", 3, "Of those on a side, the share who lean towards it, however slightly."),
+    "auc": tables.number("AUC", 3, "The chance that a pro author leans further to pro than an anti one."),
+    "three_class_recall": tables.number("3-class recall", 3, "The mean share found of pro, neither and anti authors."),
 }
 
 
-def _choose_stances(study: Study, dispute: Dispute) -> pd.Series:
-    topics = sorted(study.stances().topic.unique(), key=lambda topic: not known_stances.facing(dispute, topic))
-    if not topics:
-        return stances_on(study.stances(), None)
-    chosen = controls.choice(
-        "Known stances", topics, selections.KNOWN_STANCES, describe=lambda topic: topic or _NO_TOPIC, width=360
-    )
-    return stances_on(study.stances(), chosen)
-
-
 def show(study: Study, dispute: Dispute) -> None:
-    known = _choose_stances(study, dispute)
+    if dispute.options.labels_until:
+        widgets.heading("How often is a side right?", describe_accuracy(dispute.accuracy))
+    stances = _choose_stances(study, dispute)
+    with widgets.explaining_errors():
+        _accuracy(study, dispute, stances)
     left, right = st.columns(2, gap="large")
     with left, widgets.explaining_errors():
         _polarisation(dispute)
     with right, widgets.explaining_errors():
-        _stability(study, dispute, known)
-    with widgets.explaining_errors():
-        _accuracy(study, dispute, known)
+        _stability(study, dispute, stances)
+    _like_minded(dispute)
+
+
+def _choose_stances(study: Study, dispute: Dispute) -> str | None:
+    """Imported stances come first, as no fit has seen them. Another dispute's labels say nothing about this one."""
+    seeds = dispute.options.seed_names
+    names = [known.name for known in study.known_stances() if not known.seeds or seeds.orientation(known.seeds)]
+    if len(names) < 2:
+        return next(iter(names), None)
+    return controls.choice(
+        "Known stances", names, selections.KNOWN_STANCES, describe=lambda name: name or _NO_TOPIC, width=360
+    )
+
+
+def _like_minded(dispute: Dispute) -> None:
     widgets.heading(
         "Does opinion help to recommend whom to follow?",
         "The 20 proposals for each author, against their real follows.",
@@ -96,31 +103,27 @@ def _polarisation(dispute: Dispute) -> None:
         title="Polarisation: 0 by chance, 1 if no tie crosses", range=[min(found.score, found.shuffled, 0) - 0.09, 1.05]
     )
     charts.show(figure, "polarisation", "Polarisation beside its value on a shuffled network", 190)
-    if found.network != "reposts":
-        st.caption(
-            "With too few reposts, ties are shared hashtags. These also follow subjects, so read the figure with care."
-        )
+    st.caption("Two camps in the network do not show that each author's side is right. Only labels can.")
 
 
-def _stability(study: Study, dispute: Dispute, known: pd.Series) -> None:
+def _stability(study: Study, dispute: Dispute, stances: str | None) -> None:
     widgets.heading(
         "Would other seeds give the same sides?", "The same model, started from each side's leading themes."
     )
-    requests = trials.seed_requests(dispute)
-    runs = fits.runs_for(study, requests, "other seeds", ask_first=f"Try {len(requests)} pairs of seeds")
-    if not runs:
+    requests = study.stability_requests(dispute)
+    if not fits.runs_for(study, requests, "other seeds", ask_first=f"Try {counted(len(requests), 'pair')} of seeds"):
         return
-    table = known_stances.compare_seeds(dispute, runs, known)
-    agreement = table.pivot_table("agreement", "pro", "anti", sort=False)
+    table = study.until_written((dispute.run.id, "stability", stances), lambda: study.stability(dispute, stances))
+    agreement = table.pivot(index="pro", columns="anti", values="agreement")
     text = agreement.map("{:.1%} keep their side".format)
     if table.accuracy.notna().any():
-        text += table.pivot_table("accuracy", "pro", "anti", sort=False).map("<br>accuracy {:.1%}".format)
+        text += table.pivot(index="pro", columns="anti", values="accuracy").map("<br>accuracy {:.1%}".format)
     x, y = ([f"#{chart_text(name)}" for name in names] for names in (agreement.columns, agreement.index))
     heat = go.Heatmap(
         z=agreement,
         x=x,
         y=y,
-        text=text.where(agreement.notna(), "no anchors"),
+        text=text.where(agreement.notna(), "cannot tell"),
         texttemplate="%{text}",
         zmin=0.5,
         zmax=1,
@@ -133,21 +136,23 @@ def _stability(study: Study, dispute: Dispute, known: pd.Series) -> None:
     )
     figure = go.Figure(heat).update_xaxes(side="top").update_yaxes(autorange="reversed")
     charts.show(figure, "stability", "Agreement with this run for each pair of seeds", 210)
+    st.caption(" ".join(table.attrs["notes"]))
 
 
-def _accuracy(study: Study, dispute: Dispute, known: pd.Series) -> None:
+def _accuracy(study: Study, dispute: Dispute, stances: str | None) -> None:
     widgets.heading(
         "How often is each method right?", "Against known stances, which no method is given. Bars are 95% intervals."
     )
-    own = {dispute.run.request.model: dispute.run}
-    result = known_stances.compare_models(dispute, own, known)
-    table = result.frame(COMPARISON_TABLE)
-    table.attrs["notes"] = [result.headline, *result.notes]
-    if runs := fits.runs_for(study, trials.model_requests(dispute), "every method", ask_first="Measure every method"):
-        entries = {Entry(name): run.request for name, run in runs.items()}
-        request = Request.comparing("biaswatch", entries, stances=known.name)
-        saved = study.remember((request, known.to_json()), lambda: study.fit(request).id)
-        table = study.result(saved)
+    comparison = study.stance_comparison(dispute, stances=stances)
+    requests = {entry.model: request for entry, request in comparison.fits.items()}
+    runs = fits.runs_for(study, requests, "every method", ask_first="Measure every method, from the seeds alone")
+    if runs:
+        table = study.result(study.until_written(comparison, lambda: study.fit(comparison).id))
+    else:
+        try:
+            table = study.check_stance(dispute, stances)
+        except MissingDataError:  # The run has learnt from all of them.
+            return
     widgets.notes(table.attrs["notes"])
     group = controls.switch(
         "Authors",
@@ -160,7 +165,9 @@ def _accuracy(study: Study, dispute: Dispute, known: pd.Series) -> None:
 
     left, right = st.columns([2, 3])
     with left:
-        figure = charts.ranking(shown, "accuracy", ".3f").update_xaxes(title="Accuracy", tickformat=".2f")
+        figure = charts.ranking(shown, "accuracy", ".3f").update_xaxes(
+            title="Lean towards the right side", tickformat=".2f"
+        )
         figure.add_vline(shown.majority.iloc[0], line={"dash": "dot", "width": 1, "color": palette.muted()})
         charts.show(figure, "accuracy", "Each method's accuracy with its interval", 90 + 31 * len(shown))
         st.caption(
@@ -169,7 +176,7 @@ def _accuracy(study: Study, dispute: Dispute, known: pd.Series) -> None:
     with right:
         tables.show(shown, _ACCURACY | ({"verdict": "Verdict"} if len(shown) > 1 else {}), height="content")
         if shown.three_class_recall.isna().all():
-            st.caption("Three-class recall needs at least two authors who are known to be neutral.")
+            st.caption("Three-class recall needs at least two authors who are known to be neither.")
         downloads.offer("All groups", table, "accuracy")
     if runs:
         meanings = " ".join(f"{name}: {preset.summary}." for name, preset in BIASWATCH.models.items())

@@ -11,10 +11,7 @@ from knownfor.core.wording import counted
 from knownfor.data.dataset import Dataset
 from knownfor.features.corpus import Corpus
 from knownfor.insights.locality.atlas import Atlas
-from knownfor.tasks.biaswatch.seeds import opposing_pairs
-
-_MOST_SHARED_AUTHORS = 0.5
-"""If this share of the rarer hashtag's authors also use the other, the two are allies and not camps."""
+from knownfor.tasks.biaswatch.seeds.pairs import opposing_pairs
 
 
 @dataclass(frozen=True)
@@ -44,15 +41,10 @@ def of_posts(data: Dataset) -> Iterator[Finding]:
     """The two hashtags that look most like the sides of a dispute, if any do."""
     if not len(data.posts):
         return
-    try:
-        pairs = opposing_pairs(Corpus(data.posts), 1)
-    except MissingDataError:
-        return
-    for pair in pairs.itertuples():
-        if pair.both < _MOST_SHARED_AUTHORS * min(pair.pro_authors, pair.anti_authors):
-            subject = f"#{pair.pro} against #{pair.anti}"
-            basis = f"{pair.pro_authors:,} and {pair.anti_authors:,} authors use them; {pair.both:,} use both"
-            yield Finding("Perhaps a dispute", subject, basis, "dispute", (pair.pro, pair.anti))
+    for pair in opposing_pairs(Corpus(data.posts), 1).itertuples():
+        subject = f"#{pair.pro} against #{pair.anti}"
+        basis = f"{pair.pro_authors:,} and {pair.anti_authors:,} authors use them; {pair.both:,} use both"
+        yield Finding("Perhaps a dispute", subject, basis, "dispute", (pair.pro, pair.anti))
 
 
 def _local_and_far_reaching(data: Dataset) -> list[Finding]:

@@ -1,17 +1,20 @@
-"""The figures of a BiasWatch run. A side is 1 for pro, -1 for anti, and 0 for undetermined."""
+"""The figures of a BiasWatch run. A side is 1 for pro, -1 for anti, and 0 for the authors who have none."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from knownfor.core.wording import counted
 from knownfor.output.figures.columns import SCORE, Column
-from knownfor.output.figures.figure import BarFigure, Figure, Series, Swatch
+from knownfor.output.figures.figure import BarFigure, Figure, Series, Swatch, TableFigure
 from knownfor.output.figures.palette import Palette
 from knownfor.output.figures.scales import Scale
-from knownfor.tasks.biaswatch.periods import Period
+from knownfor.tasks.biaswatch.sides import STANCES, UNDETERMINED
+from knownfor.tasks.biaswatch.themes.periods import Period
+from knownfor.text.seeds import shown
 
 AUTHOR_COLUMNS = {
     "label": Column("Author"),
@@ -32,16 +35,18 @@ class Sides:
     anti_seeds: Sequence[str]
     palette: Palette
 
-    def hashtag(self, side: int) -> str:
-        """The side's first seed, with its #."""
-        return "#" + self._seeds(side)[0]
+    def seed(self, side: int) -> str:
+        """The side's first seed, as screens write it."""
+        return shown(self._seeds(side)[0])
 
     def name(self, side: int) -> str:
         """Such as "Pro: #cycling and 2 more"."""
+        if side == 0:
+            return "No side"
         role = "Pro" if side > 0 else "Anti"
         others = len(self._seeds(side)) - 1
         more = f" and {others} more" if others else ""
-        return f"{role}: {self.hashtag(side)}{more}"
+        return f"{role}: {self.seed(side)}{more}"
 
     def colour(self, side: int) -> str:
         return self.palette.side_colour(side)
@@ -57,24 +62,74 @@ class Sides:
         return self.pro_seeds if side > 0 else self.anti_seeds
 
 
+class Headline(NamedTuple):
+    label: str
+    value: str
+    basis: str
+
+
+def share_headlines(shares: pd.DataFrame, side_of_author: pd.Series, sides: Sides) -> list[Headline]:
+    """Pro, anti, neither and undetermined. A percentage heads one only if it is an estimate, which takes labels."""
+    given = side_of_author.value_counts()
+    headlines = []
+    for row in shares.itertuples():
+        side = STANCES[row.side]
+        label = sides.name(side) if side else "Neither"
+        authors = counted(given.get(row.side, 0), "author")
+        span = f"{row.low:.0%} to {row.high:.0%}"
+        if pd.isna(row.share):
+            headlines.append(Headline(label, authors, f"{span} of all, depending on the undetermined"))
+        else:
+            headlines.append(Headline(label, f"{row.share:.0%}", f"95% interval: {span}; {authors} identified"))
+    undetermined = counted(given.get(UNDETERMINED, 0), "author")
+    return [*headlines, Headline("Undetermined", undetermined, f"of {len(side_of_author):,}; too little evidence")]
+
+
+def describe_accuracy(accuracy: pd.DataFrame) -> str:
+    """`accuracy` is `Dispute.accuracy`."""
+    if accuracy.empty:
+        return "Accuracy cannot be told yet: the model has given a side to none of the authors who are labelled."
+    row = accuracy.iloc[0]
+    scope = "" if row.representative else " These were not drawn at random, so it may not hold for other authors."
+    return (
+        f"Of those whom the model gives a side, {row.right:.0%} are on it (95% interval: {row.right_low:.0%} to "
+        f"{row.right_high:.0%}). This is tested on {counted(row.tested, 'label')}, each hidden from the fit in "
+        f"turn.{scope}"
+    )
+
+
 @dataclass(frozen=True)
 class ScoreDistribution(Figure):
     bins: pd.DataFrame
     """From -1 to 1: each bin's middle `score`, its `authors` and its `colour`."""
-    undetermined: int
 
 
-def score_distribution(scores: pd.Series, sides: Sides) -> ScoreDistribution:
-    """`scores` has one for each author, and is missing for the undetermined."""
-    authors, edges = np.histogram(scores.dropna(), _SCORE_BINS, (-1, 1))
+def score_distribution(scores: pd.DataFrame, sides: Sides) -> ScoreDistribution:
+    """`scores` has each author's `side` and `score`."""
+    authors, edges = np.histogram(scores.score.dropna(), _SCORE_BINS, (-1, 1))
     middles = (edges[:-1] + edges[1:]) / 2
     colours = np.where(middles > 0, sides.colour(1), sides.colour(-1))
-    undetermined = int(scores.isna().sum())
-    explanation = f"The scores of {counted(scores.count(), 'author')}, from −1 (firmly anti) to 1 (firmly pro)."
-    if undetermined:
-        explanation += f" There is too little evidence to score {undetermined:,} more."
+    unscored = {name: int((scores.side == name).sum()) for name in ("neither", UNDETERMINED)}
+    explanation = (
+        f"The scores of the {counted(scores.score.count(), 'author')} with a side, from −1 (anti) to 1 (pro). "
+        f"Another {unscored['neither']:,} are neither, and {unscored[UNDETERMINED]:,} undetermined."
+    )
     bins = pd.DataFrame({"score": middles, "authors": authors, "colour": colours})
-    return ScoreDistribution("How firmly authors lean", explanation, bins, undetermined)
+    return ScoreDistribution("How firmly authors lean", explanation, bins)
+
+
+def telling_words(words: pd.DataFrame, side: int, sides: Sides) -> TableFigure:
+    """`words` is `Dispute.words()`."""
+    return TableFigure(
+        title=f"The words of {sides.seed(side)}'s side",
+        explanation="These most set its authors apart. Check that they speak of an opinion, and not just a subject.",
+        table=words[words.side.map(STANCES) == side],
+        columns={
+            "word": Column("Words"),
+            "pro_authors": Column("Pro authors", 0),
+            "anti_authors": Column("Anti authors", 0),
+        },
+    )
 
 
 def leading_themes(themes: pd.DataFrame, count: int, sides: Sides) -> BarFigure:
@@ -98,6 +153,8 @@ class PostsOverTime(Figure):
     above: Series
     below: Series
     """Counts, like those `above`. They are drawn hanging from the same line."""
+    apart: Series
+    """The posts of the authors who have no side."""
 
 
 def posts_over_time(volumes: pd.DataFrame, by: Period, sides: Sides) -> PostsOverTime:
@@ -110,6 +167,7 @@ def posts_over_time(volumes: pd.DataFrame, by: Period, sides: Sides) -> PostsOve
         axis_title=f"Posts a {by}",
         above=sides.series(1, volumes.pro),
         below=sides.series(-1, volumes.anti),
+        apart=sides.series(0, volumes.neither + volumes.undetermined),
     )
 
 
@@ -126,7 +184,7 @@ def leaning_map(cells: pd.DataFrame, sides: Sides) -> LeaningMap:
     located = counted(cells.authors.sum(), "located author")
     return LeaningMap(
         title="Which way each place leans",
-        explanation=f"The map shows {located} with a side, on a grid of 1°. Small dots rest on few people.",
+        explanation=f"The map shows {located} on a grid of 1°. A dot is grey if none of its authors has a side.",
         cells=cells,
-        scale=Scale("Share of authors who are pro", 0, 1, palette.side_ramp, palette.muted, number_format=".0%"),
+        scale=Scale("Pro, among the authors with a side", 0, 1, palette.side_ramp, palette.muted, number_format=".0%"),
     )

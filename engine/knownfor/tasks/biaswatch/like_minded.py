@@ -24,10 +24,11 @@ _FEWEST_TESTED = 30
 def similarities(
     vectors: sparse.csr_array, scores: np.ndarray, authors: Sequence[int]
 ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """Every author's likeness to each of a few, in content and in opinion. The undetermined stand in the middle."""
+    """Every author's likeness to each of a few, in content and in opinion. Those without a lean are in the middle."""
     opinion = expit(_STEEPNESS * np.nan_to_num(scores))
     # One pass over all the vectors serves as many authors as a row has lanes.
-    own, terms = vectors[authors].tocoo(), padded_zeros(vectors.shape[1], len(authors))
+    own = vectors[authors].tocoo()
+    terms = padded_zeros(vectors.shape[1], len(authors))
     terms[own.col, own.row] = own.data
     contents = sparse_times(as_rows(vectors, ordered=False), terms)
     for author, content in zip(authors, contents.T, strict=False):
@@ -57,14 +58,14 @@ def against_follows(vectors: sparse.csr_array, scores: np.ndarray, follows: spar
     tested = np.random.default_rng(0).permutation(np.flatnonzero(followees >= needed))[:_TESTED_AUTHORS]
     hits = {name: np.zeros((len(tested), DEPTH), bool) for name in CONTENT_WEIGHTS}
 
-    def mark(start: int) -> None:
+    def test_from(start: int) -> None:
         authors = tested[start : start + LANES].tolist()
         for row, (content, opinion) in enumerate(similarities(vectors, scores, authors), start):
             for name, weight in CONTENT_WEIGHTS.items():
                 best = most_similar(content, opinion, tested[row], weight, DEPTH)
                 hits[name][row, : len(best)] = np.isin(best, follows[[tested[row]]].indices)
 
-    in_parallel(mark, range(0, len(tested), LANES))
+    in_parallel(test_from, range(0, len(tested), LANES))
     table = results_table({name: precision(found) for name, found in hits.items()}, "precision")
     table.insert(5, "map", [average_precision(hits[name], followees[tested]).mean() for name in table.model])
     return table.assign(min_followees=needed)

@@ -45,6 +45,8 @@ ERASED_ROWS = {
     "place_corrections": f"account {_IS_ACCOUNT} OR location IN (FROM erased_locations)",
     "topic_corrections": "false",
     "stance_labels": f"account {_IS_ACCOUNT}",
+    "label_events": f"account {_IS_ACCOUNT}",
+    "sampling_frames": f"account {_IS_ACCOUNT}",
     "preferences": "false",
 }
 """For every table, the rows that are not copied. The new file has its own `meta`."""

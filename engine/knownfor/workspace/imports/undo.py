@@ -19,7 +19,13 @@ _ACCOUNT_COLUMNS = {
     "post_rows": ["author", "repost_of_author"],
     "stance_rows": ["account"],
 }
-_DECISIONS = ("stance_labels", "place_corrections")
+_DECISIONS = {
+    "stance_labels": "true",
+    "label_events": "action != 'draw'",
+    "sampling_frames": "false",
+    "place_corrections": "account IS NOT NULL",
+}
+"""The tables that no import fills, each with the rows that are the analyst's own work on an account."""
 _NAMED = " UNION ".join(
     f"SELECT {name} AS account FROM {table} WHERE {name} IS NOT NULL"
     for table, names in _ACCOUNT_COLUMNS.items()
@@ -60,5 +66,9 @@ def _drop_unnamed_accounts(db: DuckDBPyConnection) -> None:
     db.execute(f"CREATE TEMP TABLE named AS {_NAMED}")
     for table in _DECISIONS:
         db.execute(f"UPDATE {table} SET account = heir FROM ({_HEIRS}) WHERE account = gone")
-    decided = " UNION ".join(f"SELECT account FROM {table} WHERE account IS NOT NULL" for table in _DECISIONS)
+    decided = " UNION ".join(f"SELECT account FROM {table} WHERE {rows}" for table, rows in _DECISIONS.items())
     db.execute(f"DELETE FROM account_keys WHERE account NOT IN (FROM named UNION {decided})")
+    for table in _DECISIONS:  # A later import may give a dropped account's number to another.
+        db.execute(
+            f"DELETE FROM {table} WHERE account IS NOT NULL AND account NOT IN (SELECT account FROM account_keys)"
+        )

@@ -122,7 +122,25 @@ CREATE VIEW stances AS
     FROM resolved_stance_rows WHERE NOT hidden GROUP BY account, topic;
 """
 
-MIGRATIONS: list[str] = [_VERSION_1]
+_TWO_SEEDS = r"^#(\S+) against #(\S+)$"
+_VERSION_2 = f"""
+-- The analyst's labels, as a log. `action` is label, remove or draw. The dispute's seeds stand one to a line.
+-- A draw has the `chance` with which its author was drawn from the accounts of a `frame`.
+CREATE TABLE label_events (event INTEGER NOT NULL, action VARCHAR NOT NULL, account INTEGER NOT NULL,
+    pro_seeds VARCHAR NOT NULL, anti_seeds VARCHAR NOT NULL, stance TINYINT, chance DOUBLE, frame INTEGER,
+    happened_at TIMESTAMP NOT NULL);
+CREATE TABLE sampling_frames (frame INTEGER NOT NULL, account INTEGER NOT NULL);
+
+-- Labels whose topic names their seeds move to the log. Those under a name of the analyst's own stay where they are.
+INSERT INTO label_events BY NAME
+    SELECT row_number() OVER (ORDER BY labelled_at, account, topic) AS event, 'label' AS action, account, stance,
+           regexp_extract(topic, '{_TWO_SEEDS}', 1) AS pro_seeds,
+           regexp_extract(topic, '{_TWO_SEEDS}', 2) AS anti_seeds, labelled_at AS happened_at
+    FROM stance_labels WHERE regexp_matches(topic, '{_TWO_SEEDS}');
+DELETE FROM stance_labels WHERE regexp_matches(topic, '{_TWO_SEEDS}');
+"""
+
+MIGRATIONS: list[str] = [_VERSION_1, _VERSION_2]
 """Entry n takes a file from version n to n + 1. A released entry is never edited."""
 
 

@@ -15,18 +15,19 @@ class Clustering(GraphEstimator):
 
     citation: ClassVar = "Shi and Malik, 2000"
 
-    def score_anchored(self, graph: sparse.csr_array, labels: np.ndarray) -> np.ndarray:
+    def score_anchored(self, graph: sparse.csr_array, anchors: np.ndarray) -> np.ndarray:
         _, component = connected_components(graph, directed=False)
         largest = component == np.bincount(component).argmax()
-        if not {-1, 1} <= set(labels[largest]):  # The sides are apart already, and no cut could cost less.
-            lean = np.bincount(component, labels * balanced_weights(labels))[component]
+        if not {-1, 1} <= set(anchors[largest]):  # The sides are apart already, and no cut could cost less.
+            lean = np.bincount(component, anchors * balanced_weights(anchors))[component]
             return np.where(lean == 0, np.nan, np.sign(lean))
-        scores = np.full(len(labels), np.nan)
+        scores = np.full(len(anchors), np.nan)
         if largest.sum() > 2:
             graph = graph[largest][:, largest].astype(float)
             scale = sparse.diags_array(1 / np.sqrt(graph.sum(axis=1)))
             start = np.random.default_rng(0).random(largest.sum())
-            split = scale @ eigsh(scale @ graph @ scale, k=2, which="LA", v0=start, tol=1e-5)[1][:, 0]
-            agreement = (labels * balanced_weights(labels))[largest] @ split
+            _, eigenvectors = eigsh(scale @ graph @ scale, k=2, which="LA", v0=start, tol=1e-5)
+            split = scale @ eigenvectors[:, 0]  # The second largest, which is the Fiedler vector.
+            agreement = (anchors * balanced_weights(anchors))[largest] @ split
             scores[largest] = split / np.abs(split).max() * (1 if agreement >= 0 else -1)
         return scores

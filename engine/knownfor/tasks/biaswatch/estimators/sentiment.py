@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 
 from knownfor.core.progress import Progress
-from knownfor.tasks.biaswatch.estimators.base import Estimate, Estimator, StanceInput
+from knownfor.tasks.biaswatch.estimators.base import Estimate, Estimator, StanceInput, forced_choice
 
+_TEXTS_BETWEEN_REPORTS = 2000
 _MOST_CHARACTERS = 2000  # VADER's time grows with the square of a text's length.
 
 
@@ -17,16 +18,18 @@ class Sentiment(Estimator):
     follows_seeds: ClassVar[bool] = False
     citation: ClassVar = "Hutto and Gilbert, 2014"
 
-    def estimate(self, data: StanceInput, anchors: np.ndarray, seed: int, progress: Progress) -> Estimate:
+    def estimate(self, data: StanceInput, seed: int, progress: Progress) -> Estimate:
         from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
-        analyser, corpus = SentimentIntensityAnalyzer(), data.corpus
+        analyser = SentimentIntensityAnalyzer()
+        corpus = data.corpus
         code, texts = pd.factorize(corpus.posts.text)
         tones = np.empty(len(texts))
         for at, text in enumerate(texts):
-            if at % 2000 == 0:
+            if at % _TEXTS_BETWEEN_REPORTS == 0:
                 progress(at / len(texts), "Reading the tone of each post")
             tones[at] = analyser.polarity_scores(text[:_MOST_CHARACTERS])["compound"]
         signs = np.sign(tones[code])
-        balance, opinionated = corpus.wrote @ signs, corpus.wrote @ np.abs(signs)
-        return Estimate(balance / np.where(opinionated > 0, opinionated, np.nan), post_leans=tones[code])
+        balance = corpus.wrote @ signs
+        opinionated = corpus.wrote @ np.abs(signs)
+        return forced_choice(data, balance / np.where(opinionated > 0, opinionated, np.nan), post_leans=tones[code])

@@ -10,13 +10,33 @@ from knownfor.core.errors import InputError
 Period = Literal["day", "week", "month"]
 PERIODS: tuple[Period, ...] = get_args(Period)
 _FREQUENCIES = {"day": "D", "week": "W-MON", "month": "MS"}
+_MOST_DAYS: dict[Period, int] = {"day": 70, "week": 550}
+_STRAY_SHARE = 0.01
+_LEAST_STRAY_GAP = np.timedelta64(365, "D")
+_FEWEST_TO_JUDGE = 10
+
+
+def without_strays(times: np.ndarray) -> np.ndarray:
+    """The times, with NaT for the few that lie far from all the others, such as a missing date that became 1970.
+
+    A stray is among the earliest or the latest hundredth, beyond a gap longer than a year and than the rest's span.
+    """
+    known = np.sort(times[~np.isnat(times)])
+    if len(known) < _FEWEST_TO_JUDGE:
+        return times
+    few = int(np.ceil(_STRAY_SHARE * len(known)))
+    long_gaps = np.flatnonzero(np.diff(known) > max(known[-few - 1] - known[few], _LEAST_STRAY_GAP))
+    first = known[long_gaps[long_gaps < few].max(initial=-1) + 1]
+    last = known[long_gaps[long_gaps >= few].min(initial=len(known) - 1)]
+    return np.where((times >= first) & (times <= last), times, np.datetime64("NaT"))
 
 
 def usual_period(times: np.ndarray) -> Period:
     """The one that cuts these times into a readable number of bars."""
-    known = times[~np.isnat(times)]
+    known = without_strays(times)
+    known = known[~np.isnat(known)]
     days = (known.max() - known.min()) / np.timedelta64(1, "D") if len(known) else 0
-    return "day" if days <= 70 else "week" if days <= 550 else "month"
+    return next((period for period, most in _MOST_DAYS.items() if days <= most), "month")
 
 
 def period_starts(times: np.ndarray, by: Period) -> np.ndarray:

@@ -1,0 +1,62 @@
+"""What posts mean, as the text encoder's vectors. Encoding is slow, so a large corpus has only a sample encoded."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from knownfor.core.progress import Progress
+from knownfor.features.corpus import Corpus
+from knownfor.numeric.compiling import thread_count
+from knownfor.text.encoder.card import EncoderError, encoder_folder, installed_encoder
+from knownfor.text.prose import as_sentence
+
+MOST_ENCODED = 6000
+"""Distinct texts. One processor core needs three to five minutes for them."""
+_CACHE_FOLDER = "vectors"
+
+
+@dataclass(frozen=True)
+class Meanings:
+    posts: np.ndarray
+    vectors: np.ndarray
+    """One row for each of `posts`."""
+    examples: np.ndarray
+    """One row for each of the example sentences that were asked for."""
+
+
+def encode_posts(corpus: Corpus, wanted: str, examples: Sequence[str], progress: Progress) -> Meanings:
+    """`wanted` is the encoder as a run records it. Posts that are only links or mentions are left out."""
+    from knownfor.text.encoder.encoder import Encoder
+    from knownfor.text.encoder.store import cached_vectors
+
+    if str(installed_encoder()) != wanted:
+        raise EncoderError(
+            f"This fit needs the text encoder {wanted}, which is not the one on this machine. "
+            "Fetch it with `knownfor encoder get`, or start a new fit."
+        )
+    posts = choose_posts(corpus.posts.text, corpus.author_of_post)
+    text_number, distinct = pd.factorize(corpus.posts.text.iloc[posts])
+    sentences = [as_sentence(text) for text in distinct]
+    has_words = np.array([bool(sentence) for sentence in sentences], bool)
+    cache = corpus.cache.root and corpus.cache.root / _CACHE_FOLDER
+    encoder = Encoder(encoder_folder(), thread_count())
+    vectors = cached_vectors(encoder, [*filter(None, sentences), *examples], cache, progress)
+    kept = has_words[text_number]
+    row = (np.cumsum(has_words) - 1)[text_number[kept]]
+    return Meanings(posts[kept], vectors[row], vectors[has_words.sum() :])
+
+
+def choose_posts(texts: pd.Series, author_of_post: np.ndarray, limit: int = MOST_ENCODED) -> np.ndarray:
+    """The posts to encode: one of every author, then a second, and so on up to `limit` distinct texts.
+
+    The order within a round follows a hash of the text, so that mostly the same texts, which are then in the cache,
+    are chosen again after more posts are imported or some are filtered out. Copies of a chosen text come free.
+    """
+    hashes = pd.util.hash_array(texts.to_numpy(object))
+    by_hash = np.argsort(hashes, kind="stable")
+    by_hash = by_hash[(texts.str.len() > 0).to_numpy()[by_hash]]
+    turn = pd.Series(by_hash).groupby(author_of_post[by_hash]).cumcount().to_numpy()
+    chosen = pd.unique(hashes[by_hash[np.argsort(turn, kind="stable")]])[:limit]
+    return np.flatnonzero(np.isin(hashes, chosen))

@@ -1,0 +1,1 @@
+"""Knownfor's own estimator, which gives a side only on evidence and learns from labels."""

@@ -1,0 +1,1 @@
+"""Each side's hashtags, and their rise and fall over time."""
