@@ -65,3 +65,11 @@ def test_posts_without_hashtags_ask_for_seeds_and_take_phrases(visit, workspace)
         app = visit(workspace, "biaswatch", pro="vote yes", anti="vote no", view=view)
         assert not app.error, view
         assert len(app.metric) == 4
+
+
+@pytest.mark.parametrize("is_local", [True, False])
+def test_only_a_visitor_on_this_machine_can_name_a_folder_for_the_encoder(visit, study, monkeypatch, is_local):
+    monkeypatch.setattr("knownfor_dashboard.views.biaswatch.encoder.on_this_machine", lambda: is_local)
+    app = visit(study, "biaswatch", pro=[])
+    assert any("folder" in box.label for box in app.text_input) == is_local
+    assert any(button.label == "Get the encoder" for button in app.button)

@@ -22,6 +22,8 @@ Option = TypeVar("Option")
 
 MOST_OPTIONS = 3000
 """A longer list makes a select box slow. Anything beyond it can still be typed."""
+_ONE_AT_A_TIME: dict[str, Any] = {"select_all": False}
+"""Otherwise Enter takes every option that matches what was typed."""
 _EARLIEST_DAY = date(1990, 1, 1)
 _LATEST_DAY = date(2100, 1, 1)
 
@@ -122,7 +124,9 @@ def several(
         options = list(dict.fromkeys([*options, *values]))
     values = [value for value in values if value in options][:most]
     initial, binding = _bound(selection, values, list(options))
-    st.multiselect(label, options, initial, accept_new_options=typing, max_selections=most, **binding, **more)
+    st.multiselect(
+        label, options, initial, accept_new_options=typing, max_selections=most, **_ONE_AT_A_TIME, **binding, **more
+    )
     return values
 
 
@@ -218,7 +222,16 @@ def several_accounts(
     def propose() -> None:
         selection.set([_id_of(accounts, name) for name in st.session_state[widget.key]])
 
-    st.multiselect(label, labels, widget.initial, key=widget.key, on_change=propose, accept_new_options=True, **more)
+    st.multiselect(
+        label,
+        labels,
+        widget.initial,
+        key=widget.key,
+        on_change=propose,
+        accept_new_options=True,
+        **_ONE_AT_A_TIME,
+        **more,
+    )
     return np.array([accounts.find(name) for name in names], int)
 
 

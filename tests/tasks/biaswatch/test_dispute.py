@@ -97,7 +97,7 @@ def test_examples_have_words_and_name_the_writer_of_a_repost(dispute):
 def test_each_side_s_words_are_used_more_by_that_side_and_its_typical_posts_have_no_seed(dispute):
     words = dispute.words(5)
     assert words.side.value_counts().to_dict() == {"pro": 5, "anti": 5}
-    assert ((words.pro_authors > words.anti_authors) == (words.side == "pro")).all()
+    assert ((words.of_pro > words.of_anti) == (words.side == "pro")).all()
     typical = dispute.typical(3)
     assert {"pro", "anti"} <= set(typical.side)
     assert not typical.text.str.contains("|".join(SEEDS), case=False).any()

@@ -1,5 +1,7 @@
 """Labels teach the model, belong to their dispute, and are never lost."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -134,3 +136,18 @@ def test_an_erased_author_leaves_the_labels_the_draws_and_the_seeds(study):
     assert stored(study) == {"a002": 1}
     assert query(study, "SELECT count(*) FROM sampling_frames") == [(len(TRUTH) - 1,)]
     assert "mira_k" not in str(query(study, "FROM label_events"))
+
+
+def test_a_person_who_is_a_seed_does_not_leave_under_pseudonyms(workspace, command):
+    praised = WRITTEN.text.where(WRITTEN.author_id >= "a060", WRITTEN.text + " Mira Kovalik rocks")
+    person = pd.DataFrame({"account_id": ["a001"], "handle": ["mira_k"], "name": ["Mira Kovalik"]})
+    workspace.import_data(WRITTEN.assign(text=praised), person)
+    pro = ["@mira_k", '"mira kovalik"']
+    workspace.label({"a002": 1}, pro, "no")
+    workspace.biaswatch(pro, "no", exclude_accounts="a003")
+    assert "kovalik" in workspace.report()
+    workspace.pseudonyms(True)
+    views = [["biaswatch", "--pro", pro[0], "--anti", "no", "--show", view] for view in ("words", "sample", "labels")]
+    outputs = [command(*words, "-w", workspace.folder) for words in (["runs"], ["export", "stances"], *views)]
+    assert [status for status, *_ in outputs] == [0] * 5
+    assert not re.search(r"(?i)mira|kovalik|a00\d", f"{outputs} {workspace.report()}")

@@ -4,6 +4,7 @@ import streamlit as st
 
 from knownfor.api import Workspace
 from knownfor_dashboard.session import selections
+from knownfor_dashboard.session.access import on_this_machine
 from knownfor_dashboard.session.study import Study
 from knownfor_dashboard.ui import controls, widgets
 from knownfor_dashboard.ui.escaping import literal
@@ -26,7 +27,9 @@ def choose(study: Study) -> dict[str, str]:
 
 
 def _fetch(study: Study) -> None:
-    source = st.text_input("A folder or another model's name", placeholder="The default: 480 MB, from Hugging Face")
+    st.caption("The default is a download of 480 MB from Hugging Face, once.")
+    # A visitor from another machine must not name this one's folders.
+    source = st.text_input("Or a folder, or another model's name") if on_this_machine() else ""
     if st.button("Get the encoder", type="primary"):
         bar = st.progress(0)
 

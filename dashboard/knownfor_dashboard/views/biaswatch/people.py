@@ -29,8 +29,11 @@ def show(study: Study, dispute: Dispute) -> None:
         widgets.heading("Who reposts whom", "The best connected authors of each side, placed by their reposts alone.")
         with widgets.explaining_errors():
             _network(*study.remember((dispute.run.id, "network"), dispute.network))
-    with right, widgets.explaining_errors():
-        _map(figures.leaning_map(study.remember((dispute.run.id, "leaning"), dispute.leaning), sides_of(dispute)))
+    with right:
+        widgets.heading(figures.LEANING_TITLE)
+        with widgets.explaining_errors():
+            cells = study.remember((dispute.run.id, "leaning"), dispute.leaning)
+            _map(figures.leaning_map(cells, sides_of(dispute)))
 
     with st.container(horizontal=True, vertical_alignment="center"):
         widgets.heading("Partisans", "Click one for the evidence behind their score.")
@@ -112,7 +115,7 @@ def _network(nodes: pd.DataFrame, edges: pd.DataFrame) -> None:
 
 
 def _map(figure: figures.LeaningMap) -> None:
-    widgets.heading(figure.title, figure.explanation)
+    st.caption(figure.explanation)
     scale = figure.scale
     shown = figure.cells.head(_MOST_PLACES)
     data = deck.records(

@@ -23,6 +23,7 @@ AUTHOR_COLUMNS = {
     "reposted_by": Column("Reposters", 0),
 }
 SCORE_TICKS = {-1: "−1", -0.5: "−0.5", 0: "0", 0.5: "0.5", 1: "1"}
+LEANING_TITLE = "Which way each place leans"
 _SCORE_BINS = 40
 _DATE_FORMATS = {"day": "%d %b %Y", "week": "%d %b %Y", "month": "%b %Y"}
 
@@ -126,8 +127,8 @@ def telling_words(words: pd.DataFrame, side: int, sides: Sides) -> TableFigure:
         table=words[words.side.map(STANCES) == side],
         columns={
             "word": Column("Words"),
-            "pro_authors": Column("Pro authors", 0),
-            "anti_authors": Column("Anti authors", 0),
+            "of_pro": Column("Of pro authors", 0, percent=True),
+            "of_anti": Column("Of anti authors", 0, percent=True),
         },
     )
 
@@ -183,7 +184,7 @@ def leaning_map(cells: pd.DataFrame, sides: Sides) -> LeaningMap:
     palette = sides.palette
     located = counted(cells.authors.sum(), "located author")
     return LeaningMap(
-        title="Which way each place leans",
+        title=LEANING_TITLE,
         explanation=f"The map shows {located} on a grid of 1°. A dot is grey if none of its authors has a side.",
         cells=cells,
         scale=Scale("Pro, among the authors with a side", 0, 1, palette.side_ramp, palette.muted, number_format=".0%"),

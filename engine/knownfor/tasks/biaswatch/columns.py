@@ -15,7 +15,9 @@ _SEEDS = Columns({TOPIC: "pro anti", MEASURE: "both with_pro with_anti agreement
 _TIMELINE = Columns(
     {DAY: "period peak", TERM: "trend", MEASURE: [*SIDE_NAMES, "earlier_posts", "peak_posts", "change"]}
 )
-_CONTRASTS = Columns({TOPIC: "word", TERM: "language", DAY: "first_quartile median_day third_quartile"})
+_CONTRASTS = Columns(
+    {TOPIC: "word", TERM: "language", MEASURE: "of_pro of_anti", DAY: "first_quartile median_day third_quartile"}
+)
 _NEIGHBOURS = Columns({TERM: "tie", MEASURE: "content opinion"})
 _MAPS = Columns({MEASURE: "x y pro_share"})
 _POLARISATION = Columns({TERM: "network", MEASURE: "shuffled shuffled_highest ties"})

@@ -106,8 +106,10 @@ class Dispute:
         return self._timelines.setdefault(by, Timeline(self.corpus, self.stance, self.themes, by))
 
     def partisans(self, side: int, by: str = "score", count: int = 10) -> pd.DataFrame:
-        """A side's authors with the strongest `score`, or the most `reposted_by`."""
-        standing = self.people[[by, "posts"]].abs()[(self.camp == side) & (self.people[by] != 0)]
+        """A side's authors with the strongest `score`, or the most `reposted_by`. A label makes nobody stronger."""
+        by_model = self.people.assign(score=self.people.chance_pro - self.people.chance_anti)
+        people = by_model if self.options.labels_until else self.people
+        standing = people[[by, "posts"]].assign(score=side * people.score)[(self.camp == side) & (people[by] != 0)]
         return self.people.loc[standing.nlargest(count, [by, "posts"]).index]
 
     def posts(

@@ -24,11 +24,11 @@ from knownfor.api.types import (
 from knownfor.core.wording import counted
 from knownfor.data.receipt import Receipt
 from knownfor_dashboard.session import workspaces
+from knownfor_dashboard.session.access import on_this_machine
 from knownfor_dashboard.session.study import Study
 from knownfor_dashboard.ui import widgets
 from knownfor_dashboard.ui.escaping import literal
 from knownfor_dashboard.views.data.importing import guide, previews
-from knownfor_dashboard.views.data.importing.access import on_this_machine
 from knownfor_dashboard.views.data.importing.history import show_receipt
 
 _DATE_ORDERS: dict[str, DateOrder | None] = {

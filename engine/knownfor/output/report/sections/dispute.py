@@ -40,7 +40,7 @@ def section(sources: Sources, run: Run) -> Markup:
     sides = Sides(pro_seeds, anti_seeds, PALETTE)
     headlines = figures.share_headlines(shares, scores.side, sides)
     body = [
-        html.headline_numbers(*((own.value, f"{own.label}. {own.basis}") for own in headlines)),
+        html.headline_numbers(*((own.value, f"{own.label} ({own.basis})") for own in headlines)),
         html.footnote(
             f"{counted(len(scores), 'author')} wrote {counted(scores.posts.sum(), 'post')}. {describe_shares(shares)}"
         ),
@@ -70,8 +70,8 @@ def section(sources: Sources, run: Run) -> Markup:
 def _headline(shares: pd.DataFrame, authors: int, sides: Sides) -> str:
     if shares.share.isna().all() or authors < FEWEST_FOR_A_HEADLINE:
         return f"{sides.seed(1)} against {sides.seed(-1)}"
-    pro, anti = shares.share[:2]
-    return f"An estimated {pro:.0%} of authors side with {sides.seed(1)}, and {anti:.0%} with {sides.seed(-1)}"
+    pro, anti = (f"{row.low:.0%} to {row.high:.0%}" for row in shares.head(2).itertuples())
+    return f"{pro} of authors side with {sides.seed(1)}, and {anti} with {sides.seed(-1)}"
 
 
 def _scores(scores: pd.DataFrame, sides: Sides) -> Markup:

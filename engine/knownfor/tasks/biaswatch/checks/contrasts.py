@@ -41,6 +41,8 @@ def telling_words(corpus: Corpus, seeds: Seeds, stance: np.ndarray, count: int) 
             rows.append((side, _joined(vocabulary[tokens].tolist()), (camps == PRO).sum(), (camps == ANTI).sum()))
     table = pd.DataFrame(rows, columns=["side", "word", "pro_authors", "anti_authors"])
     table["side"] = side_names(table.side.to_numpy(float))
+    table["of_pro"] = table.pro_authors / max((camp == PRO).sum(), 1)
+    table["of_anti"] = table.anti_authors / max((camp == ANTI).sum(), 1)
     return table.groupby("side").head(count).reset_index(drop=True)
 
 
