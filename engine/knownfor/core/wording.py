@@ -3,6 +3,10 @@
 import math
 from collections.abc import Sequence
 from datetime import date
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 MISSING = "–"
 """Stands where there is no value."""
@@ -48,3 +52,9 @@ def metric_name(metric: str) -> str:
 def short(label: str, most: int = 28) -> str:
     """The label, cut to `most` characters."""
     return label if len(label) <= most else label[: most - 1] + "…"
+
+
+def account_labels(ids: "pd.Index | pd.Series", handles: "pd.Index | pd.Series") -> "pd.Index | pd.Series":
+    """How screens name each account: @handle, or the id if there is none."""
+    marked = "@" + handles.str.removeprefix("@")
+    return marked.where(marked.notna(), ids)

@@ -8,6 +8,7 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from knownfor.core.errors import InputError, suggest
+from knownfor.core.wording import account_labels
 from knownfor.geo.cities import metro_names, metros
 from knownfor.geo.distance import unit_vectors
 from knownfor.text.strings import arrow_text
@@ -52,9 +53,7 @@ class Accounts:
 
     @cached_property
     def labels(self) -> pd.Index:
-        """How screens name each account: @handle, or the id if there is none."""
-        marked = "@" + self.handles.str.removeprefix("@")
-        return marked.where(marked.notna(), self.ids)
+        return account_labels(self.ids, self.handles)
 
     @cached_property
     def _shares_label(self) -> np.ndarray:

@@ -6,7 +6,7 @@ from typing import Literal
 
 import pandas as pd
 
-from knownfor.core.wording import MISSING
+from knownfor.core.wording import MISSING, account_labels
 
 
 @dataclass(frozen=True)
@@ -49,5 +49,4 @@ def labelled(table: pd.DataFrame, role: Literal["account", "expert"] = "account"
     handles = table.get("handle" if role == "account" else "expert_handle")
     if handles is None:
         return table.assign(label=ids)
-    marked = "@" + handles.astype("str").str.removeprefix("@")
-    return table.assign(label=marked.fillna(ids))
+    return table.assign(label=account_labels(ids, handles.astype("str")))
