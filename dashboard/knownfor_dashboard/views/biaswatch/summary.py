@@ -24,7 +24,12 @@ def show(study: Study, dispute: Dispute) -> None:
     basis.caption(literal(describe_shares(dispute.shares)))
     with download:
         downloads.offer("Shares", dispute.shares, "shares")
-    if selections.LABELS_UNTIL.get() is not None:
+    if _has_later_labels(study, dispute):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.caption("This saved run learnt from the labels of its time, and from none since.", width="content")
             st.button("Use all my labels", type="tertiary", on_click=selections.LABELS_UNTIL.set, args=(None,))
+
+
+def _has_later_labels(study: Study, dispute: Dispute) -> bool:
+    present = study.request(dispute.run.request.task, pro=dispute.options.pro, anti=dispute.options.anti)
+    return bool(present.options["labels_until"] > dispute.options.labels_until)
