@@ -36,7 +36,7 @@ PICTURES = [
     Picture("overview", "/", 1250, "Open the account"),
     Picture("atlas", "/atlas", 1080, "City names are from"),
     Picture("account", "/account", 1450, "Whom it should add"),
-    Picture("biaswatch", "/biaswatch", 1050, "To repeat it"),
+    Picture("biaswatch", "/biaswatch", 1130, "To repeat it"),
 ]
 
 
