@@ -41,7 +41,7 @@ TASK = Task[Dataset, Estimator, Options](
     title="BiasWatch",
     question="Who is on which side of a dispute?",
     requirements=Requirements(
-        needs=("posts",), gains_from=("hashtags", "times", "locations", "follows"), rests_on="{authors}"
+        needs=("posts",), gains_from=("hashtags", "times", "locations", "follows"), rests_on="{authors}, and {hashtags}"
     ),
     parts=("posts", "labels"),
     options=Options,
