@@ -45,7 +45,7 @@ def test_map_two_camps_in_a_dispute_and_follow_a_partisan_to_their_account(study
     page.get_by_role("tab", name="People").click()
     expect(page.get_by_test_id("stDeckGlJsonChart")).to_be_visible()
     partisans = page.locator(".st-key-partisans1").get_by_test_id("stDataFrame")
-    click_until(page, partisans, {"x": 20, "y": 52}, r"/account\?id=")
+    click_until(page, partisans, {"x": 20, "y": 52}, r"/account\?.*\bid=")
     page.reload()
     expect(page.get_by_text(re.compile(r"\+[01]\.\d+, with #carfreecentre"))).to_be_visible()
 
