@@ -50,7 +50,7 @@ class _Draft:
     unanswered_files: int = 0
     last_receipt: Receipt | None = None
     last_data: tuple[Path, str] | None = None
-    """The workspace and the fingerprint that the last import left. Its receipt is shown only beside them."""
+    """The workspace and the fingerprint that the last import left."""
 
 
 @dataclass(frozen=True)
@@ -85,8 +85,8 @@ def show() -> None:
     if not choice.sources:
         if clicked:
             outcome.warning("Choose files or give a path first.")
-        elif draft.last_receipt and draft.last_data == (study.folder, study.fingerprint()):
-            _announce(draft.last_receipt)
+        elif receipt := _last_receipt(study, draft):
+            _announce(receipt)
         return
 
     def preview(answers: dict[str, Answer]) -> list[Preview]:
@@ -176,6 +176,17 @@ def _load(study: Study, draft: _Draft, choice: _Choice, options: _Options, answe
             st.rerun()
     bar.empty()
     st.caption("Nothing was imported, and your workspace is as it was.")
+
+
+def _last_receipt(study: Study, draft: _Draft) -> Receipt | None:
+    """Once the data has changed it is read afresh, since an undo takes it away and an erasure rewrites it."""
+    if not draft.last_receipt or not draft.last_data or draft.last_data[0] != study.folder:
+        return None
+    if draft.last_data[1] == study.fingerprint():
+        return draft.last_receipt
+    wanted = (draft.last_receipt.number, draft.last_receipt.loaded)
+    stored = (past.receipt for past in study.imports())
+    return next((receipt for receipt in stored if (receipt.number, receipt.loaded) == wanted), None)
 
 
 def _announce(receipt: Receipt) -> None:
