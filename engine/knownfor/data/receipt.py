@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from pydantic import BaseModel, computed_field
 
 from knownfor.core.wording import counted
+from knownfor.data.collected import Collected
 
 LINES_KEPT = 1000
 _COUNTS = ("read", "loaded", "duplicate", "skipped")
@@ -62,6 +63,8 @@ class Receipt(BaseModel):
     notes: list[str] = []
     number: int | None = None
     """The number by which the import can be undone. An import that brought nothing new has none."""
+    collected: Collected | None = None
+    """How the file came about, if Knownfor collected it."""
 
     @property
     def loaded(self) -> int:
@@ -83,7 +86,7 @@ class Receipt(BaseModel):
 
     def remarks(self) -> list[str]:
         """Every reason and note, as sentences. A note that many files share is given once."""
-        remarks = []
+        remarks = self.collected.sentences() if self.collected else []
         files_with_note = Counter(note for file in self.files for note in file.notes)
         for file in self.files:
             remarks += [f"{file.source}: skipped {skip.describe_lines()}: {skip.reason}." for skip in file.skips]

@@ -4,6 +4,7 @@ import html
 import re
 
 from knownfor.ingest.formats.rows import Format, Record, Rows, dig, with_hashtags
+from knownfor.ingest.ties import Tie
 
 _PUBLIC = "https://www.w3.org/ns/activitystreams#Public"
 _ACTOR = re.compile(r"https?://([^/]+)/(?:users/|@)([^/]+)")
@@ -12,6 +13,8 @@ _PRIVATE = "a private message"
 
 def _recognises(record: Record, rows: Rows) -> bool:
     if isinstance(record.get("statuses"), list) and "hashtags" in record:
+        return True
+    if "accounts" in record and (dig(record, "collection", "uri") or dig(record, "followed_by", "acct")):
         return True
     is_status = "content" in record and dig(record, "account", "acct") is not None
     return is_status or {"acct", "url", "note"} <= record.keys() or "orderedItems" in record
@@ -22,6 +25,11 @@ def _read(record: Record, rows: Rows) -> None:
         rows.each([item for item in record["orderedItems"] if isinstance(item, dict)], _activity)
     elif "statuses" in record:
         rows.each(record["statuses"], _status)
+    elif "collection" in record:
+        _collection(record["collection"], record["accounts"], rows)
+    elif "followed_by" in record:  # A page of follows, as the collector saves it.
+        tie = Tie("follows", "followee_id", {"follower_id": _account(record["followed_by"], rows)})
+        rows.accounts(record["accounts"], _account, tie)
     elif "acct" in record:
         rows.accounts([record], _account, rows.tie())
     else:
@@ -50,6 +58,16 @@ def _account(record: Record, rows: Rows, context: bool = True) -> str:
     return rows.account(
         address.lower(), address, record.get("display_name"), _plain(record.get("note")), context=context
     )
+
+
+def _collection(collection: Record, accounts: list[Record], rows: Rows) -> None:
+    """Its owner is among the accounts, and is a member only if an item says so."""
+    ids = {account["id"]: _account(account, rows) for account in accounts}
+    the_list = {"list_id": collection["uri"], "owner_id": ids[collection["account_id"]]}
+    members = [item.get("account_id") for item in collection["items"] if item["state"] == "accepted"]
+    details = {"description": _plain(collection.get("description")), "declared_size": collection.get("item_count")}
+    rows.add("lists", bool(members), list_name=collection["name"], **the_list, **details)
+    rows.each(members, lambda member, rows: rows.add("listings", member_id=ids[member], **the_list))
 
 
 def _status(record: Record, rows: Rows, embedded: bool = False) -> str | None:

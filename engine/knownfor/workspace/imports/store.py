@@ -32,11 +32,20 @@ def store(db: DuckDBPyConnection, folder: Path, staged: Staged) -> Receipt:
 
 
 def _add_import(db: DuckDBPyConnection, staged: Staged) -> None:
-    [(number,)] = db.execute("SELECT coalesce(max(import_id), 0) + 1 FROM imports").fetchall()
-    if not _add_rows(db, staged, number):
+    number = next_number(db)
+    if add_rows(db, staged, number):
+        add_receipt(db, staged, number)
+    else:
         db.rollback()
         db.begin()
-        return
+
+
+def next_number(db: DuckDBPyConnection) -> int:
+    [(number,)] = db.execute("SELECT coalesce(max(import_id), 0) + 1 FROM imports").fetchall()
+    return int(number)
+
+
+def add_receipt(db: DuckDBPyConnection, staged: Staged, number: int) -> None:
     receipt = staged.receipt
     receipt.number = number
     receipt.notes += [*_context_remarks(staged), *lists.remarks(db, number)]
@@ -44,7 +53,7 @@ def _add_import(db: DuckDBPyConnection, staged: Staged) -> None:
     db.execute("INSERT INTO imports VALUES (?, now()::TIMESTAMP, ?, ?)", values)
 
 
-def _add_rows(db: DuckDBPyConnection, staged: Staged, number: int) -> bool:
+def add_rows(db: DuckDBPyConnection, staged: Staged, number: int) -> bool:
     """Stores every row and hides the repeats. True if anything was new."""
     # The planner cannot see how many rows are staged, and would build its hash tables of them and not of the keys.
     db.execute("SET disabled_optimizers = 'join_order,build_side_probe_side'; SET preserve_insertion_order = false")

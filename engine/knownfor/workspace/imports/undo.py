@@ -51,14 +51,23 @@ def undo(folder: Path, number: int | None) -> Receipt:
         number = max(receipts) if number is None else number
         if number not in receipts:
             raise InputError(f"There is no import {number}. `knownfor imports` lists them.")
-        for table in ("imports", *SAMENESS):
-            db.execute(f"DELETE FROM {table} WHERE import_id = ?", [number])
-        db.execute("DELETE FROM list_keys WHERE list NOT IN (SELECT list FROM list_rows)")
-        _drop_unnamed_accounts(db)
-        aliases.refresh(db)
-        hide_repeats(db, SAMENESS)
+        remove_rows(db, number)
+        tidy(db)
         mappings.forget(db, number)
     return Receipt.model_validate_json(receipts[number])
+
+
+def remove_rows(db: DuckDBPyConnection, number: int) -> None:
+    for table in ("imports", *SAMENESS):
+        db.execute(f"DELETE FROM {table} WHERE import_id = ?", [number])
+
+
+def tidy(db: DuckDBPyConnection) -> None:
+    """After rows were removed: drops what only they named, and shows what they hid."""
+    db.execute("DELETE FROM list_keys WHERE list NOT IN (SELECT list FROM list_rows)")
+    _drop_unnamed_accounts(db)
+    aliases.refresh(db)
+    hide_repeats(db, SAMENESS)
 
 
 def _drop_unnamed_accounts(db: DuckDBPyConnection) -> None:
