@@ -27,7 +27,7 @@ def hashtags(self: Workspace, pairs: bool = False, **post_filter: Any) -> pd.Dat
     """Lists the hashtags by their number of authors, to choose seeds from.
 
     Args:
-        pairs: Give pairs of hashtags that may stand for opposing sides instead. There may be none.
+        pairs: Give the pairs of hashtags that the posts show to be opposed instead. There may be none.
         post_filter: The options by which `biaswatch` chooses posts.
     """
     from knownfor.features.post_filter import PostFilter
@@ -39,9 +39,10 @@ def hashtags(self: Workspace, pairs: bool = False, **post_filter: Any) -> pd.Dat
         return hashtag_table(corpus).reset_index(drop=True)
     table = opposing_pairs(corpus)
     table.attrs["notes"] = [
-        "These are used at the same time by different people. Read some of their posts to see whether they disagree."
+        "Their names say yes and no, or their users write about the same things and repost different accounts."
         if len(table)
-        else 'No two hashtags look opposed. A seed can also be an @account, a "phrase" or the domain of a link.'
+        else 'These posts do not show which hashtags are opposed. Choose seeds by what they mean: hashtags, @accounts, '
+        '"phrases" or the domains of links.'
     ]
     return table
 

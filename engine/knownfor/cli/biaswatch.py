@@ -64,7 +64,7 @@ def _post_filter(
 
 def hashtags(
     workspace: Folder = None,
-    pairs: Annotated[bool, Option("--pairs", help="Suggest pairs that may stand for opposing sides.")] = False,
+    pairs: Annotated[bool, Option("--pairs", help="Suggest pairs that stand for opposing sides.")] = False,
     keywords: Keywords = None,
     since: Since = None,
     until: Until = None,

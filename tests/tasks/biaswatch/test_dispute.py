@@ -22,7 +22,9 @@ def dispute(sample):
 
 
 def test_suggested_pairs_are_opposed(sample):
-    assert all(PLANTED[pair.pro][0] == -PLANTED[pair.anti][0] for pair in sample.hashtags(pairs=True).itertuples())
+    pairs = sample.hashtags(pairs=True)
+    assert len(pairs) >= 3
+    assert all(PLANTED[pair.pro][0] == -PLANTED[pair.anti][0] for pair in pairs.itertuples())
 
 
 def test_planted_themes_have_their_side_and_peak_in_their_week(dispute):

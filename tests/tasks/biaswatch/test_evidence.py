@@ -126,6 +126,42 @@ def test_hashtags_of_different_months_are_not_suggested_as_opponents(workspace):
     assert pairs == {frozenset(["springyes", "springno"]), frozenset(["autumnyes", "autumnno"])}
 
 
+def two_crowds(words, reposted, hashtags=("ontheleft", "ontheright")):
+    rows = []
+    for author in range(120):
+        crowd = author % 2
+        rows.append((f"a{author}", f"{words[crowd]} #{hashtags[crowd]}", None, None))
+        rows.append((f"a{author}", f"{words[crowd]} again", None, f"{reposted[crowd]}{author // 2 % 3}"))
+    return posts(*rows)
+
+
+def test_hashtags_are_suggested_whose_users_share_a_subject_and_repost_different_accounts(workspace):
+    workspace.import_data(two_crowds(["congestion charge cleaner", "congestion charge robbery"], ["green", "motor"]))
+    [pair] = workspace.hashtags(pairs=True).itertuples()
+    assert ({pair.pro, pair.anti}, pair.evidence) == ({"ontheleft", "ontheright"}, "reposts")
+
+
+@pytest.mark.parametrize(
+    ("words", "reposted"),
+    [
+        (["congestion charge cleaner", "congestion charge quieter"], ["green", "green"]),
+        (["sourdough starter baking", "football penalty referee"], ["baker", "striker"]),
+    ],
+    ids=["two slogans of one camp", "two subjects"],
+)
+def test_hashtags_that_merely_have_different_users_are_not_suggested(workspace, words, reposted):
+    workspace.import_data(two_crowds(words, reposted))
+    assert workspace.hashtags(pairs=True).empty
+
+
+@pytest.mark.parametrize("names", [("JeVoteOui", "JeVoteNon"), ("ЯГолосуюДа", "ЯГолосуюНет")])
+def test_a_yes_and_a_no_are_suggested_without_reposts_and_the_yes_is_pro(workspace, names):
+    rows = [(f"a{author}", f"post {author} #{names[author % 3 > 0]}") for author in range(60)]
+    workspace.import_data(posts(*rows))
+    [pair] = workspace.hashtags(pairs=True).itertuples()
+    assert (pair.pro, pair.anti, pair.evidence) == (names[0].lower(), names[1].lower(), "names")
+
+
 def test_posts_can_be_left_out_by_language_word_or_account(workspace):
     workspace.import_data(
         posts(

@@ -45,8 +45,9 @@ with tools_row:
     settings, seed = model_form.choose_settings(MODEL, model)
 if not pro or not anti:
     st.info('Give each side a seed: a hashtag, an @account, a "phrase" or the domain of a link.')
-    with st.container(width=700):
+    with st.container(width=800):
         choice.suggest("first-pairs")
+        choice.count(pro, anti, height=390)
     st.stop()
 
 asked = post_filter.model_dump() | {"pro": pro, "anti": anti, "drop": dropped}

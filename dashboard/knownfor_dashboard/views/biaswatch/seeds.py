@@ -20,7 +20,9 @@ _PAIR_COLUMNS = {
     "pro_authors": tables.number("Pro authors"),
     "anti_authors": tables.number("Anti authors"),
     "both": tables.number("Use both"),
+    "evidence": "Why",
 }
+_EVIDENCE = {"names": "One says yes, the other no", "reposts": "Their users repost different accounts"}
 _FILTERS = (
     selections.KEYWORDS,
     selections.SINCE,
@@ -65,7 +67,7 @@ class SeedChoice:
         self.corpus = corpus
         self.hashtags = study.remember(("hashtags", post_filter), lambda: hashtag_table(corpus))
         self.pairs = study.remember(("pairs", post_filter), lambda: opposing_pairs(corpus))
-        # A suggestion may be two hashtags of one camp, so on real data the analyst must pick it.
+        # Only the analyst knows which dispute they are studying, and which side is pro.
         if study.is_sample:
             unchosen = [name for name in ("pro", "anti") if _HASHTAG_SELECTIONS[name].get_all() is None]
             assign(**{name: list(self.pairs[name][:1]) for name in unchosen})
@@ -95,14 +97,24 @@ class SeedChoice:
             assign(pro=[pair.pro], anti=[pair.anti], drop=[])
 
         if self.pairs.empty:
-            st.markdown("No two hashtags look opposed.")
+            st.markdown("These posts do not show which hashtags are opposed. Choose seeds by what they mean.")
             return
-        st.markdown("**Hashtags that different people use.** Click a pair if you know it to be opposed.")
-        tables.show(self.pairs, _PAIR_COLUMNS, key, take, height="content")
+        st.markdown("**Hashtags that oppose each other.** Click a pair to take it.")
+        tables.show(self.pairs.replace({"evidence": _EVIDENCE}), _PAIR_COLUMNS, key, take, height="content")
+
+    def count(self, pro: list[str], anti: list[str], height: int) -> None:
+        if self.hashtags.empty:
+            return
+        columns = {"hashtag": "Hashtag", "authors": tables.number("Authors"), "posts": tables.number("Posts")}
+        for side, chosen in (("pro", pro), ("anti", anti)):
+            if chosen:
+                columns[f"with_{side}"] = tables.number(f"Also use {side} hashtags")
+        commonest = self.hashtags.head(controls.MOST_OPTIONS)
+        tables.show(with_overlaps(self.corpus, commonest, pro, anti), columns, height=height)
 
     def help(self, pro: list[str], anti: list[str]) -> list[str]:
         """The popover of suggestions and counts. It also holds the removed themes, and returns them."""
-        with st.popover("Find seeds", icon=":material/search:"), st.container(width=600):
+        with st.popover("Find seeds", icon=":material/search:"), st.container(width=760):
             self.suggest("pairs")
             st.button(
                 "Swap the sides",
@@ -110,10 +122,5 @@ class SeedChoice:
                 on_click=assign,
                 kwargs={"pro": anti, "anti": pro},
             )
-            columns = {"hashtag": "Hashtag", "authors": tables.number("Authors"), "posts": tables.number("Posts")}
-            for side in ("pro", "anti"):
-                columns[f"with_{side}"] = tables.number(f"Also use {side} hashtags")
-            tables.show(
-                with_overlaps(self.corpus, self.hashtags.head(controls.MOST_OPTIONS), pro, anti), columns, height=215
-            )
+            self.count(pro, anti, height=215)
             return self.dropped()
