@@ -41,7 +41,7 @@ def hashtags(self: Workspace, pairs: bool = False, **post_filter: Any) -> pd.Dat
     table.attrs["notes"] = [
         "Their names say yes and no, or their users write about the same things and repost different accounts."
         if len(table)
-        else 'These posts do not show which hashtags are opposed. Choose seeds by what they mean: hashtags, @accounts, '
+        else "These posts do not show which hashtags are opposed. Choose seeds by what they mean: hashtags, @accounts, "
         '"phrases" or the domains of links.'
     ]
     return table

@@ -17,8 +17,8 @@ from knownfor.numeric.matrices import indicator
 from knownfor.numeric.sparse_rows import unit_rows
 from knownfor.tasks.biaswatch.seeds.warnings import RARE_BELOW
 from knownfor.tasks.biaswatch.themes.periods import without_strays
-from knownfor.text.tfidf import tfidf
 from knownfor.text.grammar import UNSPACED_SCRIPTS, typed_hashtags
+from knownfor.text.tfidf import tfidf
 
 _COLUMNS = {"pro": "str", "anti": "str", "pro_authors": int, "anti_authors": int, "both": int, "evidence": "str"}
 _MOST_CANDIDATES = 300

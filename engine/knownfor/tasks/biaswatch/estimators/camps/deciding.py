@@ -17,8 +17,8 @@ from knownfor.tasks.biaswatch.estimators.camps.mixture import TwoCamps
 PARTS = ("seeds", "text", "reposts", "camp_sizes", "meaning", "labels")
 """What the log-odds of pro against anti is made of. `reposts` includes follows, and `meaning` descriptions."""
 
-_SIDE_WEIGHTS = {"seed": 0.85, "camps": 1.1, "text": 0.2, "second_opinion": 0.45, "tone": 0.5}
-_SIDED_WEIGHTS = {
+SIDE_WEIGHTS = {"seed": 0.85, "camps": 1.1, "text": 0.2, "second_opinion": 0.45, "tone": 0.5}
+SIDED_WEIGHTS = {
     "constant": 0.85,
     "seed": 1.2,
     "no_seed": -1.0,
@@ -36,7 +36,7 @@ _MEANING_VARIANCE = 14.0
 _SEED_VARIANCE = 10.0
 _CUE_VARIANCE = 0.3
 
-_FIRM_FROM_SEEDS = 0.6
+FIRM_FROM_SEEDS = 0.6
 _FIRM_WITH_LABELS = 0.4
 """The chance that a verdict needs. It falls from the one to the other as labels replace borrowed constants."""
 _LABELS_FOR_FULL_TRUST = 100
@@ -62,7 +62,7 @@ def decide(features: AuthorFeatures, camps: TwoCamps, cues: Cues, labels: np.nda
     partisans = teachers[labels[teachers] != 0]
     maturity = min(len(teachers) / _LABELS_FOR_FULL_TRUST, 1)
 
-    sided_prior = np.sum([weight * cues.sided[name] for name, weight in _SIDED_WEIGHTS.items()], axis=0)
+    sided_prior = np.sum([weight * cues.sided[name] for name, weight in SIDED_WEIGHTS.items()], axis=0)
     sided = expit(learn(_kernel(features, cues.sided), sided_prior, teachers, labels[teachers] != 0))
 
     parts = _parts_from_seeds(cues)
@@ -79,7 +79,7 @@ def decide(features: AuthorFeatures, camps: TwoCamps, cues: Cues, labels: np.nda
     has_evidence = camps.has_evidence
     if len(teachers):
         has_evidence = has_evidence | (np.diff(features.badges.indptr) > 0)
-    firm = _FIRM_FROM_SEEDS + maturity * (_FIRM_WITH_LABELS - _FIRM_FROM_SEEDS)
+    firm = FIRM_FROM_SEEDS + maturity * (_FIRM_WITH_LABELS - FIRM_FROM_SEEDS)
     likeliest = np.where(chances[:, :2].max(axis=1) > chances[:, 2], np.sign(log_odds), 0)
     return Decision(
         stance=np.where(has_evidence & (chances.max(axis=1) >= firm), likeliest, np.nan),
@@ -90,8 +90,8 @@ def decide(features: AuthorFeatures, camps: TwoCamps, cues: Cues, labels: np.nda
 
 
 def _parts_from_seeds(cues: Cues) -> dict[str, np.ndarray]:
-    weighted = {name: weight * cues.side[name] for name, weight in _SIDE_WEIGHTS.items()}
-    parts = {name: _SIDE_WEIGHTS["camps"] * share for name, share in cues.parts_of_camps.items()}
+    weighted = {name: weight * cues.side[name] for name, weight in SIDE_WEIGHTS.items()}
+    parts = {name: SIDE_WEIGHTS["camps"] * share for name, share in cues.parts_of_camps.items()}
     parts["seeds"] += weighted["seed"]
     parts["text"] += weighted["text"]
     parts["meaning"] = weighted["second_opinion"] + weighted["tone"]

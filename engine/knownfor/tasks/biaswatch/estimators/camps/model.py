@@ -34,9 +34,21 @@ class Camps(Estimator):
     uses_encoder: ClassVar = True
 
     def estimate(self, data: StanceInput, seed: int, progress: Progress) -> Estimate:
+        confounds = Confounds(data.corpus, data.seeds)
+        features, camps = self.learn_from_seeds(data, confounds, seed, progress)
+        progress(0.95, "Deciding who has a side")
+        decision = decide(features, camps, find_cues(features, camps, confounds.author_shares), data.labels)
+        notes = [*_seed_notes(camps, data.labels), *confounds.notes()]
+        return Estimate(
+            decision.stance, decision.lean, decision.chances, data.seeds, decision.parts, camps.post_leans, notes
+        )
+
+    def learn_from_seeds(
+        self, data: StanceInput, confounds: Confounds, seed: int, progress: Progress
+    ) -> tuple[AuthorFeatures, TwoCamps]:
+        """Neither result depends on the labels and both are cached, so one more round of labels costs little."""
         corpus = data.corpus
         wording = Wording(corpus, data.dropped)
-        confounds = Confounds(corpus, data.seeds)
 
         def describe() -> AuthorFeatures:
             meanings = None
@@ -53,16 +65,10 @@ class Camps(Estimator):
                 corpus, data.seeds, writing, follows, self.anchor_trust, self.repost_loyalty, self.iterations, learning
             )
 
-        # Neither depends on the labels, so one more round of them costs only the last step.
         subject = (data.dropped.tolist(), seed)
         features = corpus.cache.record(AuthorFeatures, describe, *subject, data.encoder)
         camps = corpus.cache.record(TwoCamps, learn, *subject, self, data.seeds.pro.names, data.seeds.anti.names)
-        progress(0.95, "Deciding who has a side")
-        decision = decide(features, camps, find_cues(features, camps, confounds.author_shares), data.labels)
-        notes = [*_seed_notes(camps, data.labels), *confounds.notes()]
-        return Estimate(
-            decision.stance, decision.lean, decision.chances, data.seeds, decision.parts, camps.post_leans, notes
-        )
+        return features, camps
 
 
 def _seed_notes(camps: TwoCamps, labels: np.ndarray) -> Iterator[str]:
