@@ -36,7 +36,8 @@ _CONTENT_WORD = rf"[^#@].{{5}}|[{UNSPACED_SCRIPTS}\p{{Hangul}}]"
 """The words that any two texts of a language share are short, in the scripts that spell them out."""
 _ANSWERS = (
     "yes/no for/against si/no sí/no sì/no oui/non pour/contre ja/nein ja/nee ja/nej ja/nei sim/não sim/nao tak/nie "
-    "ano/ne da/ne da/nu igen/nem kyllä/ei bai/ez evet/hayır да/нет так/ні за/против ναι/οχι نعم/لا כן/לא 賛成/反対 찬성/반대"
+    "ano/ne da/ne da/nu igen/nem kyllä/ei bai/ez evet/hayır да/нет так/ні за/против ναι/οχι "
+    "نعم/لا כן/לא 賛成/反対 찬성/반대"
 )
 
 
