@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 from builders import listings, places, posts
+from knownfor import Workspace
 from knownfor.core.errors import InputError
 from knownfor.output.export.content import Export
 from knownfor.output.export.tables import WRITERS
@@ -141,5 +142,14 @@ def test_a_csv_file_is_the_same_in_parts_and_leaves_its_table_alone(monkeypatch,
     before, whole = frame.copy(), WRITERS[".csv"](frame)
     monkeypatch.setattr("knownfor.output.export.tables._ROWS_A_PART", 1)
     Export(frame).write(tmp_path / "out.csv")
-    assert (tmp_path / "out.csv").read_bytes() == whole == b'text,score\n"\'=1+1",1\n,\n"a,b",0.5\n'
+    assert (tmp_path / "out.csv").read_bytes() == whole == b'\xef\xbb\xbftext,score\n"\'=1+1",1\n,\n"a,b",0.5\n'
     pd.testing.assert_frame_equal(frame, before)
+
+
+def test_a_csv_file_with_its_byte_order_mark_can_be_imported_again(town, tmp_path):
+    town.import_data(pd.DataFrame({"account_id": ["b"], "handle": ["żółć"]}))
+    town.export("accounts", tmp_path / "accounts.csv")
+    other = Workspace(tmp_path / "other")
+    other.import_data(tmp_path / "accounts.csv")
+    columns = ["account_id", "handle", "latitude"]
+    pd.testing.assert_frame_equal(other.accounts()[columns], town.accounts()[columns])

@@ -1,5 +1,6 @@
 """Tables as CSV, Parquet or xlsx, in which nobody's text can become a spreadsheet formula."""
 
+import codecs
 import io
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
@@ -42,6 +43,7 @@ def csv_parts(frame: pd.DataFrame) -> Iterator[bytes]:
     header = _without_formulas(frame.columns.to_series())
     quoting = "needed" if header.str.contains('[,"\r\n]').any() else "none"
     ids_and_handles = names_holding(declared_columns(frame), *_ID_KINDS, Kind.HANDLE)
+    yield codecs.BOM_UTF8  # Without it, Excel reads the file in the system's own encoding.
     for start in range(0, max(len(frame), 1), _ROWS_A_PART):
         part = frame.iloc[start : start + _ROWS_A_PART]
         for name in part.select_dtypes(["str", "string", "category", "object"]):
