@@ -3,6 +3,7 @@
 import pytest
 
 from builders import listings
+from damage import cut_short
 from knownfor.workspace.named_workspaces import named_workspaces
 from knownfor.workspace.runs import find_run
 from knownfor_dashboard.session.selections import given
@@ -61,6 +62,17 @@ def test_a_run_is_repeated_and_deleted_on_its_page(visit, sample_copy):
     assert "identical" in app.success[0].value
     click(app, "Delete this run for good")
     assert run not in set(sample_copy.runs().run)
+
+
+@pytest.mark.parametrize("name", ["run.json", "recommendations.parquet"])
+def test_a_damaged_run_is_named_and_deleted_on_its_page(visit, sample_copy, name):
+    run = sample_copy.run(sample_copy.recommend(model="popularity").attrs["run"])
+    assert not visit(sample_copy, "runs").error
+    cut_short(run.folder / name)
+    app = visit(sample_copy, "runs")
+    assert "damaged" in app.error[0].value.lower()
+    assert not click(app, "Delete this run for good").error
+    assert not run.folder.exists()
 
 
 def test_a_workspace_is_created_shown_and_deleted_by_its_name_only(visit, workspace, monkeypatch, tmp_path):

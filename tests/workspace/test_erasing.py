@@ -1,4 +1,3 @@
-import json
 import os
 import shutil
 from pathlib import Path
@@ -7,8 +6,10 @@ import pandas as pd
 import pytest
 
 from builders import follows, label, listings, places, query
+from damage import cut_short, flip_a_byte
 from knownfor import Workspace
 from knownfor.core.errors import InputError, WorkspaceError
+from knownfor.core.run_files import read_record, record_text
 from knownfor.workspace import privacy
 from knownfor.workspace.columns import STORED
 from knownfor.workspace.erasing import results, rows
@@ -147,6 +148,20 @@ def test_after_a_failure_at_any_rename_the_data_is_whole_and_erasing_again_finis
     assert holding(village, ID, HANDLE) == set()
 
 
+@pytest.mark.parametrize("name", ["recommendations.parquet", "run.json"])
+@pytest.mark.parametrize("damage", [cut_short, flip_a_byte])
+def test_a_damaged_file_of_a_run_is_emptied_and_the_rest_is_searched(village, name, damage):
+    run = village.run(village.find_experts(like=HANDLE).attrs["run"])
+    sound = village.recommend(model="popularity").attrs["run"]
+    damage(run.folder / name)
+    assert "1 damaged file" in str(village.erase(HANDLE))
+    assert (run.folder / name).read_bytes() == b""
+    assert village.runs().set_index("run").data.to_dict() == {run.id: "damaged", sound: "older"}
+    assert village.erase("c", preview=True).damaged_files == 0
+    (run.folder / name).unlink()
+    assert holding(village, ID, HANDLE) == set()
+
+
 def test_an_account_that_is_left_only_in_a_run_is_found(workspace):
     workspace.import_data(listings(("a", "x"), ("b", "y")))
     workspace.import_data(listings(("a", ID)), pd.DataFrame({"account_id": [ID], "handle": [HANDLE]}))
@@ -254,9 +269,9 @@ def test_undeclared_columns_and_options_are_searched_for_everything(village):
         "alike": ["", HANDLE.title(), "", "Quiet Otter fans", "@bea"],
     }
     pd.DataFrame(table).to_parquet(run.folder / "added_later.parquet")
-    record = json.loads((run.folder / "run.json").read_bytes())
+    record = read_record(run.folder)
     record["request"]["options"]["added_later"] = [HANDLE, "bea"]
-    (run.folder / "run.json").write_text(json.dumps(record), encoding="utf-8")
+    (run.folder / "run.json").write_text(record_text(record), encoding="utf-8")
     village.erase(ID)
     assert list(run.table("added_later").alike) == ["[erased]", "[erased] fans", "@bea"]
     assert village.run(run.id).request.options["added_later"] == ["[erased]", "bea"]

@@ -1,6 +1,7 @@
 """A workspace as pages use it: the API, with what it reads cached until the data changes."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -10,6 +11,7 @@ import streamlit as st
 
 from knownfor.api import Workspace
 from knownfor.core.run import Run
+from knownfor.core.run_files import RECORD_FILE
 from knownfor.core.settings import Part
 from knownfor.data.dataset import Dataset
 from knownfor.workspace.storage import database
@@ -53,8 +55,11 @@ class Study(Workspace):
         return self.until_written("stances", super().known_stances)
 
     def saved_runs(self) -> list[Run]:
-        run_ids = sorted(path.name for path in self.folder.glob("runs/*"))
-        return list(self.until_written(run_ids, super().saved_runs))
+        records = []
+        for path in sorted(self.folder.glob(f"runs/*/{RECORD_FILE}")):
+            with suppress(OSError):  # Another tab may have just deleted it.
+                records.append((path.parent.name, path.stat().st_mtime_ns))
+        return list(self.until_written(records, super().saved_runs))
 
     def info(self) -> dict[str, int]:
         return self.remember("info", super().info)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from knownfor.api._frames import frame_of
 from knownfor.core import stand_in
+from knownfor.core.run_files import DamagedRunError
 from knownfor.workspace import runs as stored
 from knownfor.workspace.storage import database
 
@@ -83,8 +84,10 @@ def saved_run(self: Workspace, request: Request) -> Run | None:
 
 
 def saved_runs(self: Workspace) -> list[Run]:
-    """Gives every saved run, newest first. `runs` gives them as a table."""
-    return stored.list_runs(self.folder)
+    """Gives every saved run whose record can be read, newest first. `runs` gives them as a table."""
+    from knownfor.running.registry import is_known
+
+    return [run for run in stored.list_runs(self.folder) if is_known(run.request)]
 
 
 def current_runs(self: Workspace) -> list[Run]:
@@ -104,7 +107,12 @@ def choose_run(self: Workspace, run: Run) -> None:
 
 def run(self: Workspace, run_id: str) -> Run:
     """Gives the saved run with this id, with its `request`, its `notes` and its `tables`."""
-    return stored.find_run(self.folder, run_id)
+    from knownfor.running.registry import is_known
+
+    found = stored.find_run(self.folder, run_id)
+    if not is_known(found.request):
+        raise DamagedRunError(run_id)
+    return found
 
 
 def runs(self: Workspace) -> pd.DataFrame:
@@ -112,15 +120,17 @@ def runs(self: Workspace) -> pd.DataFrame:
 
     Returns:
         The `run`'s id, what was asked, and the versions that answered. `data` is "current", or "older" if the
-        workspace has changed since.
+        workspace has changed since, or "damaged" if the run's files have. A run whose record cannot be read comes
+        last, with nothing but its id.
     """
     import pandas as pd
 
     from knownfor.running.registry import describe_options, describe_settings
 
     fingerprint = self.fingerprint()
+    folders = stored.run_folders(self.folder)  # Listed first, so that a run saved meanwhile is not called damaged.
     saved = self.saved_runs()
-    rows = [
+    rows: list[dict[str, Any]] = [
         {
             "run": run.id,
             "task": run.request.task,
@@ -128,7 +138,7 @@ def runs(self: Workspace) -> pd.DataFrame:
             "options": describe_options(run.request),
             "seed": run.request.seed,
             "seconds": round(run.record.seconds, 1),
-            "data": "current" if run.record.fingerprint == fingerprint else "older",
+            "data": _state_of(run, fingerprint),
             "created_at": run.record.created_at.replace(tzinfo=None, microsecond=0),
             "settings": describe_settings(run.request),
             "fingerprint": run.record.fingerprint,
@@ -136,10 +146,21 @@ def runs(self: Workspace) -> pd.DataFrame:
         }
         for run in saved
     ]
+    readable = {run.folder for run in saved}
+    unreadable = [folder for folder in folders if folder not in readable and not stored.is_newer(folder)]
+    rows += [{"run": folder.name, "data": "damaged"} for folder in unreadable if folder.exists()]
     table = pd.DataFrame(rows, columns=_RUN_COLUMNS.split())
-    if any(run.record.stand_in for run in saved):
-        table[stand_in.COLUMN] = [stand_in.SOURCE if run.record.stand_in else None for run in saved]
+    if unreadable:
+        table["seed"] = pd.array([row.get("seed") for row in rows], "Int64")
+    if standing_in := [run.id for run in saved if run.record.stand_in]:
+        table[stand_in.COLUMN] = [stand_in.SOURCE if run_id in standing_in else None for run_id in table.run]
     return table
+
+
+def _state_of(run: Run, fingerprint: str) -> str:
+    if run.is_damaged:
+        return "damaged"
+    return "current" if run.record.fingerprint == fingerprint else "older"
 
 
 def result(self: Workspace, run_id: str, table: str | None = None) -> pd.DataFrame:
@@ -163,7 +184,7 @@ def rerun(self: Workspace, run_id: str) -> pd.DataFrame:
         The new run's main table. `attrs["identical"]` says whether the result is the same, and the last of
         `attrs["notes"]` says what has changed if it is not.
     """
-    again, reproduction = runner_of(self).rerun(run_id)
+    again, reproduction = runner_of(self).rerun(self.run(run_id).id)
     frame = frame_of(again)
     frame.attrs["identical"] = reproduction.identical
     frame.attrs["notes"].append(str(reproduction))
@@ -171,9 +192,9 @@ def rerun(self: Workspace, run_id: str) -> pd.DataFrame:
 
 
 def delete_run(self: Workspace, run_id: str) -> None:
-    """Removes a saved run for good. The data is untouched."""
+    """Removes a saved run for good, also a damaged one. The data is untouched."""
     database.check_version(self.folder)
-    stored.delete_run(self.run(run_id))
+    stored.delete_run(self.folder, run_id)
 
 
 def runner_of(study: Workspace) -> Runner:

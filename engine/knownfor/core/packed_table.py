@@ -9,6 +9,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from knownfor.core import checksums
+
 _ROWS_PER_GROUP = 50_000
 """Few enough that reading one account's rows is quick."""
 
@@ -27,11 +29,12 @@ class PackedTable:
                 table = pa.Table.from_pandas(frame, preserve_index=False)
                 writer = writer or stack.enter_context(pq.ParquetWriter(sink, table.schema))
                 writer.write_table(table, _ROWS_PER_GROUP)
+            if writer:
+                writer.add_key_value_metadata({"checksum": checksums.BLANK})
         return cls(sink.getvalue())
 
 
 def write_parquet(table: pd.DataFrame | PackedTable, path: Path) -> None:
-    if isinstance(table, PackedTable):
-        path.write_bytes(table.parquet)
-    else:
-        table.to_parquet(path, index=False, row_group_size=_ROWS_PER_GROUP)
+    packed = table if isinstance(table, PackedTable) else PackedTable.of([table])
+    path.write_bytes(packed.parquet)
+    checksums.seal(path)

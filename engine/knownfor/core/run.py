@@ -3,18 +3,18 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import datetime
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from pydantic import BaseModel, model_validator
+from pydantic import AwareDatetime, BaseModel, model_validator
 
 from knownfor.core import run_formats, stand_in
-from knownfor.core.errors import InputError, WorkspaceError
+from knownfor.core.errors import InputError, WorkspaceError, disk_fault
 from knownfor.core.files import code_digest
 from knownfor.core.request import Request
+from knownfor.core.run_files import DamagedRunError, is_sound_table, reading_table
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -30,9 +30,11 @@ class Record(BaseModel):
     request: Request
     fingerprint: str
     """Of the data that it was fitted on."""
-    created_at: datetime
+    created_at: AwareDatetime
     seconds: float
     versions: dict[str, str]
+    tables: list[str] = []
+    """Their names, so that a lost one is missed. Earlier releases recorded none."""
     notes: list[str]
     headline: str
     stand_in: bool
@@ -83,6 +85,12 @@ class Run:
     def tables(self) -> list[str]:
         return sorted(path.stem for path in self.folder.glob("*.parquet"))
 
+    @property
+    def is_damaged(self) -> bool:
+        """Whether a table has been lost, cut short or changed since it was saved."""
+        names = {*self.tables, *self.record.tables}
+        return not names or not all(is_sound_table(self._path(name)) for name in names)
+
     def table(
         self, name: str, account_id: str | None = None, depth: int | None = None, columns: list[str] | None = None
     ) -> "pd.DataFrame":
@@ -111,10 +119,12 @@ class Run:
 
     def answers(self, request: Request, fingerprint: str) -> bool:
         """Whether fitting `request` on that data, with this code, would reproduce this run."""
-        same_code = self.record.versions["knownfor"] == current_versions()["knownfor"]
-        return same_code and self.record.fingerprint == fingerprint and self.request == request
+        same_code = self.record.versions.get("knownfor") == current_versions()["knownfor"]
+        return same_code and self.record.fingerprint == fingerprint and self.request == request and not self.is_damaged
 
     def compared_with(self, earlier: "Run") -> Reproduction:
+        if earlier.is_damaged:
+            return Reproduction(earlier.id, False, ("that run is damaged",))
         if self._has_tables_of(earlier):
             return Reproduction(earlier.id, identical=True)
         causes = []
@@ -136,14 +146,20 @@ class Run:
     @contextmanager
     def _reading(self, name: str) -> Iterator[Path]:
         tables = self.tables
-        if tables and name not in tables:
+        if tables and name not in {*tables, *self.record.tables}:
             raise InputError(f"Run {self.id} has no table {name}. It has: {', '.join(tables)}.")
         try:
-            yield self.folder / f"{name}.parquet"
-        except (OSError, ValueError) as error:
+            with reading_table(self._path(name)):
+                yield self._path(name)
+        except FileNotFoundError as error:
             if self.folder.exists():
-                raise WorkspaceError(f"Run {self.id} is damaged. Delete it, and fit it again.") from error
+                raise DamagedRunError(self.id) from error
             raise WorkspaceError(f"Run {self.id} has just been deleted. Fit it again.") from error
+        except OSError as error:
+            raise disk_fault(f"read run {self.id}", str(error.strerror)) from error
+
+    def _path(self, name: str) -> Path:
+        return self.folder / f"{name}.parquet"
 
 
 def same_table(left: "pd.DataFrame", right: "pd.DataFrame") -> bool:

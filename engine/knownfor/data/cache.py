@@ -2,7 +2,6 @@
 
 import hashlib
 import shutil
-import zipfile
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, fields
@@ -12,7 +11,8 @@ from typing import TYPE_CHECKING, TypeVar
 import numpy as np
 from scipy import sparse
 
-from knownfor.core.files import code_digest, replacing
+from knownfor.core.array_files import save_arrays, saved_arrays
+from knownfor.core.files import code_digest
 from knownfor.numeric.matrices import Arrays, packed, unpacked
 
 if TYPE_CHECKING:
@@ -40,13 +40,12 @@ class ArrayCache:
         if self.root is None:
             return compute()
         path = self.root / self.subject / f"{name}.npz"
-        with suppress(OSError, ValueError, EOFError, zipfile.BadZipFile), np.load(path) as stored:
-            return dict(stored)
+        with saved_arrays(path) as stored:
+            if stored is not None:
+                return dict(stored)
         arrays = compute()
+        save_arrays(path, arrays)
         with suppress(OSError):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with replacing(path) as scratch, scratch.open("wb") as file:
-                np.savez(file, allow_pickle=False, **arrays)
             oldest_first = sorted(self.root.glob(_SUBJECT_FOLDER), key=lambda folder: folder.stat().st_mtime)
             for stale in oldest_first[:-_KEPT_FOLDERS]:
                 shutil.rmtree(stale)

@@ -34,6 +34,14 @@ def task_of(request: Request) -> AnyTask:
     return task.evaluation.tested(task) if request.kind == "test" else task
 
 
+def is_known(request: Request) -> bool:
+    """False if damage has garbled a task's or a model's name, in a record that has no checksum."""
+    try:
+        return request.about in TASKS and all(fit.model in task_of(fit).models for fit in request.fits.values())
+    except (KeyError, TypeError, ValueError):
+        return False
+
+
 def main_table(request: Request) -> str:
     return COMPARISON_TABLE if request.kind == "comparison" else task_of(request).main_table
 

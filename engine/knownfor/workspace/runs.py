@@ -1,11 +1,12 @@
 """A workspace's saved runs. Each appears whole, by one rename, and goes the same way."""
 
+import re
 import secrets
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
 from knownfor.core import run_formats
 from knownfor.core.errors import InputError, NewerVersionError, naming_disk_faults, suggest
@@ -13,14 +14,10 @@ from knownfor.core.files import scratch_folder, scratch_path, write_text
 from knownfor.core.request import Request
 from knownfor.core.result import Result
 from knownfor.core.run import Record, Run, current_versions
+from knownfor.core.run_files import RECORD_FILE, DamagedRunError, read_record, record_text
 
 _CHOSEN_AT = "chosen-at.txt"
-
-
-class _Versioned(BaseModel):
-    """All that every run format is sure to have."""
-
-    format: int
+_RUN_ID = re.compile(r"\d{8}-\d{6}-[0-9a-f]{6}")
 
 
 def save_run(workspace: Path, request: Request, fingerprint: str, seconds: float, result: Result) -> Run:
@@ -33,6 +30,7 @@ def save_run(workspace: Path, request: Request, fingerprint: str, seconds: float
         created_at=now,
         seconds=seconds,
         versions=current_versions(),
+        tables=sorted(result.tables),
         notes=result.notes,
         headline=result.headline,
         stand_in=result.stand_in,
@@ -45,44 +43,65 @@ def save_run(workspace: Path, request: Request, fingerprint: str, seconds: float
             draft.mkdir()
             for name, table in result.tables.items():
                 write_parquet(table, draft / f"{name}.parquet")
-            (draft / "run.json").write_text(record.model_dump_json(indent=2), encoding="utf-8")
+            (draft / RECORD_FILE).write_text(record_text(record.model_dump(mode="json")), encoding="utf-8")
             draft.rename(folder)
     return Run(folder, record)
 
 
-def delete_run(run: Run) -> None:
-    with naming_disk_faults(f"delete run {run.id}"), scratch_path(run.folder.parent) as aside:
-        run.folder.rename(aside)
+def delete_run(workspace: Path, run_id: str) -> None:
+    """It may be damaged in any way."""
+    folder = _find_folder(workspace, run_id)
+    with naming_disk_faults(f"delete run {run_id}"), scratch_path(folder.parent) as aside:
+        folder.rename(aside)
+
+
+def run_folders(workspace: Path) -> list[Path]:
+    """Every run's folder, whatever state it is in. Other folders that someone has put there are left alone."""
+    folders = (path for path in workspace.glob("runs/[!.]*") if path.is_dir())
+    return sorted(path for path in folders if _RUN_ID.fullmatch(path.name) or any(path.glob(RECORD_FILE)))
+
+
+def is_newer(folder: Path) -> bool:
+    """Whether a newer Knownfor wrote the run. Its `format` is all that every record is sure to have."""
+    with suppress(OSError):
+        stored_format = (read_record(folder) or {}).get("format")
+        return isinstance(stored_format, int) and stored_format > run_formats.CURRENT
+    return False
 
 
 def check_format(folder: Path) -> None:
-    """Refuses the folder of a run that a newer Knownfor wrote."""
-    with suppress(OSError, ValidationError):
-        if _Versioned.model_validate_json((folder / "run.json").read_bytes()).format > run_formats.CURRENT:
-            raise NewerVersionError(f"Run {folder.name}")
+    if is_newer(folder):
+        raise NewerVersionError(f"Run {folder.name}")
+
+
+def open_run(folder: Path) -> Run | None:
+    """None if its record is damaged, or is a newer Knownfor's."""
+    try:
+        record = Record.model_validate(read_record(folder))
+    except (OSError, ValidationError):
+        return None
+    return Run(folder, record) if record.format <= run_formats.CURRENT else None
 
 
 def list_runs(workspace: Path) -> list[Run]:
-    """Newest first. A folder that is not a run which this version can read is left alone."""
-    runs = []
-    for path in workspace.glob("runs/[!.]*/run.json"):
-        try:
-            record = Record.model_validate_json(path.read_bytes())
-        except (OSError, ValidationError):
-            continue
-        if record.format <= run_formats.CURRENT:
-            runs.append(Run(path.parent, record))
+    """Those whose record can be read, newest first."""
+    runs = filter(None, map(open_run, run_folders(workspace)))
     return sorted(runs, key=lambda run: run.record.created_at, reverse=True)
 
 
 def find_run(workspace: Path, run_id: str) -> Run:
-    runs = {run.id: run for run in list_runs(workspace)}
-    if run_id in runs:
-        return runs[run_id]
-    for folder in workspace.glob("runs/*"):
-        if folder.name == run_id:
-            check_format(folder)
-    raise InputError(f"There is no run {run_id}.{suggest(run_id, runs) or ' `knownfor runs` lists them.'}")
+    run = open_run(_find_folder(workspace, run_id))
+    if run is None:
+        raise DamagedRunError(run_id)
+    return run
+
+
+def _find_folder(workspace: Path, run_id: str) -> Path:
+    folders = {folder.name: folder for folder in run_folders(workspace)}
+    if run_id not in folders:
+        raise InputError(f"There is no run {run_id}.{suggest(run_id, folders) or ' `knownfor runs` lists them.'}")
+    check_format(folders[run_id])
+    return folders[run_id]
 
 
 def mark_chosen(run: Run) -> None:
@@ -94,6 +113,6 @@ def mark_chosen(run: Run) -> None:
 def chosen_at(run: Run) -> datetime | None:
     """When the analyst last asked for this run. None if it was fitted only to serve a check or another page."""
     try:
-        return datetime.fromisoformat((run.folder / _CHOSEN_AT).read_text(encoding="utf-8"))
+        return datetime.fromisoformat((run.folder / _CHOSEN_AT).read_text(encoding="utf-8")).astimezone(UTC)
     except (OSError, ValueError):
         return None

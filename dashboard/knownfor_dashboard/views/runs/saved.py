@@ -11,7 +11,7 @@ from knownfor_dashboard.session import selections
 from knownfor_dashboard.session.study import Study
 from knownfor_dashboard.ui import controls, downloads, tables, widgets
 from knownfor_dashboard.ui.escaping import literal
-from knownfor_dashboard.views.runs import names, unfinished
+from knownfor_dashboard.views.runs import damaged, names, unfinished
 from knownfor_dashboard.views.runs.reopening import page_of
 
 _SHOWN_ROWS = 1000
@@ -30,17 +30,20 @@ _LIST_COLUMNS = {
 def show(study: Study) -> None:
     listed = study.runs()
     saved = {run.id: run for run in study.saved_runs()}
+    unreadable = listed.run[listed.task.isna()]
     listed = listed[listed.run.isin(saved)]  # Another tab may have just deleted one.
     unfinished.show(study)
+    damaged.show_unreadable(study, unreadable)
     if listed.empty:
-        st.info("Nothing has been fitted yet. Every fit on the other pages, or from a command, is saved here.")
+        if unreadable.empty:
+            st.info("Nothing has been fitted yet. Every fit on the other pages, or from a command, is saved here.")
         return
     shown = _filter(listed, saved)
     requests = [saved[run_id].request for run_id in shown.run]
     named = shown.assign(
         kind=[names.kind(study, request) for request in requests],
         subject=[names.subject(study, request) for request in requests],
-        state=shown.data.map({"current": "Current", "older": "Out of date"}),
+        state=shown.data.map({"current": "Current", "older": "Out of date", "damaged": "Damaged"}),
     )
     height = tables.height_for(len(named), most=320)
     tables.show(named, _LIST_COLUMNS, f"runs-{len(named)}", lambda row: selections.RUN.set(row.run), height=height)
@@ -72,14 +75,17 @@ def _filter(listed: pd.DataFrame, saved: dict[str, Run]) -> pd.DataFrame:
 def _show_run(study: Study, run: Run, row: pd.Series) -> None:
     is_current = row.data == "current"
     widgets.heading(names.title(study, run.request), f"Run {run.id}. {row.options}")
-    if not is_current:
+    if row.data == "damaged":
+        st.error("Damaged: its tables are not as they were saved, so none is shown. Run it again, or delete it.")
+    elif not is_current:
         st.warning("Out of date: the data has changed since this was fitted. Run it again to bring it up to date.")
     _actions(study, run, is_current)
     left, right = st.columns([2, 3])
     with left:
         _record(study, run, row)
-    with right:
-        _tables(study, run)
+    if row.data != "damaged":
+        with right:
+            _tables(study, run)
 
 
 def _actions(study: Study, run: Run, is_current: bool) -> None:

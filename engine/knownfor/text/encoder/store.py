@@ -2,14 +2,12 @@
 
 import hashlib
 import uuid
-import zipfile
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 
-from knownfor.core.files import replacing
+from knownfor.core.array_files import save_arrays, saved_arrays
 from knownfor.core.progress import Progress, silent
 from knownfor.text.encoder.encoder import Encoder
 
@@ -48,18 +46,15 @@ def _key(text: str) -> int:
 def _load(folder: Path, wanted: set[int]) -> dict[int, np.ndarray]:
     found: dict[int, np.ndarray] = {}
     for path in sorted(folder.glob("*.npz")):
-        try:
-            with path.open("rb") as file, np.load(file) as stored:
-                rows = {key: row for row, key in enumerate(stored["keys"].tolist()) if key in wanted}
-                if rows:
-                    found.update(zip(rows, stored["vectors"][list(rows.values())], strict=True))
-        except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
-            continue  # The texts of a damaged file are simply encoded again.
+        with saved_arrays(path) as stored:
+            if stored is None:
+                continue  # The texts of a damaged file are simply encoded again.
+            rows = {key: row for row, key in enumerate(stored["keys"].tolist()) if key in wanted}
+            if rows:
+                found.update(zip(rows, stored["vectors"][list(rows.values())], strict=True))
     return found
 
 
 def _save(folder: Path, vectors: dict[int, np.ndarray]) -> None:
-    with suppress(OSError):
-        folder.mkdir(parents=True, exist_ok=True)
-        with replacing(folder / f"{uuid.uuid4().hex}.npz") as scratch, scratch.open("wb") as file:
-            np.savez(file, keys=np.array(list(vectors), np.uint64), vectors=np.array(list(vectors.values())))
+    arrays = {"keys": np.array(list(vectors), np.uint64), "vectors": np.array(list(vectors.values()))}
+    save_arrays(folder / f"{uuid.uuid4().hex}.npz", arrays)

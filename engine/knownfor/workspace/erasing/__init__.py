@@ -28,6 +28,8 @@ class Erasure:
     account_id: str
     handle: str | None
     counts: dict[str, int]
+    damaged_files: int = 0
+    """Of saved runs. They cannot be searched for the account, and are emptied."""
 
     def __str__(self) -> str:
         label = f"@{self.handle.removeprefix('@')}" if self.handle else self.account_id
@@ -35,6 +37,8 @@ class Erasure:
         parts = [counted(count, noun) for noun, count in self.counts.items() if count and noun != _SAVED_RUN]
         if self.counts[_SAVED_RUN]:
             parts.append(f"its rows in {counted(self.counts[_SAVED_RUN], _SAVED_RUN)}")
+        if self.damaged_files:
+            parts.append(f"{counted(self.damaged_files, 'damaged file')} of saved runs, which could hold it")
         return f"{name}, with {', '.join(parts)}" if parts else name
 
 
@@ -46,10 +50,11 @@ def plan_erasure(folder: Path, name: str, columns: Columns, progress: Progress) 
     with database.reading(folder) as db:
         subject = identify(db, folder, name, columns)
         counts = rows.count(db, subject)
-    counts[_SAVED_RUN] = sum(results.scrub(run, subject, columns, write=False) for run in results.folders(folder))
+    found = [results.scrub(run, subject, columns, write=False) for run in results.folders(folder)]
+    counts[_SAVED_RUN] = sum(own.holds_account for own in found)
     if not subject.is_stored and not any(counts.values()):
         raise no_such_account(name)
-    return Erasure(subject.account_id, subject.handle, counts)
+    return Erasure(subject.account_id, subject.handle, counts, sum(own.damaged_files for own in found))
 
 
 def erase(folder: Path, account_id: str, columns: Columns, progress: Progress, stop_fits: Callable[[], None]) -> None:

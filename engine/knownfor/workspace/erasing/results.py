@@ -1,9 +1,8 @@
 """Erasing an account from a saved run. It reads the files themselves, so it also reaches a run that nothing lists."""
 
-import json
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 from pandas.api.types import is_integer_dtype, is_string_dtype
@@ -11,17 +10,25 @@ from pandas.api.types import is_integer_dtype, is_string_dtype
 from knownfor.core.columns import Column, Columns, Kind, name_with_role, names_holding
 from knownfor.core.files import replacing, write_text
 from knownfor.core.packed_table import write_parquet
+from knownfor.core.run_files import RECORD_FILE, DamagedRunError, read_record, reading_table, record_text
 from knownfor.text.topics import ERASED
 from knownfor.workspace.erasing.mentions import is_unmistakable
 from knownfor.workspace.erasing.subject import Subject
-from knownfor.workspace.runs import check_format
+from knownfor.workspace.runs import check_format, open_run
 
 NOTE = "An account was erased from this run after it was fitted, so ranks may have gaps."
 _EDITED = "-edited"
 _SAME_POINT_DEGREES = 1e-4
 
 Json = Any
-"""A stored record is read as it is, since a damaged one may not be valid."""
+"""A stored record is edited as it is, so that it keeps its format."""
+
+
+class Found(NamedTuple):
+    """What an erasure finds in one run."""
+
+    holds_account: bool
+    damaged_files: int
 
 
 def folders(workspace: Path) -> list[Path]:
@@ -32,25 +39,50 @@ def folders(workspace: Path) -> list[Path]:
     return runs
 
 
-def scrub(run: Path, subject: Subject, columns: Columns, write: bool) -> bool:
-    """Says whether the run holds the account and, with `write`, takes the account out of it."""
-    edited = {path: _table_without(pd.read_parquet(path), subject, columns) for path in run.glob("*.parquet")}
-    tables = {path: table for path, table in edited.items() if table is not None}
-    record = _read_record(run)
-    cleaned = _record_without(record, subject, columns)
-    if not tables and cleaned == record:
-        return False
-    if write:
-        # The record goes first, so that a run with rows missing can never pass for current.
-        if record:
-            _write_record(run, cleaned)
-        for name in columns.tables_by_post:
-            (run / f"{name}.parquet").unlink(missing_ok=True)
-            tables.pop(run / f"{name}.parquet", None)
-        for path, table in tables.items():
-            with replacing(path) as scratch:
-                write_parquet(table, scratch)
-    return True
+def scrub(run: Path, subject: Subject, columns: Columns, write: bool) -> Found:
+    """Searches the run for the account and, with `write`, takes the account out of it.
+
+    A damaged file cannot be searched, so it is emptied. The run then still shows as damaged.
+    """
+    tables, damaged = _edited_tables(run, subject, columns)
+    record = read_record(run) if open_run(run) else None
+    if record is None and (run / RECORD_FILE).exists():
+        damaged.append(run / RECORD_FILE)
+    damaged = [path for path in damaged if path.read_bytes()]
+    cleaned = record and _record_without(record, subject, columns)
+    found = Found(bool(tables) or cleaned != record, len(damaged))
+    if not write or not (found.holds_account or damaged):
+        return found
+
+    # The record goes first, so that a run with rows missing can never pass for current.
+    if record:
+        _write_record(run, cleaned, columns)
+    for path in damaged:
+        write_text(path, "")
+    for name in columns.tables_by_post:
+        (run / f"{name}.parquet").unlink(missing_ok=True)
+        tables.pop(run / f"{name}.parquet", None)
+    for path, table in tables.items():
+        with replacing(path) as scratch:
+            write_parquet(table, scratch)
+    return found
+
+
+def _edited_tables(run: Path, subject: Subject, columns: Columns) -> tuple[dict[Path, pd.DataFrame], list[Path]]:
+    """The tables that hold the account, each without it, and the tables that cannot be read."""
+    edited = {}
+    damaged = []
+    for path in run.glob("*.parquet"):
+        try:
+            with reading_table(path):
+                stored = pd.read_parquet(path)
+        except DamagedRunError:
+            damaged.append(path)
+            continue
+        table = _table_without(stored, subject, columns)
+        if table is not None:
+            edited[path] = table
+    return edited, damaged
 
 
 def _table_without(table: pd.DataFrame, subject: Subject, columns: Columns) -> pd.DataFrame | None:
@@ -129,23 +161,16 @@ def _holds_text(values: pd.Series) -> bool:
     return bool(is_string_dtype(values.dtype) or isinstance(values.dtype, pd.CategoricalDtype))
 
 
-def _read_record(run: Path) -> Json:
-    try:
-        return json.loads((run / "run.json").read_bytes())
-    except (FileNotFoundError, ValueError):
-        return {}
-
-
-def _write_record(run: Path, record: Json) -> None:
+def _write_record(run: Path, record: Json, columns: Columns) -> None:
     record["fingerprint"] = record["fingerprint"].removesuffix(_EDITED) + _EDITED
     record["notes"] = list(dict.fromkeys([*record["notes"], NOTE]))
-    write_text(run / "run.json", json.dumps(record, indent=2))
+    record["tables"] = [name for name in record.get("tables", []) if name not in columns.tables_by_post]
+    write_text(run / RECORD_FILE, record_text(record))
 
 
 def _record_without(record: Json, subject: Subject, columns: Columns) -> Json:
     cleaned = dict(record)
-    if "request" in record:
-        cleaned["request"] = _request_without(record["request"], subject, columns)
+    cleaned["request"] = _request_without(record["request"], subject, columns)
     for sentences in record.keys() & {"notes", "headline"}:
         cleaned[sentences] = each_text(record[sentences], subject.mentions.removed_from_title)
     return cleaned

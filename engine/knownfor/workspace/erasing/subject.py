@@ -1,6 +1,7 @@
 """The account that is to be erased, under every name that the data and the saved runs have for it."""
 
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from duckdb import DuckDBPyConnection
 
 from knownfor.core.columns import Columns
 from knownfor.core.errors import InputError
+from knownfor.core.run_files import DamagedRunError, reading_table
 from knownfor.text import names
 from knownfor.workspace import names as stored
 from knownfor.workspace.erasing.mentions import Mentions
@@ -165,10 +167,13 @@ def _in_runs(
 def _ids_with_handles(folder: Path, columns: Columns) -> Iterator[pa.Table]:
     """Each column of ids that a saved run has, with the column of the same accounts' handles."""
     for path in folder.glob("runs/[!.]*/*.parquet"):
-        with pq.ParquetFile(path) as file:
+        # A damaged table is emptied later, whomever it holds.
+        with suppress(DamagedRunError), reading_table(path), pq.ParquetFile(path) as file:
             present = file.schema_arrow.names
             for name in present:
                 column = columns.find(name)
                 if column and column.handle_of in present:
                     pair = [column.handle_of, name]
-                    yield file.read(pair).select(pair).cast(pa.schema(dict.fromkeys(pair, pa.string())))
+                    table = file.read(pair).select(pair).cast(pa.schema(dict.fromkeys(pair, pa.string())))
+                    table.validate(full=True)
+                    yield table

@@ -8,6 +8,7 @@ from pathlib import Path
 import duckdb
 from duckdb import DuckDBPyConnection
 
+from knownfor.core import checksums
 from knownfor.core.files import code_digest, replacing
 from knownfor.workspace.storage.database import sql_literal
 
@@ -34,7 +35,7 @@ def derive(db: DuckDBPyConnection, name: str, query: Callable[[], str]) -> None:
         return
     version = hashlib.sha256((code_digest() + imports_digest(db)).encode()).hexdigest()[:16]
     path = Path(file).parent / "cache" / "tables" / f"{name}-{version}.parquet"
-    if path.exists():
+    if checksums.is_intact(path):
         with suppress(duckdb.Error):
             db.execute(f"{create} FROM read_parquet({sql_literal(_escape_glob(path))}, hive_partitioning = false)")
             return
@@ -44,7 +45,9 @@ def derive(db: DuckDBPyConnection, name: str, query: Callable[[], str]) -> None:
         for stale in path.parent.glob(f"{name}-*.parquet"):
             stale.unlink()
         with replacing(path) as scratch:
-            db.execute(f"COPY {name} TO {sql_literal(str(scratch))} (FORMAT parquet)")
+            options = f"FORMAT parquet, KV_METADATA {{checksum: '{checksums.BLANK}'}}"
+            db.execute(f"COPY {name} TO {sql_literal(str(scratch))} ({options})")
+            checksums.seal(scratch)
 
 
 def _escape_glob(path: Path) -> str:
