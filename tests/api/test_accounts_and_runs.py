@@ -34,6 +34,15 @@ def test_search_puts_ids_then_whole_names_then_beginnings_first(small):
     assert list(small.search(".*").account_id) == ["4"]
 
 
+def test_search_finds_a_handle_by_its_words_and_puts_the_well_listed_first(workspace):
+    accounts = pd.DataFrame({"account_id": ["1", "2"], "handle": ["MayorMiraKovalik", "kovalik_press"]})
+    workspace.import_data(accounts, listings(("c0", "2"), *((f"c{number}", "1") for number in range(9))))
+    for typed in ("mira kovalik", "Kovalik Mira", "mira_kovalik"):
+        assert list(workspace.search(typed).account_id) == ["1"]
+    assert list(workspace.search("kovalik").account_id) == ["1", "2"]
+    assert list(workspace.search("kovalik_press").account_id) == ["2"]
+
+
 def test_a_dossier_by_hand(small, command):
     dossier = small.account("@joanna")
     assert [dossier.facts[name] for name in ("name", "city", "curators", "followers", "posts")] == ["Jo", None, 2, 2, 0]

@@ -2,6 +2,7 @@
 
 import pytest
 
+from builders import posts
 from knownfor.numeric.memory import need_memory
 from visiting import compared, every_view, map_layers, pictures
 
@@ -38,6 +39,14 @@ def test_a_model_that_declines_for_memory_is_left_out_of_the_comparison(visit, s
         app = compared(visit(sample_copy, "compare", **{"recommend.models": ["ease", "ucf", "popularity"]}))
         assert "Left out: ease. This fit needs about" in app.warning[0].value.replace("\\", "")
         assert list(app.dataframe[0].value.model) == ["ucf", "popularity"]
+
+
+def test_a_page_s_error_names_no_command_and_the_command_s_does(visit, workspace, command):
+    workspace.import_data(posts(("ann", "hello @bob")))
+    [message] = visit(workspace, "atlas").info
+    assert "stand in" in message.value
+    assert "knownfor" not in message.value
+    assert "`knownfor stand-in on`" in command("locality", "-w", workspace.folder)[2]
 
 
 def test_a_comparison_says_by_how_much(visit, sample):

@@ -86,6 +86,14 @@ def test_a_stability_check_and_a_shortlist_leave_the_analyst_s_own_runs_in_the_r
     assert reported_runs(study) == own
 
 
+def test_authors_are_named_beside_a_side_only_when_asked(studied):
+    [run] = [run for run in studied.current_runs() if run.request.task == "biaswatch"]
+    handle = studied.dispute_of(run).partisans(1).handle.iloc[0]
+    assert f"@{handle}" not in studied.report(results=run.id)
+    assert f"@{handle}" in studied.report(results=run.id, names=True)
+    assert handle not in studied.report(results=run.id, names=True, pseudonyms=True)
+
+
 def test_the_report_names_its_files_and_dates(studied):
     text = Page(studied.report()).text
     files = studied.folder.with_name("files")

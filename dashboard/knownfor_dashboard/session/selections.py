@@ -200,6 +200,7 @@ RUN = Selection("run", resets=(RUN_TABLE,))
 SHOW_TESTS = Selection("tests")
 REPORT_RESULTS = Selection("results")
 REPORT_TITLE = Selection("title")
+REPORT_NAMES = Selection("names")
 EXPORT_GRID = Selection("cells")
 
 

@@ -86,6 +86,7 @@ def report(
     grid: float = 1.0,
     title: str | None = None,
     pseudonyms: bool | None = None,
+    names: bool = False,
 ) -> str:
     """Makes one HTML page of figures, maps, tables and methods, which opens offline.
 
@@ -96,6 +97,7 @@ def report(
         grid: The side of the Atlas's cells, in degrees.
         title: The page's title.
         pseudonyms: Whether to use pseudonyms this once, whatever the workspace's switch says.
+        names: Whether to name each side's leading authors in a dispute. A side is an inference, and may be wrong.
 
     Returns:
         The page.
@@ -104,7 +106,7 @@ def report(
 
     destination = None if path is None else checked_destination(path, REPORT_ENDINGS)
     chosen = [results] if isinstance(results, str) else results
-    page = build(self, chosen, topic, grid, title, _pseudonyms_if(self, pseudonyms))
+    page = build(self, chosen, topic, grid, title, _pseudonyms_if(self, pseudonyms), names)
     if destination:
         write_file(destination, page.encode())
     return page

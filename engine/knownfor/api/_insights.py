@@ -29,11 +29,11 @@ def search(self: Workspace, text: str, most: int = 50) -> pd.DataFrame:
     """Finds accounts.
 
     Args:
-        text: An id, or a part of a handle or a name. Letter case and accents do not matter.
+        text: An id, or parts of a handle or a name. Letter case, accents and spaces do not matter.
         most: How many accounts to give.
 
     Returns:
-        `account_id`, `handle`, `name` and `curators`, with the closest matches first, and then the most listed.
+        `account_id`, `handle`, `name` and `curators`, with an exact match first, and then the most listed.
     """
     from knownfor.insights.account.search import Directory
 

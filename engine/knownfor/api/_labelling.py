@@ -6,7 +6,7 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from knownfor.core.errors import InputError
+from knownfor.core.errors import InputError, with_command
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -104,7 +104,8 @@ def unlabel(self: Workspace, accounts: str | Sequence[str], pro: Seeds, anti: Se
     known = self.dataset().accounts
     ids = [known.find_id(name) for name in ([accounts] if isinstance(accounts, str) else accounts)]
     if unlabelled := set(ids) - set(self.labels(pro, anti).account_id):
-        raise InputError(f"{min(unlabelled)} has no label in this dispute. `--show labels` lists those who have.")
+        error = InputError(f"{min(unlabelled)} has no label in this dispute.")
+        raise with_command(error, "`--show labels` lists those who have.")
     remove_labels(self.folder, _options(pro, anti).seed_names, ids)
 
 

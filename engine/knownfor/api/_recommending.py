@@ -61,7 +61,7 @@ def find_experts(
         near: A town such as "Austin, TX", or "latitude, longitude".
         like: One example account, or several.
         k: How many experts.
-        within: How many miles from `near` an expert may live. For one without a location, half of their curators must.
+        within: How many miles from `near` an expert may live. For one without a location, most of their curators must.
         seed: The same seed gives the same result.
         settings: The default recommender's settings that are to be changed.
 

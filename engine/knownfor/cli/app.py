@@ -24,7 +24,7 @@ from knownfor.cli import (
 )
 from knownfor.cli.options import Folder
 from knownfor.cli.output import remark
-from knownfor.core.errors import OUT_OF_MEMORY, KnownforError
+from knownfor.core.errors import OUT_OF_MEMORY, KnownforError, with_advice
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -35,7 +35,7 @@ def main() -> None:
     try:
         sys.exit(app(standalone_mode=False))
     except KnownforError as error:
-        remark(f"Error: {error}")
+        remark(f"Error: {with_advice(error)}")
         sys.exit(1)
     except MemoryError:
         remark(f"Error: {OUT_OF_MEMORY}")

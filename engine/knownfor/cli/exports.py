@@ -50,12 +50,13 @@ def report(
     grid: Annotated[float, Option(metavar="DEGREES", help="The side of the Atlas's cells.")] = 1.0,
     title: Annotated[str | None, Option(metavar="TEXT")] = None,
     pseudonyms: Pseudonyms = None,
+    names: Annotated[bool, Option("--names", help="Name each side's leading authors in a dispute.")] = False,
     out: Annotated[Path, destination(REPORT_ENDINGS, "The file to write.")] = Path("knownfor-report.html"),
 ) -> None:
     """Write one offline HTML file with figures, maps, tables and methods."""
     with opened(workspace) as study:
         uses_pseudonyms = study.pseudonyms() if pseudonyms is None else pseudonyms
-        study.report(out, results or None, topic=topic, grid=grid, title=title, pseudonyms=uses_pseudonyms)
+        study.report(out, results or None, topic=topic, grid=grid, title=title, pseudonyms=uses_pseudonyms, names=names)
     remark(f"Wrote the report to {out}. It {'uses pseudonyms' if uses_pseudonyms else 'names accounts'}.")
 
 

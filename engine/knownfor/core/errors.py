@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
+from typing import TypeVar
 
 OUT_OF_MEMORY = "The memory ran out. Close other programs, or ask for less, and try again."
 
@@ -44,6 +45,20 @@ class NewerVersionError(WorkspaceError):
 
 class ClusterError(KnownforError):
     """The cluster cannot be reached or used. It ends all the fits, since it is the fault of none."""
+
+
+Error = TypeVar("Error", bound=KnownforError)
+
+
+def with_command(error: Error, advice: str) -> Error:
+    """Adds advice that names a command. The command line and tracebacks show it, and pages do not."""
+    error.add_note(advice)
+    return error
+
+
+def with_advice(error: KnownforError) -> str:
+    """The message, followed by what `with_command` added."""
+    return " ".join([str(error), *getattr(error, "__notes__", [])])
 
 
 @contextmanager

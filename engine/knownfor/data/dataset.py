@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from knownfor.core.errors import MissingDataError
+from knownfor.core.errors import MissingDataError, with_command
 from knownfor.core.settings import Part
 from knownfor.data.accounts import Accounts
 from knownfor.data.cache import ArrayCache
@@ -61,13 +61,15 @@ class Dataset:
         if len(self.listings):
             return
         if self.listings.stand_in:
-            raise MissingDataError(
+            error = MissingDataError(
                 "Reposts and mentions stand in for listings, and no post reposts or mentions another account. "
-                "Import more posts, or go back to lists with `knownfor stand-in off`."
+                "Import more posts, or go back to lists."
             )
+            raise with_command(error, "`knownfor stand-in off` does that.")
         lack = "This needs listings, and the workspace has none. Import a file with curator_id and member_id columns"
         if self.has_posts:
-            raise OnlyPostsError(f"{lack}, or let reposts and mentions stand in for them (`knownfor stand-in on`).")
+            error = OnlyPostsError(f"{lack}, or let reposts and mentions stand in for them.")
+            raise with_command(error, "`knownfor stand-in on` does that.")
         raise MissingDataError(f"{lack}.")
 
     def need_posts(self) -> None:

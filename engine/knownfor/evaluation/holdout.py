@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from knownfor.core.errors import InputError, MissingDataError
+from knownfor.core.errors import InputError, MissingDataError, with_command
 from knownfor.core.progress import Progress
 from knownfor.core.request import TEST_PREFIX, Entry, Request
 from knownfor.core.result import Result
@@ -70,7 +70,8 @@ class HoldoutProtocol(EvaluationProtocol):
         settings = settings or {}
         for key in {*settings, swept} - {"", _TRAIN_SHARE}:
             if not any(key in own for own in fields.values()):
-                raise InputError(f"None of these models has the setting {key}. `knownfor models NAME` lists a model's.")
+                error = InputError(f"None of these models has the setting {key}.")
+                raise with_command(error, "`knownfor models NAME` lists a model's.")
 
         requests = {}
         for name, own_fields in fields.items():

@@ -34,7 +34,7 @@ def encode_posts(corpus: Corpus, wanted: str, examples: Sequence[str], progress:
     if str(installed_encoder()) != wanted:
         raise EncoderError(
             f"This fit needs the text encoder {wanted}, which is not the one on this machine. "
-            "Fetch it with `knownfor encoder get`, or start a new fit."
+            "Fetch that encoder, or start a new fit."
         )
     posts = choose_posts(corpus.posts.text, corpus.author_of_post)
     text_number, distinct = pd.factorize(corpus.posts.text.iloc[posts])

@@ -7,7 +7,7 @@ import pandas as pd
 from pydantic.fields import FieldInfo
 
 from knownfor.core.columns import MEASURE, Columns, with_intervals
-from knownfor.core.errors import InputError, suggest
+from knownfor.core.errors import InputError, suggest, with_command
 from knownfor.core.request import Request
 from knownfor.core.run import COMPARISON_TABLE
 from knownfor.core.task import AnyTask
@@ -88,8 +88,8 @@ def settings_table(name: str) -> pd.DataFrame:
     """The settings of the models with this name, with the values that they start from."""
     models = {task.name: task.models[name].model for task in TASKS.values() if name in task.models}
     if not models:
-        remedy = suggest(name, model_table().model) or " `knownfor models` lists them."
-        raise InputError(f"There is no model {name}.{remedy}")
+        error = InputError(f"There is no model {name}.{suggest(name, model_table().model)}")
+        raise with_command(error, "`knownfor models` lists them.")
     rows = [
         (task, setting, str(getattr(model, setting)), _range(field), field.description)
         for task, model in models.items()

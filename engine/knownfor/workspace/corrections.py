@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from duckdb import DuckDBPyConnection
 
-from knownfor.core.errors import InputError, MissingDataError, suggest
+from knownfor.core.errors import InputError, MissingDataError, suggest, with_command
 from knownfor.workspace.imports import aliases
 from knownfor.workspace.storage import database
 
@@ -78,7 +78,7 @@ def undo_place(folder: Path, subject: str, is_account: bool) -> None:
         column, value = _place_subject(db, subject, is_account)
         [(deleted,)] = db.execute(f"DELETE FROM place_corrections WHERE {_SUBJECT[column]}", [value]).fetchall()
         if not deleted:
-            raise InputError(f"The place of {subject} has not been corrected. `knownfor corrections` lists what has.")
+            raise _not_corrected(f"The place of {subject}")
 
 
 def save_topics(folder: Path, topics: Sequence[str], replacement: str | None) -> None:
@@ -96,7 +96,7 @@ def undo_topics(folder: Path, names: Sequence[str]) -> None:
     with database.changing(folder) as db:
         for name in names:
             if not (_undo_last_change(db, "topic", name) or _undo_last_change(db, "replacement", name)):
-                raise InputError(f"The topic {name} has not been corrected. `knownfor corrections` lists what has.")
+                raise _not_corrected(f"The topic {name}")
 
 
 def _undo_last_change(db: DuckDBPyConnection, column: str, name: str) -> bool:
@@ -121,4 +121,9 @@ def _check_in_use(db: DuckDBPyConnection, text: str) -> None:
     if not db.execute("FROM accounts WHERE lower(trim(location)) = lower(trim(?)) LIMIT 1", [text]).fetchall():
         commonest = "SELECT location FROM accounts WHERE location IS NOT NULL GROUP BY 1 ORDER BY count(*) DESC"
         remedy = suggest(text, (known for (known,) in db.execute(f"{commonest} LIMIT 5000").fetchall()))
-        raise InputError(f"No profile gives its location as {text}.{remedy or ' `knownfor places` lists them.'}")
+        error = InputError(f"No profile gives its location as {text}.{remedy}")
+        raise with_command(error, "`knownfor places` lists them.")
+
+
+def _not_corrected(subject: str) -> InputError:
+    return with_command(InputError(f"{subject} has not been corrected."), "`knownfor corrections` lists what has.")

@@ -9,7 +9,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from knownfor.core import run_formats
-from knownfor.core.errors import InputError, NewerVersionError, naming_disk_faults, suggest
+from knownfor.core.errors import InputError, NewerVersionError, naming_disk_faults, suggest, with_command
 from knownfor.core.files import scratch_folder, scratch_path, write_text
 from knownfor.core.request import Request
 from knownfor.core.result import Result
@@ -99,7 +99,8 @@ def find_run(workspace: Path, run_id: str) -> Run:
 def _find_folder(workspace: Path, run_id: str) -> Path:
     folders = {folder.name: folder for folder in run_folders(workspace)}
     if run_id not in folders:
-        raise InputError(f"There is no run {run_id}.{suggest(run_id, folders) or ' `knownfor runs` lists them.'}")
+        error = InputError(f"There is no run {run_id}.{suggest(run_id, folders)}")
+        raise with_command(error, "`knownfor runs` lists them.")
     check_format(folders[run_id])
     return folders[run_id]
 

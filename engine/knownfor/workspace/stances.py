@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from knownfor.core.errors import InputError, suggest
+from knownfor.core.errors import InputError, suggest, with_command
 from knownfor.data.labels import SeedNames
 from knownfor.workspace.imports import aliases
 from knownfor.workspace.labels import read_labels
@@ -63,8 +63,8 @@ def choose_stances(known: list[KnownStances], name: str | None, seeds: SeedNames
         for own in known:
             if own.name == name:
                 return own
-        remedy = suggest(name, [own.name for own in known]) or " `knownfor export stances` lists them."
-        raise InputError(f"No stances are known on {name}.{remedy}")
+        error = InputError(f"No stances are known on {name}.{suggest(name, [own.name for own in known])}")
+        raise with_command(error, "`knownfor export stances` lists them.")
     named = [own for own in known if own.seeds is None]
     if len(named) > 1:
         names = ", ".join(own.name or '""' for own in known)

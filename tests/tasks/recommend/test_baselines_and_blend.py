@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from builders import dataset, follows, listings, posts
+from builders import dataset, follows, listings, places, posts
 from knownfor.core.errors import InputError, MissingDataError, TooLargeError
 from knownfor.core.progress import silent
 from knownfor.synthetic.sample import sample_files
@@ -78,7 +78,8 @@ def test_a_newcomer_gets_local_voices_on_a_local_topic(sample):
         pd.read_csv(sample_files() / "accounts.csv", index_col="account_id"),
     )
     assert (accounts.location[found.expert_id].dropna() == "Chicago, IL").mean() > 0.8
-    assert found.reason.str.contains("around Chicago, IL").mean() > 0.8
+    assert found.reason.head(5).str.contains("around Chicago, IL").all()
+    assert found.miles_apart.isna().is_monotonic_increasing
     np.testing.assert_allclose(found.filter(like="from_").sum(axis=1), found.score, atol=1e-3)
 
 
@@ -86,6 +87,15 @@ def test_near_means_near_even_on_a_national_topic(sample):
     assert sample.find_experts("celebs", near="40.7, -74", within=25).miles_apart.dropna().max() <= 25
     with pytest.raises(MissingDataError, match="Widen the radius"):
         sample.find_experts(near="Nairobi")
+
+
+def test_near_a_place_residents_come_first_and_one_curator_places_nobody(workspace):
+    neighbours = [f"c{number}" for number in range(6)]
+    rows = [(name, "popular") for name in neighbours] + [("c0", "resident"), ("c1", "stranger")]
+    workspace.import_data(listings(*rows), places(**dict.fromkeys([*neighbours, "resident"], (41.88, -87.63))))
+    found = list(workspace.find_experts(near="Chicago").expert_id)
+    assert "stranger" not in found
+    assert found.index("resident") < found.index("popular")
 
 
 def test_a_newcomer_s_examples_bring_their_like(sample):

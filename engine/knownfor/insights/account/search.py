@@ -1,5 +1,6 @@
 """Finding accounts by id, handle or name."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,11 +9,9 @@ import pandas as pd
 
 from knownfor.data.dataset import Dataset
 
-# How closely an account matches. 0 is not at all.
-_CONTAINS = 1
-_STARTS_WITH = 2
-_SAME_SPELLING = 3
-_SAME_ID = 4
+_WORD_START_WEIGHT = 3
+"""A match at the start of a word counts as much as having this many times the curators."""
+_SEPARATORS = r"[\s_.\-@]+"
 
 
 def _plain(texts: pd.Index) -> pd.Index:
@@ -41,21 +40,33 @@ class Directory:
     def _spellings(self) -> tuple[pd.Index, pd.Index]:
         return _plain(self.data.accounts.labels.str.removeprefix("@")), _plain(self.data.accounts.names)
 
+    @cached_property
+    def _words(self) -> pd.Index:
+        """Each account's handle and name, with a space before every word."""
+        handles, names = self._spellings
+        return (" " + handles + " " + names).str.replace(_SEPARATORS, " ", regex=True)
+
+    @cached_property
+    def _letters(self) -> pd.Index:
+        handles, names = (spellings.str.replace(_SEPARATORS, "", regex=True) for spellings in self._spellings)
+        return handles + " " + names
+
     def search(self, text: str, most: int = 50) -> pd.DataFrame:
-        """Whole matches, then those that start with the text, then those that hold it. Empty text matches all."""
+        """The accounts that have all the text's words, in any order. Empty text matches all.
+
+        One with that very id, handle or name comes first, and then the most listed.
+        """
         accounts = self.data.accounts
         curators = self.data.listings.curator_counts
         [wanted] = _plain(pd.Index([text.strip().removeprefix("@")], dtype="str"))
-        closeness = np.where(accounts.ids == text.strip(), _SAME_ID, 0)
-        for spellings in self._spellings:
-            holding = np.flatnonzero(spellings.str.contains(wanted, regex=False))
-            matches = spellings[holding]
-            fit = np.where(matches.str.startswith(wanted), _STARTS_WITH, _CONTAINS)
-            if wanted:
-                fit[matches == wanted] = _SAME_SPELLING
-            closeness[holding] = np.maximum(closeness[holding], fit)
-        found = np.flatnonzero(closeness)
-        best = found[np.lexsort((-curators[found], -closeness[found]))[:most]]
+        words = re.sub(_SEPARATORS, " ", wanted).split() or [wanted]
+        same_id = accounts.ids == text.strip()
+        holds_all = np.all([self._letters.str.contains(word, regex=False) for word in words], axis=0)
+        found = np.flatnonzero(same_id | holds_all)
+        starts_a_word = self._words[found].str.contains(" " + words[0], regex=False)
+        weight = (1 + curators[found]) * np.where(starts_a_word, _WORD_START_WEIGHT, 1)
+        same_spelling = np.any([spellings[found] == wanted for spellings in self._spellings], axis=0) & bool(wanted)
+        best = found[np.lexsort((-weight, ~same_spelling, ~same_id[found]))[:most]]
         table = accounts.describe(best).assign(name=accounts.names.take(best), curators=curators[best])
         table.attrs["notes"] = [f"{len(found):,} of {len(accounts):,} accounts match."]
         return table

@@ -43,19 +43,20 @@ def build(
     grid: float,
     title: str | None,
     pseudonyms: Pseudonyms | None,
+    names: bool,
 ) -> str:
     """The page. `Workspace.report` explains the arguments."""
-    sources = Sources(study, pseudonyms)
-    names = list(dict.fromkeys(name.strip().lower() for name in results or []))
-    runs = usual_runs(study) if results is None else [study.run(name) for name in names if name != ATLAS]
+    sources = Sources(study, pseudonyms, names)
+    chosen = list(dict.fromkeys(name.strip().lower() for name in results or []))
+    runs = usual_runs(study) if results is None else [study.run(name) for name in chosen if name != ATLAS]
 
     sections = []
-    if results is None or ATLAS in names:
+    if results is None or ATLAS in chosen:
         study.progress(0, "Drawing the Atlas")
         try:
             sections.append(atlas.section(sources, topic, grid))
         except MissingDataError:
-            if names or topic:  # The analyst asked for it.
+            if chosen or topic:  # The analyst asked for it.
                 raise
     elif topic:
         raise InputError("A topic applies to the Atlas, which is not among the report's results. Add atlas to them.")

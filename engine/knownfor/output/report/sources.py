@@ -24,6 +24,7 @@ FEWEST_FOR_A_HEADLINE = 30
 class Sources:
     study: Study
     pseudonyms: Pseudonyms | None
+    names_partisans: bool = False
     _datasets: dict[tuple[Part, ...], Dataset] = field(default_factory=dict)
 
     @cached_property

@@ -28,6 +28,7 @@ from knownfor.tasks.recommend.recommender import Recommender, RecommendModel
 USUAL_DEPTH = 20
 USUAL_MILES = 100.0
 _CURATORS_AT_ONCE = 10_000
+_FEWEST_NEAR_CURATORS = 3
 _FIT_SHARE = 0.6
 """How much of the progress bar the fit takes."""
 _NOBODY_LEFT = "There is nobody left to recommend, because every expert is listed already. Import more lists."
@@ -41,7 +42,7 @@ class Options(TaskOptions):
     """Answer for someone who is not in the data, known by the topic, `near` and `like` alone."""
     near: str | None = None
     within: float = Field(USUAL_MILES, gt=0)
-    """How many miles from `near` an expert may be or, if unlocated, half of their curators."""
+    """How many miles from `near` an expert may be or, if unlocated, most of their curators."""
     like: list[str] = []  # noqa: RUF012
 
     @field_validator("like", mode="before")
@@ -150,31 +151,35 @@ def _answer_newcomer(data: Dataset, model: RecommendModel, options: Options, see
     if not isinstance(model, Blend):
         raise InputError("Only the model blend can find experts for someone who is not in the data. Choose that one.")
     examples = np.array([data.accounts.find(name) for name in options.like], int)
-    allowed = None if options.topic is None else data.listings.curator_counts > 0
+    allowed = np.ones(len(data.accounts), bool) if options.topic is None else data.listings.curator_counts > 0
     latitude = longitude = np.nan
     notes = []
     if options.near:
         place, latitude, longitude = find_place(options.near)
-        nearby = _known_around(data, latitude, longitude, options.within)
-        allowed = nearby if allowed is None else nearby & allowed
+        allowed &= _known_around(data, latitude, longitude, options.within)
         area = f"within {counted(options.within, 'mile')} of {place}"
         if not (allowed & (data.listings.curator_counts > 0)).any():
             raise MissingDataError(f"No such expert is known {area}. Widen the radius.")
-        notes.append(f"These experts are {area}, or have no location and are listed mostly from there.")
+        notes.append(f"These experts are {area}. Any without a location come last, and are listed mostly from there.")
 
     fitted = model.fit(data, seed, progress)
     queries = Queries.of_newcomer(data, examples, latitude, longitude)
-    experts, scores, parts = fitted.serve(queries, options.k, queries.members, allowed)
-    row, rank = np.nonzero(experts >= 0)
-    if not len(row):
+    groups = [allowed & data.accounts.located, allowed & ~data.accounts.located] if options.near else [allowed]
+    tables = []
+    for group in groups:
+        experts, scores, parts = fitted.serve(queries, options.k, queries.members, group)
+        row, rank = np.nonzero(experts >= 0)
+        if len(row):
+            evidence = parts.join(fitted.evidence(queries, row, experts[row, rank]))
+            tables.append(_table(data, data.listings, unit_vectors(latitude, longitude), experts, scores, evidence))
+    if not tables:
         raise MissingDataError(_NOBODY_LEFT)
-    evidence = parts.join(fitted.evidence(queries, row, experts[row, rank]))
-    table = _table(data, data.listings, unit_vectors(latitude, longitude), experts, scores, evidence)
-    return Result({"recommendations": table}, notes + fitted.notes)
+    table = pd.concat(tables, ignore_index=True).head(options.k)
+    return Result({"recommendations": table.assign(rank=table.index + 1)}, notes + fitted.notes)
 
 
 def _known_around(data: Dataset, latitude: float, longitude: float, miles: float) -> np.ndarray:
-    """Marks the accounts within this distance, and the unlocated ones with half of their located curators there."""
+    """Marks the accounts within this distance, and the unlocated ones with most of their located curators there."""
     accounts = data.accounts
     if not accounts.located.any():
         raise MissingDataError(
@@ -184,7 +189,7 @@ def _known_around(data: Dataset, latitude: float, longitude: float, miles: float
     audiences = data.listings.pairs.T
     near_curators = audiences @ is_near.astype(float)
     located_curators = audiences @ accounts.located.astype(float)
-    is_listed_from_near = (near_curators > 0) & (2 * near_curators >= located_curators)
+    is_listed_from_near = (near_curators >= _FEWEST_NEAR_CURATORS) & (2 * near_curators > located_curators)
     return np.where(accounts.located, is_near, is_listed_from_near)
 
 

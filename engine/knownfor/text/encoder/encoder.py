@@ -8,6 +8,7 @@ import numpy as np
 import onnxruntime
 from tokenizers import Tokenizer, Truncation
 
+from knownfor.core.errors import with_command
 from knownfor.text.encoder.card import MODEL_FILE, TOKENIZER_FILE, EncoderError, installed_encoder
 
 MAX_TOKENS = 96
@@ -20,7 +21,7 @@ class Encoder:
     def __init__(self, folder: Path, threads: int = 1) -> None:
         card = installed_encoder(folder)
         if card is None:
-            raise EncoderError("No text encoder is installed. Fetch one with `knownfor encoder get`.")
+            raise with_command(EncoderError("No text encoder is installed."), "Fetch one with `knownfor encoder get`.")
         self.card = card
         self._threads = threads
         onnxruntime.disable_telemetry_events()

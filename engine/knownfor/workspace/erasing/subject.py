@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 from duckdb import DuckDBPyConnection
 
 from knownfor.core.columns import Columns
-from knownfor.core.errors import InputError
+from knownfor.core.errors import InputError, with_command
 from knownfor.core.run_files import DamagedRunError, reading_table
 from knownfor.text import names
 from knownfor.workspace import names as stored
@@ -140,7 +140,7 @@ def _find(db: DuckDBPyConnection, folder: Path, name: str, columns: Columns) -> 
 
 
 def no_such_account(name: str) -> InputError:
-    return InputError(f"No account has the id or handle {name}. `knownfor search` finds accounts.")
+    return with_command(InputError(f"No account has the id or handle {name}."), "`knownfor search` finds accounts.")
 
 
 def _stored_ids(db: DuckDBPyConnection, name: str) -> set[str]:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
-from knownfor.core.errors import InputError
+from knownfor.core.errors import InputError, with_command
 from knownfor.data.receipt import Receipt
 from knownfor.workspace.imports import aliases, mappings
 from knownfor.workspace.imports.repeats import SAMENESS, hide_repeats
@@ -50,7 +50,7 @@ def undo(folder: Path, number: int | None) -> Receipt:
             raise nothing
         number = max(receipts) if number is None else number
         if number not in receipts:
-            raise InputError(f"There is no import {number}. `knownfor imports` lists them.")
+            raise with_command(InputError(f"There is no import {number}."), "`knownfor imports` lists them.")
         remove_rows(db, number)
         tidy(db)
         mappings.forget(db, number)

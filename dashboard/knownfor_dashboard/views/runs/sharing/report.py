@@ -32,6 +32,8 @@ def show(study: Study) -> None:
         with st.container(horizontal=True):
             topic, grid = atlas_choices(study) if ATLAS in chosen else (None, USUAL_GRID)
         pseudonyms = pseudonym_switch(study)
+        hint = "A side is an inference about a person, and is sometimes wrong. Name only those who speak in public."
+        with_names = controls.toggle("Name each side's leading authors", selections.REPORT_NAMES, help=hint)
         button_slot = st.empty()
         st.caption("The report is one HTML file with figures, maps, tables and methods. It opens offline.")
     if not chosen:
@@ -41,10 +43,13 @@ def show(study: Study) -> None:
     workspace = study.uncached()
 
     def build(pseudonyms: bool) -> str:
-        return workspace.report(None, chosen, topic=topic, grid=grid, title=title, pseudonyms=pseudonyms)
+        return workspace.report(
+            None, chosen, topic=topic, grid=grid, title=title, pseudonyms=pseudonyms, names=with_names
+        )
 
     with preview.container(border=True):
-        page = study.remember(("report", chosen, topic, grid, title, pseudonyms), lambda: build(pseudonyms), large=True)
+        key = ("report", chosen, topic, grid, title, pseudonyms, with_names)
+        page = study.remember(key, lambda: build(pseudonyms), large=True)
         st.iframe(page, height=780, alt="The report")
 
     def download() -> str:

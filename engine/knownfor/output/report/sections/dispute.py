@@ -11,7 +11,8 @@ from knownfor.core.run import Run
 from knownfor.core.wording import counted
 from knownfor.output.figures import biaswatch as figures
 from knownfor.output.figures.biaswatch import Sides
-from knownfor.output.figures.figure import Figure, Swatch
+from knownfor.output.figures.columns import SCORE, Column, labelled
+from knownfor.output.figures.figure import Figure, Swatch, TableFigure
 from knownfor.output.figures.scales import Tick
 from knownfor.output.report import charts, html
 from knownfor.output.report.maps import dot_map
@@ -24,11 +25,11 @@ from knownfor.tasks.biaswatch.stored import accuracy_of, score_table, shares_of
 
 _WORDS_A_SIDE = 8
 _THEMES_A_SIDE = 5
+_NAMES_A_SIDE = 8
 _MOST_DATES = 7
 _APPROACH = (
     "The users of each side's seeds start the model off, after Lu (2017, chapter 5), and the analyst's labels correct "
-    "it. An author gets a side only on firm evidence. A side is an inference about a person, and is sometimes wrong, "
-    "so no author is named here."
+    "it. An author gets a side only on firm evidence. A side is an inference about a person, and is sometimes wrong."
 )
 
 
@@ -54,6 +55,8 @@ def section(sources: Sources, run: Run) -> Markup:
         body.append(
             html.side_by_side(*(html.table_figure(figures.telling_words(words, side, sides)) for side in (1, -1)))
         )
+        if sources.names_partisans:
+            body.append(html.side_by_side(*(_partisans(sources, dispute, side, sides) for side in (1, -1))))
         # Without dates, places or known stances there is no such figure.
         with suppress(KnownforError):
             body.append(_timeline(sources, dispute, sides))
@@ -86,6 +89,14 @@ def _themes(themes: pd.DataFrame, sides: Sides) -> Markup:
     if not figure.labels:
         return html.NOTHING
     return html.figure(figure, html.key(figure.key), charts.bars(figure))
+
+
+def _partisans(sources: Sources, dispute: Dispute, side: int, sides: Sides) -> Markup:
+    table = sources.shown(dispute.partisans(side, count=_NAMES_A_SIDE)[["account_id", "handle", "score", "posts"]])
+    table = labelled(table).sort_values("score", ascending=side < 0, kind="stable")
+    columns = {"label": Column("Author"), "score": SCORE, "posts": Column("Posts", 0)}
+    explanation = "This is inferred from their posts, and can be wrong."
+    return html.table_figure(TableFigure(f"Most firmly with {sides.seed(side)}", explanation, table, columns))
 
 
 def _timeline(sources: Sources, dispute: Dispute, sides: Sides) -> Markup:
