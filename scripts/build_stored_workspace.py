@@ -22,9 +22,25 @@ STORED = Path(__file__).parents[1] / "tests" / "faults" / "stored"
 ROWS = {"accounts": 600, "listings": 1200, "follows": 600, "posts": 500, "stances": 100}
 
 
+def stream() -> Upload:
+    """Of three Bluesky posts, one is edited, one is deleted, and one goes with its account."""
+
+    def post(name: str, operation: str, text: str) -> dict[str, object]:
+        record = {"text": f"#{text}", "facets": [{"features": [{"tag": text}]}]}
+        commit = {"operation": operation, "collection": "app.bsky.feed.post", "rkey": "1", "record": record}
+        return {"did": f"did:plc:{name}", "kind": "commit", "commit": commit}
+
+    events = [post(name, "create", "first-thought") for name in ("ann", "bo", "cy")]
+    events += [post("ann", "update", "second-thought"), post("bo", "delete", "")]
+    events.append({"did": "did:plc:cy", "kind": "account", "account": {"active": False, "status": "deleted"}})
+    lines = [json.dumps(event | {"time_us": 1_740_000_000_000_000 + at}) for at, event in enumerate(events)]
+    return Upload("stream.jsonl", "\n".join(lines).encode())
+
+
 def fill(study: Workspace) -> None:
     cuts = {name: pd.read_csv(sample_files() / f"{name}.csv", dtype="str", nrows=rows) for name, rows in ROWS.items()}
-    study.import_data(*(Upload(f"{name}.csv", cut.to_csv(index=False).encode()) for name, cut in cuts.items()))
+    tables = [Upload(f"{name}.csv", cut.to_csv(index=False).encode()) for name, cut in cuts.items()]
+    study.import_data(*tables, stream())
     study.recommend(model="popularity-topic")
     survey = Upload("survey.csv", b"Wer,Inhalt\nkeen_pebble,Guten Tag\nnew_voice,Hallo\n")
     study.import_data(survey, columns={"author": "Wer", "text": "Inhalt"})
@@ -32,9 +48,9 @@ def fill(study: Workspace) -> None:
     study.correct_place("u10001", "10.25, 20.25", account=True)
     study.rename_topics("music", "sound")
     study.hide_topics("food")
-    pair = study.hashtags(pairs=True).iloc[0]
-    study.label({"u10000": 1, "u10001": None}, pair.pro, pair.anti)
-    study.authors_to_label(study.dispute(pair.pro, pair.anti), 3)
+    seeds = ("carfreecentre", "letusdrive")
+    study.label({"u10000": 1, "u10001": None}, *seeds)
+    study.authors_to_label(study.dispute(*seeds), 3)
     study.known_for(model="popularity")
     study.geo_topic(model="own")
     study.compare("recommend", ["popularity", "item-knn"])

@@ -62,6 +62,21 @@ def test_a_stored_workspace_opens_whole(version, tmp_path, write):
     assert study.runs().data[0] == "current"
 
 
+def test_posts_of_version_1_get_hashtags_from_their_text_and_lose_reposts_of_deleted_ones(tmp_path):
+    study = unpacked(1, tmp_path / "stored")
+    with duckdb.connect(study.folder / DATABASE_FILE) as db:
+        db.execute("""UPDATE post_rows SET text = '#Car-Free', platform = 'bluesky' WHERE text = 'Hallo';
+                      UPDATE post_rows SET repost_of_post_id = 'at://gone' WHERE text = 'Guten Tag';
+                      INSERT INTO deletion_rows VALUES (md5_number_lower('at://gone'), 2, 0, false)""")
+    assert {"car-free", "letusdrive"} < set(study.hashtags().hashtag)
+    assert "Guten Tag" not in set(study.posts().text)
+
+
+def test_version_3_keeps_stated_hashtags_edits_and_deletions(tmp_path):
+    hashtags = unpacked(3, tmp_path / "stored").hashtags()
+    assert hashtags[hashtags.hashtag.str.contains("thought")].hashtag.tolist() == ["second-thought"]
+
+
 def test_labels_of_version_1_teach_their_dispute_either_way_round(tmp_path):
     study = unpacked(1, tmp_path / "stored")
     with duckdb.connect(study.folder / DATABASE_FILE) as db:

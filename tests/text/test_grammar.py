@@ -31,9 +31,11 @@ HASHTAGS = {
     "#One, ＃ＴＷＯ/#2a": ["#one", "#two", "#2a"],
     "#1 a#b &#x27; #️⃣ https://example.org/#top": [],
     "原発に#脱原発 #\u200fمصر": ["#脱原発", "#مصر"],
+    "#Col·legi· #צה״ל #בית־ספר #ג׳ורג׳ #a-b": ["#col·legi", "#צה״ל", "#בית־ספר", "#ג׳ורג׳", "#a"],
+    "#東京～大阪 #3・11から #བོད་ཡིག": ["#東京〜大阪", "#3・11から", "#བོད་ཡིག"],
 }
 FRAGMENTS = [
-    *"####＃@@＠    \n./-_:,1é日한ب\u200f\u200c\u0301👍",
+    *"####＃@@＠    \n./-_:,1é·İ日한ب\u200f\u200c\u0301👍",
     *["ann", "Bo", ".org", ".bsky.social", "https://t.co/", " www.", "HTTP://", "&#x27;", "&amp;", "#️⃣"],
 ]
 
@@ -58,6 +60,32 @@ def test_mentions(text):
 @pytest.mark.parametrize("text", HASHTAGS)
 def test_hashtags(text):
     assert grammar.hashtags_in(text) == HASHTAGS[text]
+
+
+@pytest.mark.parametrize(
+    "spellings",
+    [
+        "İstanbul İSTANBUL istanbul",
+        "ışık IŞIK Işık",
+        "οδός ΟΔΟΣ Οδός",
+        "ταΐζω ΤΑΪΖΩ",
+        "ἀγορᾶς ΑΓΟΡΑΣ",
+        "كيف کیف",
+        "۱۴۰۳ ١٤٠٣",
+    ],
+)
+def test_one_word_has_one_spelling_which_folding_again_keeps(spellings):
+    [folded] = set(map(grammar.fold, spellings.split()))
+    assert grammar.fold(folded) == folded
+
+
+def test_words_that_differ_by_a_letter_stay_apart():
+    assert len(set(map(grammar.fold, ["año", "ano", "мой", "мои", "şan", "san", "کل", "گل"]))) == 8
+
+
+def test_sql_folds_a_handle_as_python_does():
+    handles = ["Ann", "İpek", "Işık", "Νίκος", "کیان", "José"]
+    assert in_sql(grammar.sql_folded("text"), handles) == list(map(grammar.fold, handles))
 
 
 def test_a_mention_keeps_what_is_joined_to_it():

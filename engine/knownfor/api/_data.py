@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Unpack
 
-from knownfor.core.errors import EmptyWorkspaceError
+from knownfor.core.errors import EmptyWorkspaceError, MissingDataError
 from knownfor.ingest.questions import Answer, Answers
 from knownfor.workspace import summary
 from knownfor.workspace.storage import database
@@ -106,6 +106,19 @@ def accounts(self: Workspace) -> pd.DataFrame:
     table = load_accounts(self.folder)
     if table.empty:
         raise EmptyWorkspaceError(self.folder)
+    return table
+
+
+def posts(self: Workspace) -> pd.DataFrame:
+    """Gives every post as the analyses see it, oldest first.
+
+    A repost has its original's text, an edited post its last text, and a deleted post is left out. `created_at` is UTC.
+    """
+    from knownfor.workspace.loading import load_posts
+
+    table = load_posts(self.folder)
+    if table.empty:
+        raise MissingDataError("This workspace has no posts. Import a file that has their authors and texts.")
     return table
 
 

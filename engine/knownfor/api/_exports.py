@@ -35,8 +35,8 @@ def export(
     """Writes a table, a map or a network as a file for other programs.
 
     Args:
-        what: Any frame, a run's id, or one of "accounts", "stances", "experts", "cells", "list-network" and
-            "repost-network".
+        what: Any frame, a run's id, or one of "accounts", "posts", "stances", "experts", "cells", "list-network"
+            and "repost-network".
         path: A file that ends in .csv, .parquet, .xlsx, .geojson or .gexf. Without one, nothing is written.
         table: Which of a run's tables. By default it is the main one.
         topic: For experts, cells and the list network: use only the listings on this topic.

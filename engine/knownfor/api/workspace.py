@@ -56,6 +56,7 @@ class Workspace:
     undo = _data.undo
     info = _data.info
     accounts = _data.accounts
+    posts = _data.posts
     lists = _data.lists
     dataset = _data.dataset
     fingerprint = _data.fingerprint

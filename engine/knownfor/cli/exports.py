@@ -20,7 +20,7 @@ Pseudonyms = Annotated[
 
 def export(
     what: Annotated[
-        str, Argument(help="accounts, stances, experts, cells, list-network, repost-network, or a run's id.")
+        str, Argument(help="accounts, posts, stances, experts, cells, list-network, repost-network, or a run's id.")
     ],
     workspace: Folder = None,
     table: Annotated[str | None, Option(metavar="NAME", help="Which of a run's tables. Default: its main one.")] = None,
@@ -34,7 +34,7 @@ def export(
         Path | None, destination(EXPORT_ENDINGS, "Write it as .csv, .parquet, .xlsx, .geojson or .gexf.")
     ] = None,
 ) -> None:
-    """Write accounts, maps, networks, or a table of a saved run."""
+    """Write accounts, posts, maps, networks, or a table of a saved run."""
     with opened(workspace) as study:
         prepared = study.prepare_export(what, table=table, topic=topic, grid=grid, scores=scores, pseudonyms=pseudonyms)
     write_or_print(prepared, out, list(prepared.table.columns[:6]))

@@ -11,6 +11,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from knownfor.text.grammar import fold
 from knownfor.text.seeds import shown
 
 Action = Literal["label", "remove", "draw"]
@@ -86,4 +87,4 @@ class LabelLog:
 
 
 def _overlap(first: Sequence[str], second: Sequence[str]) -> bool:
-    return not {seed.casefold() for seed in first}.isdisjoint(seed.casefold() for seed in second)
+    return not set(map(fold, first)).isdisjoint(map(fold, second))

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Kind = Literal["account", "id", "label", "text", "latitude", "longitude", "time", "stance", "count", "flag"]
+Kind = Literal["account", "id", "label", "text", "latitude", "longitude", "time", "moment", "stance", "count", "flag"]
+"""A time is written in any way that people do. A moment is a platform's, in ISO 8601, and only puts rows in order."""
 
 UNKNOWN_OWNER_PREFIX = "owner-of:"
 """Begins the id of the curator of a list whose owner is not known."""
@@ -44,7 +45,8 @@ LIST_COLUMNS: dict[str, Kind] = {
     "platform": "label",
 }
 # What readers hand on. `record` is the address by which a platform's deletion names a row. A post is `numbered` if its
-# id is only a row number, and so unique within its file alone.
+# id is only a row number, and so unique within its file alone. `text/stated.py` describes `hashtags` and `mentions`,
+# and the schema describes `as_of`, `edit_of` and `other_ids`. An edit that keeps its post's id needs only `edited_at`.
 COLUMNS: dict[str, dict[str, Kind]] = {
     "accounts": {
         "account_id": "account",
@@ -53,6 +55,8 @@ COLUMNS: dict[str, dict[str, Kind]] = {
         "description": "label",
         "location": "label",
         **_PLACE,
+        "as_of": "moment",
+        "other_ids": "label",
         "platform": "label",
     },
     "lists": LIST_COLUMNS,
@@ -67,12 +71,19 @@ COLUMNS: dict[str, dict[str, Kind]] = {
         "repost_of_post_id": "id",
         **_PLACE,
         "place": "label",
+        "hashtags": "label",
+        "mentions": "label",
+        "visibility": "label",
+        "as_of": "moment",
+        "edited_at": "moment",
+        "edit_of": "label",
         "numbered": "flag",
         "record": "label",
         "platform": "label",
     },
     "stances": {"account_id": "account", "stance": "stance", "topic": "label"},
-    "deletions": {"record": "label"},
+    "deletions": {"record": "label", "as_of": "moment"},
+    "account_states": {"record": "label", "active": "flag", "as_of": "moment"},
 }
 # A row that lacks one of these is skipped.
 REQUIRED = {
@@ -83,14 +94,17 @@ REQUIRED = {
     "posts": ("author_id",),
     "stances": ("account_id", "stance"),
     "deletions": ("record",),
+    "account_states": ("record",),
 }
+_KEPT_OF_POSTS = {name: kind for name, kind in COLUMNS["posts"].items() if name not in ("visibility", "edited_at")}
 # As staged for the workspace. A `run` numbers a stretch of listings on one list, whose details are staged once.
 STORED: dict[str, dict[str, Kind]] = {
     "accounts": {**COLUMNS["accounts"], "by_handle": "flag", "line": "count"},
     "lists": {**LIST_COLUMNS, "run": "count", "line": "count"},
     "listings": {"run": "count", "member_id": "account", "topic": "label", "record": "label"},
     "follows": {"follower_id": "account", "followee_id": "account", "record": "label"},
-    "posts": {**COLUMNS["posts"], "embedded": "flag", "line": "count"},
+    "posts": {**_KEPT_OF_POSTS, "embedded": "flag", "line": "count"},
     "stances": {**COLUMNS["stances"], "line": "count"},
     "deletions": COLUMNS["deletions"],
+    "account_states": {**COLUMNS["account_states"], "line": "count"},
 }

@@ -9,8 +9,9 @@ from scipy import sparse
 
 from knownfor.data.dataset import Dataset
 from knownfor.features.selection import most_shared
-from knownfor.numeric.matrices import indicator
+from knownfor.numeric.matrices import Arrays, indicator
 from knownfor.text.grammar import fold
+from knownfor.text.strings import folded
 from knownfor.text.tfidf import STOP_WORDS, tfidf
 from knownfor.text.tokens import Tokens, tokenise
 
@@ -32,8 +33,13 @@ class AccountWords:
         posts = self.data.posts
         profiles = accounts.names.fillna("") + " " + accounts.descriptions.fillna("")
         described = np.flatnonzero(profiles != " ")
-        texts = pd.concat([posts.text, pd.Series(profiles.take(described))], ignore_index=True)
-        arrays = self.data.cache.about(len(texts)).arrays("account-tokens", lambda: tokenise(texts).packed())
+
+        def tokens() -> Arrays:
+            handles = None if posts.marks is None else dict(zip(accounts.ids, accounts.handles.fillna(""), strict=True))
+            texts = [posts.text_to_tokenise(handles), pd.Series(profiles.take(described))]
+            return tokenise(pd.concat(texts, ignore_index=True)).packed()
+
+        arrays = self.data.cache.about(len(posts) + len(described)).arrays("account-tokens", tokens)
         return Tokens.unpacked(arrays), np.concatenate([posts.author, described])
 
     @cached_property
@@ -67,9 +73,8 @@ class AccountWords:
     def naming_texts(self) -> sparse.csr_array:
         """Accounts by the texts of others that name their handle."""
         tokens, accounts = self._texts[0], self.data.accounts
-        token = (
-            tokens.vocabulary.get_indexer(accounts.labels.str.lower()) if len(tokens.vocabulary) else np.zeros(0, int)
-        )
+        labels = folded(accounts.labels.to_series())
+        token = tokens.vocabulary.get_indexer(labels) if len(tokens.vocabulary) else np.zeros(0, int)
         named = np.flatnonzero((token >= 0) & accounts.labels[: len(token)].str.startswith("@"))
         words, column = np.unique(token[named], return_inverse=True)
         naming = indicator(named, column, (len(accounts), len(words))) @ tokens.counts(words).T

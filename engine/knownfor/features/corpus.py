@@ -64,7 +64,7 @@ class Corpus:
 
     @cached_property
     def tokens(self) -> Tokens:
-        return Tokens.unpacked(self.cache.arrays("tokens", lambda: tokenise(self.posts.text).packed()))
+        return Tokens.unpacked(self.cache.arrays("tokens", lambda: tokenise(self.posts.text_to_tokenise()).packed()))
 
     @cached_property
     def language_groups(self) -> np.ndarray:

@@ -13,7 +13,9 @@ from knownfor.core.settings import TaskOptions
 from knownfor.data.dataset import Dataset
 from knownfor.data.posts import Posts
 from knownfor.features.corpus import Corpus
+from knownfor.text.grammar import fold
 from knownfor.text.languages import languages_of
+from knownfor.text.strings import folded
 
 _LANGUAGES_NAMED = 6
 
@@ -41,7 +43,7 @@ class PostFilter(TaskOptions):
     @field_validator("keywords", "languages", "exclude_words", mode="before")
     @classmethod
     def _in_lower_case(cls, given: Any) -> list[str]:
-        return sorted({item.lower() for item in _items(given)})
+        return sorted({fold(item) for item in _items(given)})
 
     def corpus(self, data: Dataset) -> Corpus:
         data.need_posts()
@@ -81,5 +83,5 @@ class PostFilter(TaskOptions):
 
 
 def _containing(texts: pd.Series, words: Sequence[str]) -> np.ndarray:
-    lowered = texts.str.lower()
+    lowered = folded(texts)
     return np.any([lowered.str.contains(word, regex=False) for word in words], axis=0)

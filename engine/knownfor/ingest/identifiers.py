@@ -4,6 +4,7 @@ import re
 
 # A number, a DID, or a number that a spreadsheet has rounded.
 ACCOUNT_ID = r"^(?:\d+(?:\.0)?|did:\w+:\S+|\d(?:[.,]\d+)?[eE]\+\d+)$"
+_MASTODON_PROFILE = r"^https?://([^/]+)/(?:@|users/)([\w.-]+)/?$"
 # Each pattern with the replacement that leaves only the handle or id.
 PROFILE_LINKS = (
     (r"""(?s)^\{.*?['"](?:username|screen_name)['"]: ['"](\w+).*$""", r"\1"),  # A whole profile, as pandas prints it.
@@ -13,8 +14,18 @@ PROFILE_LINKS = (
     ),
     (r"^(?:https?://)?(?:\w+\.)?(?:twitter|x)\.com/(?:#!/)?@?(\w+).*$", r"\1"),
     (r"^(?:https?://)?bsky\.app/profile/([^/?]+).*$", r"\1"),
-    (r"^https?://([^/]+)/(?:@|users/)([\w.-]+)/?$", r"\2@\1"),
+    (r"^https?://[^/]+/(?:deck/)?@([\w.-]+@[\w.-]+)/?$", r"\1"),  # As one Mastodon server shows another's account.
+    (_MASTODON_PROFILE, r"\2@\1"),
 )
+INVALID_HANDLE = "handle.invalid"
+"""What Bluesky and Mastodon show for every account whose handle fails its check."""
+NOT_PUBLIC = {
+    "direct": "a private message",
+    "private": "a post for followers only",
+    "limited": "a post for chosen readers only",
+    "list": "a post for chosen readers only",
+}
+"""Why a post with this `visibility` is skipped."""
 REPOST_MARK = "#repost"
 """After its original's id, this names a repost that has no id in every source. Its author tells it from the others."""
 ENTITIES = (("&lt;", "<"), ("&gt;", ">"), ("&amp;", "&"))
@@ -39,6 +50,12 @@ def account_named(text: str, platform: str | None) -> str:
     if platform == "mastodon" and "@" in name[1:]:
         return name.lstrip("@").lower()
     return name if re.match(ACCOUNT_ID, name) else "@" + name.lstrip("@")
+
+
+def actor_named(link: str) -> str:
+    """The id for a link to a Mastodon account: name@server or, if the link has only a number, the link itself."""
+    found = re.match(_MASTODON_PROFILE, link)
+    return (f"{found[2]}@{found[1]}" if found else link.rstrip("/")).lower()
 
 
 def list_named(text: str) -> dict[str, str]:

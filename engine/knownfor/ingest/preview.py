@@ -11,7 +11,7 @@ from knownfor.ingest.reading import Reading
 from knownfor.ingest.sources.walk import Source
 
 _ROWS = 5
-_INTERNAL = {"numbered", "record", "platform"}
+_INTERNAL = {"numbered", "record", "platform", "as_of", "edit_of", "other_ids", "mentions"}
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@
 """
 
 import html
+import re
 import unicodedata
 from collections.abc import Collection
 from typing import NamedTuple
@@ -29,9 +30,13 @@ _WORD_START = rf"(?<!{SPACED_WORD_CHARACTER})"
 _LINK_TEXT = r"(?:https?://|www\.)[!-~]*"
 LINK = _WORD_START + _LINK_TEXT
 
-# A hashtag needs a letter: #1 is a number. The middle dot joins the parts of a Japanese name.
-_HASHTAG_OPENING = rf"[{_DIGITS_AND_JOINERS}]*[{_LETTERS}]"
-HASHTAG = rf"{_WORD_START}[{_HASH_SIGNS}]{_HASHTAG_OPENING}\w*(?:・\w+)*"
+# The marks that X allows in a hashtag (twitter-text's hashtagSpecialChars): the middle dots of Catalan and Japanese,
+# Hebrew's hyphen and quotes, Japanese dashes and voicing marks, Tibetan's syllable dots, and the Cyrillic kavyka.
+_INNER_MARKS = "\u00b7\u30fb\u05be\u05f3\u05f4\uff5e\u301c\u30a0\u3003\u309b\u309c\u0f0b\u0f0c\ua67e"
+_GERESH = "\u05f3"  # It changes the sound of the letter before it, so unlike the others it may end a word.
+# A hashtag needs a letter: #1 is a number.
+_HASHTAG_OPENING = rf"(?:[{_DIGITS_AND_JOINERS}][{_DIGITS_AND_JOINERS}{_INNER_MARKS}]*)?[{_LETTERS}]"
+HASHTAG = rf"{_WORD_START}[{_HASH_SIGNS}]{_HASHTAG_OPENING}\w*(?:[{_INNER_MARKS}]+\w+)*{_GERESH}?"
 
 # "@ann.org" is a Bluesky handle, but "@ann.Great" is "@ann" and the next sentence. So a name with one dot is a domain
 # only if it has one of these endings. Those that often open a sentence (it, is, me, no, so, us...) are left out.
@@ -56,9 +61,12 @@ NAME_END = rf"(?!\w|@{_SERVER}|(?:\.[\w-]+){{2}}|\.{_KNOWN_ENDING}\b)"
 """After a name that stands without an @, as in a link: it is not the start of a longer name."""
 
 _ASCII_NAME = r"[0-9A-Za-z_]+(?:[.@-][0-9A-Za-z_]+)*"
-REPOST_AUTHOR = rf"^RT @(?P<it>{_ASCII_NAME})"
+REPOST_AUTHOR = rf"^(?:RT|rt) @(?P<it>{_ASCII_NAME})"
 """Its one group is the name of the account that a text such as "RT @ann: ..." repeats."""
-REPOST_OPENING = rf"{REPOST_AUTHOR}: ?"
+REPOST_OPENING = rf"{REPOST_AUTHOR}(?: ?: ?|\s|$)"
+
+SQL_OPENS_AS_REPOST = "(starts_with(text, 'RT @') OR starts_with(text, 'rt @'))"
+"""A cheap condition on the column `text`, which holds wherever `REPOST_AUTHOR` may match."""
 
 # RE2 cannot look behind, and its \w is ASCII only.
 _SQL_WORD_START = rf"(^|[^{_LETTERS}{_DIGITS_AND_JOINERS}\p{{M}}]|[{UNSPACED_SCRIPTS}])"
@@ -104,6 +112,13 @@ def _sql_contains_any(signs: str, column: str) -> str:
     return " OR ".join(f"contains({column}, '{sign}')" for sign in signs)
 
 
+def sql_folded(name: str) -> str:
+    """A handle in DuckDB, spelt as `mentions_in` gives it."""
+    letters = "".join(map(chr, _SAME_LETTERS))
+    return f"""CASE WHEN strlen({name}) = length({name}) THEN lower({name})
+        ELSE translate(lower({name}), '{letters}', '{"".join(_SAME_LETTERS.values())}') END"""
+
+
 def compiled(pattern: str) -> "regex.Pattern[str]":
     """Compiles a pattern that is built from this module's, for text in any letter case."""
     return regex.compile(f"(?V1i-f){pattern}")
@@ -112,7 +127,19 @@ def compiled(pattern: str) -> "regex.Pattern[str]":
 OUTSIDE_LINKS = rf"{LINK}(*SKIP)(*FAIL)|"
 """Put before a pattern, this makes it pass over links."""
 
-_OPTIONAL_MARK = regex.compile(f"[{_OPTIONAL_MARKS}]")
+_GREEK_LETTERS = filter(str.islower, map(chr, [*range(0x390, 0x3CF), *range(0x1F00, 0x1FFF)]))
+# Letters that a change of case or keyboard turns into one another. I is the capital of both i and Turkish's dotless i.
+# Greek capitals drop their accents. Persian has its own forms of yeh, kaf and the digits.
+_SAME_LETTERS = {
+    **{ord(letter): unicodedata.normalize("NFD", letter)[0] for letter in _GREEK_LETTERS},
+    **dict(zip(map(ord, "ςıیىک۰۱۲۳۴۵۶۷۸۹"), "σiييك٠١٢٣٤٥٦٧٨٩", strict=True)),
+}
+_SAME_LETTER = re.compile(f"[{''.join(chr(code) for code, same in _SAME_LETTERS.items() if same != chr(code))}]")
+# NFKC would make a tilde or a space of these, and so cut a hashtag in two.
+_KEPT_FROM_NFKC = (("\uff5e", "\u301c"), ("\u309b", "\u3099"), ("\u309c", "\u309a"))
+# Folding leaves a dot behind the i of İ, and loose accents behind a few Greek letters.
+_OPTIONAL_MARK = re.compile(f"[{_OPTIONAL_MARKS}]|(?<=i)\u0307|(?<=[α-ω])[\u0300-\u0345]+")
+_LATIN_ACCENT = re.compile("(?<=[a-zA-Z])[\u0300-\u036f]+")
 _LINKS = compiled(LINK)
 _HASHTAGS = regex.compile(rf"(?V1){OUTSIDE_LINKS}{HASHTAG}")
 _MENTIONS = regex.compile(
@@ -130,11 +157,20 @@ class Mention(NamedTuple):
 
 
 def fold(text: str) -> str:
-    """One spelling for every letter case, width and apostrophe."""
+    """One spelling for every letter case, width and apostrophe, and for the Arabic and Persian forms of a letter."""
     if text.isascii():
         return text.lower()
+    for mark, kept_as in _KEPT_FROM_NFKC:
+        text = text.replace(mark, kept_as)
     folded = unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
-    return _OPTIONAL_MARK.sub("", folded)
+    return _OPTIONAL_MARK.sub("", _SAME_LETTER.sub(lambda letter: _SAME_LETTERS[ord(letter[0])], folded))
+
+
+def without_accents(text: str) -> str:
+    """Without the accents of Latin letters, as Mastodon spells a hashtag."""
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFC", _LATIN_ACCENT.sub("", unicodedata.normalize("NFD", text)))
 
 
 def normalised(text: str) -> str:

@@ -15,6 +15,7 @@ from scipy import sparse
 from knownfor.numeric.compiling import in_parallel
 from knownfor.numeric.matrices import Arrays
 from knownfor.text import grammar
+from knownfor.text.stated import WHOLE_TOKEN
 from knownfor.text.strings import arrow_text
 
 # Scripts written without spaces give one token a character, so that pairs of tokens stand in for their words.
@@ -25,6 +26,7 @@ _TOKEN = regex.compile(
     f"(?V1){grammar.OUTSIDE_LINKS}{grammar.HASHTAG}|{grammar.MENTION}|{_UNSPACED_CHARACTER}|{_WORD}|{_EMOJI}"
 )
 _LINK_PREFIXES = ("https://", "http://")
+_WHOLE_TOKENS = (f"{WHOLE_TOKEN}#", f"{WHOLE_TOKEN}@")
 _TEXTS_AT_ONCE = 100_000
 
 
@@ -148,4 +150,6 @@ def _tokens_of_piece(piece: str) -> list[str]:
             return [piece.lower()]
         if piece.startswith(_LINK_PREFIXES):
             return []
+    elif piece.startswith(_WHOLE_TOKENS):
+        return [piece[1:]]
     return tokens_of(piece)

@@ -7,16 +7,20 @@ _LISTS = Columns({OTHER_ID: "list_id", FREE_TEXT: "list_name", TERM: "state", ME
 _STANCES = Columns({MEASURE: "stance labelled"})
 _CORRECTIONS = Columns({FREE_TEXT: "subject becomes", TIME: "corrected_at"})
 _RECEIPTS = Columns({FREE_TEXT: "file", TERM: "format table", MEASURE: "read loaded duplicate skipped"})
+_POSTS = Columns({ACCOUNT_ID: "author_id repost_of_author_id", FREE_TEXT: "author_handle post_hashtags"})
 _WORKSPACES = Columns({FREE_TEXT: "folder"})
-COLUMNS = _PLACES | _LISTS | _STANCES | _CORRECTIONS | _RECEIPTS | _WORKSPACES
+COLUMNS = _PLACES | _LISTS | _STANCES | _CORRECTIONS | _RECEIPTS | _POSTS | _WORKSPACES
 
 STORED = Columns(
     {
-        ACCOUNT_ID: "account_keys.account_id",
+        ACCOUNT_ID: "account_keys.account_id account_rows.other_ids",
         HANDLE: "account_rows.handle",
-        OTHER_ID: "list_keys.list_id post_rows.post_id post_rows.repost_of_post_id",
+        OTHER_ID: """list_keys.list_id post_rows.post_id post_rows.repost_of_post_id post_rows.edit_of
+            last_versions.post_id last_versions.first_id""",
         FREE_TEXT: """account_rows.name account_rows.description account_rows.location post_rows.text post_rows.place
-            place_corrections.location preferences.name preferences.value imports.receipt""",
+            post_rows.hashtags post_rows.mentions last_versions.last_text last_versions.last_hashtags
+            last_versions.last_mentions place_corrections.location preferences.name preferences.value
+            imports.receipt""",
         TOPIC: """list_keys.known_as list_rows.name list_rows.description listing_rows.topic stance_rows.topic
             stance_labels.topic label_events.pro_seeds label_events.anti_seeds topic_corrections.topic
             topic_corrections.replacement""",

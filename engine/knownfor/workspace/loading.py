@@ -15,12 +15,14 @@ from knownfor.data.dataset import Dataset
 from knownfor.data.labels import LabelLog
 from knownfor.data.posts import Posts
 from knownfor.numeric.matrices import indicator
+from knownfor.text import stated
 from knownfor.workspace import corrections, listing_topics, summary
 from knownfor.workspace.labels import read_labels
 from knownfor.workspace.places import place_accounts
 from knownfor.workspace.stand_in import derive_listings
 from knownfor.workspace.storage import database
 
+_POSTS_IN_ORDER = "created_at, post_id, text, author, repost_of_author"
 _QUERIES = {
     "listings": {
         "listings": "SELECT list, member, topic FROM listings",
@@ -28,8 +30,8 @@ _QUERIES = {
     },
     "follows": {"follows": "SELECT follower, followee FROM follows WHERE follower != followee"},
     "posts": {
-        "posts": """SELECT author, text, created_at, coalesce(repost_of_author, -1) AS repost_of FROM
-                    (FROM posts ORDER BY created_at, post_id, text, author, repost_of_author)"""
+        "posts": f"""SELECT author, text, created_at, coalesce(repost_of_author, -1) AS repost_of,
+                            {stated.SQL_HASHTAGS} AS hashtags, mentions FROM posts ORDER BY {_POSTS_IN_ORDER}"""
     },
 }
 _STAND_IN_QUERIES = {
@@ -41,8 +43,9 @@ _STAND_IN_QUERIES = {
 # Those who are only mentioned are accounts whichever parts are loaded, so that positions mean the same in all.
 _MENTIONED = """
     SELECT ((SELECT max(account) FROM account_ids) + row_number() OVER (ORDER BY member_id))::INTEGER AS account,
-           member_id AS account_id, regexp_extract(member_id, '@(.*)', 1) AS handle
-    FROM (SELECT DISTINCT member_id FROM stand_ins ANTI JOIN account_ids ON account_id = member_id)"""
+           member_id AS account_id, handle
+    FROM (SELECT member_id, max(handle) AS handle FROM stand_ins ANTI JOIN account_ids ON account_id = member_id
+          GROUP BY member_id)"""
 
 
 def load_dataset(folder: Path, parts: Collection[Part]) -> Dataset:
@@ -112,12 +115,30 @@ def _accounts(rows: pa.Table) -> Accounts:
 
 
 def _posts(rows: pa.Table, position: np.ndarray) -> Posts:
+    marks = rows.select(["hashtags", "mentions"])
+    has_marks = any(column.null_count < len(rows) for column in marks.columns)
     return Posts(
         author=position[rows["author"].to_numpy()],
         text=pd.Series(_text_index(rows["text"])),
         created_at=rows["created_at"].to_numpy(),
         repost_of=position[rows["repost_of"].to_numpy()],
+        marks=pd.DataFrame({name: _text_index(marks[name]) for name in marks.column_names}) if has_marks else None,
     )
+
+
+def load_posts(folder: Path) -> pd.DataFrame:
+    """Every post as the analyses see it, in their order."""
+    query = f"""
+        SELECT post_id, a.account_id AS author_id, created_at, text, o.account_id AS repost_of_author_id,
+               a.handle AS author_handle, post_hashtags
+        FROM (SELECT *, {stated.SQL_HASHTAGS} AS post_hashtags FROM posts) JOIN accounts a ON a.account = author
+        LEFT JOIN account_ids o ON o.account = repost_of_author ORDER BY {_POSTS_IN_ORDER}"""
+    with database.reading(folder) as db:
+        table = db.sql(query).to_arrow_table()
+    posts = zip(table["text"].to_pylist(), table["post_hashtags"].to_pylist(), strict=True)
+    hashtags = [" ".join(dict.fromkeys(stated.hashtags_of(*post))) for post in posts]
+    frame: pd.DataFrame = table.to_pandas()
+    return frame.assign(post_hashtags=pd.array(hashtags, dtype="str"))
 
 
 def load_accounts(folder: Path) -> pd.DataFrame:

@@ -19,7 +19,7 @@ _FEWEST_CURATORS = 5
 """It takes this many, using a name for other people's lists, to show that it is also the name of a subject."""
 
 _PROFILES = """
-    SELECT DISTINCT account_id, handle, name FROM resolved_account_rows JOIN account_ids USING (account)
+    SELECT DISTINCT account_id, handle, name FROM resolved_account_rows JOIN account_keys USING (account)
     WHERE handle IS NOT NULL OR name IS NOT NULL"""
 _WORDED_LISTINGS = (
     "(SELECT list, curator, member, coalesce(topic, name) AS wording FROM listings JOIN lists USING (list))"

@@ -1,14 +1,14 @@
-"""Mastodon: the API's statuses and accounts, and the outbox of an account's archive."""
+"""Mastodon: the API's statuses, accounts and collections, and the outbox and actor of an account's archive."""
 
-import html
-import re
+from collections.abc import Iterable
 
+from knownfor.ingest.formats.mastodon_text import Mention, plain_text
 from knownfor.ingest.formats.rows import Format, Record, Rows, dig, with_hashtags
+from knownfor.ingest.identifiers import INVALID_HANDLE, NOT_PUBLIC, actor_named
 from knownfor.ingest.ties import Tie
+from knownfor.text.stated import stored_hashtags, stored_mentions
 
-_PUBLIC = "https://www.w3.org/ns/activitystreams#Public"
-_ACTOR = re.compile(r"https?://([^/]+)/(?:users/|@)([^/]+)")
-_PRIVATE = "a private message"
+_PUBLIC = ("https://www.w3.org/ns/activitystreams#Public", "as:Public", "Public")
 
 
 def _recognises(record: Record, rows: Rows) -> bool:
@@ -17,12 +17,15 @@ def _recognises(record: Record, rows: Rows) -> bool:
     if "accounts" in record and (dig(record, "collection", "uri") or dig(record, "followed_by", "acct")):
         return True
     is_status = "content" in record and dig(record, "account", "acct") is not None
-    return is_status or {"acct", "url", "note"} <= record.keys() or "orderedItems" in record
+    is_account = {"acct", "url", "note"} <= record.keys() or {"preferredUsername", "outbox"} <= record.keys()
+    return is_status or is_account or "orderedItems" in record
 
 
 def _read(record: Record, rows: Rows) -> None:
     if "orderedItems" in record:
         rows.each([item for item in record["orderedItems"] if isinstance(item, dict)], _activity)
+    elif "preferredUsername" in record:
+        _actor(record, rows)
     elif "statuses" in record:
         rows.each(record["statuses"], _status)
     elif "collection" in record:
@@ -36,27 +39,33 @@ def _read(record: Record, rows: Rows) -> None:
         _status(record, rows)
 
 
-def _plain(markup: str | None) -> str:
-    """A hashtag is written #<span>tag</span>, so only paragraphs and line breaks leave a gap."""
-    text = re.sub(r"<br ?/?>|</(?:p|li|blockquote)>", "\n", markup or "")
-    text = re.sub(r"<[^<>]*>", "", text)
-    return html.unescape(text).strip()
+def _address(name: str, link: str | None) -> str:
+    """A server leaves its own domain out of a name, and the profile's link is then all there is to go by."""
+    name = name.lstrip("@")
+    if name.endswith(f"@{INVALID_HANDLE}"):
+        return actor_named(link or "")
+    return name if "@" in name else f"{name}@{(link or '').split('/')[2]}"
 
 
-def _text(warning: str | None, content: str | None, tags: list[Record] | None) -> str:
-    text = "\n".join(filter(None, [warning, _plain(content)]))
-    names = [tag["name"].lstrip("#") for tag in tags or () if tag.get("type", "Hashtag") == "Hashtag"]
-    return with_hashtags(text, names)
+def _add_account(
+    address: str, links: Iterable[str | None], rows: Rows, context: bool = True, **profile: str | None
+) -> str:
+    """An id means something on one server only, so the address is the key. Its `links` may give it other ids."""
+    account = address.lower()
+    other_ids = " ".join(sorted({actor_named(link) for link in links if link} - {account}))
+    handle = None if "/" in address else address
+    rows.add("accounts", context, account_id=account, handle=handle, other_ids=other_ids, **profile)
+    return account
 
 
-def _account(record: Record, rows: Rows, context: bool = True) -> str:
-    """An id means something on one server only, so the address is the key. A server leaves out its own domain."""
-    address = record["acct"]
-    if "@" not in address:
-        server = record["url"].split("/")[2]
-        address = f"{address}@{server}"
-    return rows.account(
-        address.lower(), address, record.get("display_name"), _plain(record.get("note")), context=context
+def _account(record: Record, rows: Rows, context: bool = True, actor: str | None = None) -> str:
+    address = _address(record["acct"], record.get("url"))
+    links = [record.get("uri") or actor]
+    # An account chooses its own page, which says who it is only if it bears its name.
+    if actor_named(record.get("url") or "").partition("@")[0] == address.lower().partition("@")[0]:
+        links.append(record["url"])
+    return _add_account(
+        address, links, rows, context, name=record.get("display_name"), description=plain_text(record.get("note"))
     )
 
 
@@ -65,52 +74,105 @@ def _collection(collection: Record, accounts: list[Record], rows: Rows) -> None:
     ids = {account["id"]: _account(account, rows) for account in accounts}
     the_list = {"list_id": collection["uri"], "owner_id": ids[collection["account_id"]]}
     members = [item.get("account_id") for item in collection["items"] if item["state"] == "accepted"]
-    details = {"description": _plain(collection.get("description")), "declared_size": collection.get("item_count")}
+    details = {"description": plain_text(collection.get("description")), "declared_size": collection.get("item_count")}
     rows.add("lists", bool(members), list_name=collection["name"], **the_list, **details)
     rows.each(members, lambda member, rows: rows.add("listings", member_id=ids[member], **the_list))
 
 
+def _mention(name: str, link: str) -> Mention:
+    address = _address(name, link).lower()
+    account = actor_named(link)
+    return Mention(address if "/" in account else account, address)
+
+
+def _content(warning: str | None, markup: str | None, hashtags: list[str], mentions: list[Mention]) -> Record:
+    text = "\n".join(filter(None, [warning, plain_text(markup, mentions)]))
+    return {
+        "text": with_hashtags(text, hashtags),
+        "hashtags": stored_hashtags(hashtags),
+        "mentions": stored_mentions(mentions),
+    }
+
+
 def _status(record: Record, rows: Rows, embedded: bool = False) -> str | None:
-    if record.get("visibility") == "direct":
-        rows.skip(_PRIVATE)
-        return None
-    author = _account(record["account"], rows)
     original = record.get("reblog")
+    if reason := NOT_PUBLIC.get(record.get("visibility") or "") or NOT_PUBLIC.get(dig(original, "visibility")):
+        rows.skip(reason)
+        return None
+    actor, is_numeric, number = record["uri"].partition("/ap/users/")
+    author = _account(record["account"], rows, actor=is_numeric and actor + is_numeric + number.split("/")[0])
+    hashtags = [tag["name"] for tag in record.get("tags") or ()]
+    mentions = [_mention(each["acct"], each["url"]) for each in record.get("mentions") or () if each.get("url")]
     rows.add(
         "posts",
         embedded,
         post_id=record["uri"],
         author_id=author,
-        text=_text(record.get("spoiler_text"), record["content"], record.get("tags")),
         created_at=record["created_at"],
+        edited_at=record.get("edited_at"),
         repost_of_post_id=original["uri"] if original else None,
         repost_of_author_id=_status(original, rows, embedded=True) if original else None,
+        **_content(record.get("spoiler_text"), record["content"], hashtags, mentions),
     )
     return author
 
 
-def _address(link: str) -> str | None:
-    found = _ACTOR.match(link)
-    return f"{found[2]}@{found[1]}".lower() if found else None
+def _actor(record: Record, rows: Rows) -> None:
+    """An archive's actor.json, which has the name behind a numeric address."""
+    address = _address(record["preferredUsername"], record["id"])
+    profile = {"name": record.get("name"), "description": plain_text(record.get("summary"))}
+    _add_account(address, [record["id"]], rows, False, **profile)
+
+
+def _readers(activity: Record, *keys: str) -> list[str]:
+    given = [activity.get(key) or [] for key in keys]
+    return [reader for readers in given for reader in ([readers] if isinstance(readers, str) else readers)]
 
 
 def _activity(activity: Record, rows: Rows) -> None:
-    audience = [*(activity.get("to") or ()), *(activity.get("cc") or ())]
-    if not any(reader in (_PUBLIC, "as:Public") or reader.endswith("/followers") for reader in audience):
-        rows.skip(_PRIVATE)
-        return
-    post = activity["object"]
-    author = _address(activity["actor"]) or rows.owner()
-    rows.account(author, author, None, None)
-    if activity["type"] == "Announce":
-        original = post if isinstance(post, str) else post["id"]
-        # Where the original's link does not name its author, the author is among those who are notified.
-        links = [original, *(activity.get("cc") or ())]
-        original_author = next(filter(None, map(_address, links)), None)
-        details = {"post_id": activity["id"], "repost_of_post_id": original, "repost_of_author_id": original_author}
+    audience = _readers(activity, "to", "cc")
+    if not any(reader in _PUBLIC for reader in audience):
+        is_for_followers = any(reader.endswith("/followers") for reader in audience)
+        rows.skip(NOT_PUBLIC["private" if is_for_followers else "direct"])
+    elif activity["type"] == "Announce":
+        _boost(activity, rows)
     else:
-        details = {"post_id": post["id"], "text": _text(post.get("summary"), post["content"], post.get("tag"))}
-    rows.add("posts", False, author_id=author, created_at=activity["published"], **details)
+        _note(activity, rows)
+
+
+def _boost(activity: Record, rows: Rows) -> None:
+    post = activity["object"]
+    original = post if isinstance(post, str) else post["id"]
+    profile, is_status, _ = original.partition("/statuses/")
+    # Where the original's link does not name its author, the author is the one who is notified.
+    notified = [link for link in _readers(activity, "cc") if link not in _PUBLIC and not link.endswith("/followers")]
+    links = [profile] if is_status and "/users/" in profile else notified
+    rows.add(
+        "posts",
+        post_id=activity["id"],
+        author_id=_add_account(actor_named(activity["actor"]), [], rows),
+        created_at=activity["published"],
+        repost_of_post_id=original,
+        repost_of_author_id=_add_account(actor_named(links[0]), [], rows) if links else None,
+    )
+
+
+def _note(activity: Record, rows: Rows) -> None:
+    post = activity["object"]
+    author = actor_named(activity["actor"])
+    if "/" in author and "/@" in str(post.get("url")):  # Behind a numeric address, the post's own link has the name.
+        author = actor_named(post["url"].rpartition("/")[0])
+    tags = post.get("tag") or ()
+    hashtags = [tag["name"] for tag in tags if tag.get("type", "Hashtag") == "Hashtag"]
+    mentions = [_mention(tag["name"], tag["href"]) for tag in tags if tag.get("type") == "Mention" and "href" in tag]
+    rows.add(
+        "posts",
+        post_id=post["id"],
+        author_id=_add_account(author, [activity["actor"]], rows),
+        created_at=post.get("published") or activity["published"],
+        edited_at=post.get("updated"),
+        **_content(post.get("summary"), post["content"], hashtags, mentions),
+    )
 
 
 FORMAT = Format("Mastodon", "mastodon", _recognises, _read)

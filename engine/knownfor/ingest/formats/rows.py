@@ -9,14 +9,17 @@ import pyarrow as pa
 
 from knownfor.data.tables import REQUIRED
 from knownfor.ingest.batch import Batch, Origin, cell_text, text_array, trimmed
-from knownfor.ingest.identifiers import account_named
+from knownfor.ingest.identifiers import NOT_PUBLIC, account_named
 from knownfor.ingest.questions import Answer, Question, Subject, UnansweredError
 from knownfor.ingest.ties import Tie, tie_of
+from knownfor.text.grammar import fold, without_accents
+from knownfor.text.stated import hashtag_name
 
 Record = dict[str, Any]
 Shape = tuple[str, bool, str, tuple[str, ...]]
 """A table, whether its rows are context, their platform, and the names of their columns."""
 ADVERT = "an advert"
+FOLLOWERS_ONLY = NOT_PUBLIC["private"]
 _PROFILE = ("account_id", "handle", "name", "description", "location")
 # Columns that a batch has even if no row fills them.
 _ALWAYS = {"posts": ["text"], "lists": ["list_id", "owner_id"], "listings": ["list_id", "owner_id"]}
@@ -50,7 +53,11 @@ def first_of(items: object) -> Record:
 
 def with_hashtags(text: str, hashtags: Iterable[str]) -> str:
     """The text, followed by those of a post's hashtags that its platform keeps outside it."""
-    return text + "".join(f" #{name}" for name in hashtags if f"#{name}".casefold() not in text.casefold())
+    names = list(filter(None, map(hashtag_name, hashtags)))
+    if not names:
+        return text
+    written = without_accents(fold(text))
+    return text + "".join(f" #{name}" for name in names if without_accents(fold(f"#{name}")) not in written)
 
 
 @dataclass
@@ -84,13 +91,9 @@ class Rows:
 
     def add(self, table: str, context: bool = False, **columns: Any) -> None:
         """A row with some of the table's `COLUMNS`."""
-        self._add(table, context, tuple(columns), tuple(columns.values()))
-
-    def _add(self, table: str, context: bool, names: tuple[str, ...], values: tuple) -> None:
         # Context repeats all the time and is kept once. Other rows are kept apart by a number, as each is counted.
-        if not context:
-            values = (*values, self.count)
-        self._rows[table, context, self.platform, names].setdefault(values, self.line)
+        values = tuple(columns.values()) if context else (*columns.values(), self.count)
+        self._rows[table, context, self.platform, tuple(columns)].setdefault(values, self.line)
         self.count += 1
 
     def account(
@@ -100,7 +103,12 @@ class Rows:
         key = account if type(account) is str else cell_text(account)
         if not key:
             key = "@" + handle
-        self._add("accounts", context, _PROFILE, (key, handle, name, description, location))
+        if context:  # Most rows of most files are these, so they take the shortest way.
+            values = (key, handle, name, description, location)
+            self._rows["accounts", True, self.platform, _PROFILE].setdefault(values, self.line)
+            self.count += 1
+        else:
+            self.add("accounts", account_id=key, handle=handle, name=name, description=description, location=location)
         return key
 
     def skip(self, reason: str) -> None:

@@ -1,6 +1,6 @@
 """snscrape and twscrape, which share their field names."""
 
-from knownfor.ingest.formats.rows import Format, Record, Rows, dig
+from knownfor.ingest.formats.rows import FOLLOWERS_ONLY, Format, Record, Rows, dig
 from knownfor.ingest.formats.twitter_v1 import id_of
 from knownfor.ingest.formats.x_text import unescaped, without_opening
 
@@ -14,6 +14,8 @@ def _recognises(record: Record, rows: Rows) -> bool:
 def _read(record: Record, rows: Rows) -> None:
     if "username" in record and "date" not in record:
         rows.accounts([record], _user, rows.tie())
+    elif True in (dig(record, "user", "protected"), dig(record, "retweetedTweet", "user", "protected")):
+        rows.skip(FOLLOWERS_ONLY)
     else:
         _post(record, rows)
 

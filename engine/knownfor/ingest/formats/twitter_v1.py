@@ -1,7 +1,7 @@
 """Twitter's API v1.1: posts, users, lists and ids, bare or as the pages of a response."""
 
 from knownfor.ingest.batch import cell_text
-from knownfor.ingest.formats.rows import ADVERT, Format, Record, Rows, dig, first_of
+from knownfor.ingest.formats.rows import ADVERT, FOLLOWERS_ONLY, Format, Record, Rows, dig, first_of
 from knownfor.ingest.formats.x_text import unescaped, without_opening
 
 PlatformId = str | int | float | None
@@ -54,6 +54,8 @@ def _read(record: Record, rows: Rows) -> None:
         rows.each(record["lists"], _list, rows.member_of_all())
     elif record.get("ids"):
         rows.accounts(record["ids"], _bare_id, rows.tie())
+    elif deleted := dig(record, "delete", "status"):
+        rows.add("deletions", record=id_of(deleted))
     elif record.keys() <= _NOTICES:
         rows.ignore("stream notices")
     else:
@@ -92,8 +94,14 @@ def post(record: Record, rows: Rows, embedded: bool = False) -> str:
     if record.get("promoted_content"):
         rows.skip(ADVERT)
         return ""
+    if record["user"].get("protected") is True:
+        rows.skip(FOLLOWERS_ONLY)
+        return ""
     author = user(record["user"], rows)
     original = record.get("retweeted_status") or {}
+    if original and dig(original, "user", "protected") is True:
+        rows.skip(FOLLOWERS_ONLY)
+        return author
     original_author = post(original, rows, embedded=True) if original.get("user") else None
     add_post(
         record,
@@ -104,6 +112,7 @@ def post(record: Record, rows: Rows, embedded: bool = False) -> str:
         is_repost=bool(original),
         original_id=id_of(original),
         original_author=original_author,
+        first_id=dig(record, "edit_history", "initial_tweet_id") if "edit_history" in record else None,
     )
     return author
 
@@ -119,8 +128,12 @@ def add_post(
     original_id: PlatformId = None,
     original_author: str | None = None,
     long_text: str | None = None,
+    first_id: PlatformId = None,
 ) -> None:
-    """From the fields of a v1.1 post, which X's web responses and archives have too."""
+    """From the fields of a v1.1 post, which X's web responses and archives have too.
+
+    Each edit of a post has an id of its own, and `first_id` is that of the first version.
+    """
     text = long_text or unescaped(
         dig(fields, "extended_tweet", "full_text") or fields.get("full_text") or fields["text"]
     )
@@ -140,6 +153,7 @@ def add_post(
         latitude=latitude,
         longitude=longitude,
         place=dig(fields, "place", "full_name"),
+        edit_of=None if is_repost else first_id,
     )
 
 

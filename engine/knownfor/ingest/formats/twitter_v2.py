@@ -1,14 +1,20 @@
-"""Twitter's API v2: twarc2's pages and flat lines, bare responses, and academictwitteR's pairs of files."""
+"""Twitter's API v2: twarc2's pages and flat lines, bare responses, and academictwitteR's pairs of files.
+
+X has renamed the fields that had "tweet" in their names, and files have either spelling.
+"""
 
 import re
 from typing import NamedTuple
 
-from knownfor.ingest.formats.rows import Format, Record, Rows, dig, first_of
+from knownfor.ingest.formats.rows import FOLLOWERS_ONLY, Format, Record, Rows, dig, first_of
 from knownfor.ingest.formats.x_text import unescaped, without_opening
 from knownfor.ingest.ties import Tie, tie_of
 
-_POST_MARKS = {"edit_history_tweet_ids", "conversation_id", "referenced_tweets", "public_metrics", "entities", "geo"}
-_INCLUDES = {"users", "tweets", "places", "media", "polls", "errors"}
+_POST_MARKS = {"conversation_id", "public_metrics", "entities", "geo", "note_tweet", "note_post"}
+_POST_MARKS |= {"edit_history_tweet_ids", "edit_history_post_ids", "referenced_tweets", "referenced_posts"}
+_INCLUDES = {"users", "tweets", "posts", "places", "media", "polls", "errors"}
+_COUNTS = {"tweet_count", "post_count"}
+_REPOSTED = ("retweeted", "reposted")
 _ENDPOINT = re.compile(r"/2/(lists|users)/(\d+)/(\w+)")
 
 
@@ -18,6 +24,27 @@ class _Endpoint(NamedTuple):
     kind: str = ""
     subject: str = ""
     relation: str = ""
+
+
+class _Included(NamedTuple):
+    """What comes along with a page of posts, by id."""
+
+    places: dict[str, str]
+    posts: dict[str, Record]
+    protected_users: set[str]
+
+    @classmethod
+    def of(cls, includes: Record) -> "_Included":
+        return cls(
+            {place["id"]: place.get("full_name") for place in includes.get("places", ())},
+            {post.get("id"): post for post in includes.get("tweets") or includes.get("posts") or ()},
+            {user.get("id") for user in includes.get("users") or () if user.get("protected")},
+        )
+
+    def is_protected(self, post: Record) -> bool:
+        if "author" in post:
+            return dig(post, "author", "protected") is True
+        return post.get("author_id") in self.protected_users
 
 
 def _is_post(record: Record) -> bool:
@@ -33,7 +60,7 @@ def _recognises(record: Record, rows: Rows) -> bool:
         return True
     if "data" in record:
         item = record["data"] if isinstance(record["data"], dict) else first_of(record["data"])
-        return ("id" in item and bool({"text", "username", "name"} & item.keys())) or "tweet_count" in item
+        return ("id" in item and bool({"text", "username", "name"} & item.keys())) or bool(_COUNTS & item.keys())
     if _is_post(record):
         flat = isinstance(dig(record, "author", "username"), str)
         return flat or ("author_id" in record and "post_id" not in record and bool(_POST_MARKS & record.keys()))
@@ -45,7 +72,8 @@ def _recognises(record: Record, rows: Rows) -> bool:
 def _read(record: Record, rows: Rows) -> None:
     if _is_includes(record):
         rows.accounts(record["users"], _user, None)
-        rows.each(record.get("tweets"), _embedded_post, {}, context=True)
+        included = _Included.of(record)
+        rows.each(included.posts.values(), _embedded_post, included, context=True)
         return
     items = record.get("data", [record] if "id" in record else [])
     items = [items] if isinstance(items, dict) else items
@@ -55,9 +83,7 @@ def _read(record: Record, rows: Rows) -> None:
     is_page = "meta" in record  # A look-up has no `meta`, and its users or lists are tied by nothing.
     rows.each(includes.get("users"), _user, context=True)
     if "text" in first:
-        places = {place["id"]: place.get("full_name") for place in includes.get("places", ())}
-        included = {post.get("id"): post for post in includes.get("tweets", ())}
-        rows.each(items, _post, places, included)
+        rows.each(items, _post, _Included.of(includes))
     elif "username" in first:
         rows.accounts(items, _user, _tie(endpoint) if endpoint else rows.tie(ask=is_page))
     elif "name" in first and endpoint:
@@ -66,7 +92,7 @@ def _read(record: Record, rows: Rows) -> None:
         rows.each(items, _list, member, owner)
     elif "name" in first:
         rows.each(items, _list, rows.member_of_all(ask=is_page), None)
-    elif not items or "tweet_count" in first:
+    elif not items or _COUNTS & first.keys():
         rows.ignore("pages of counts, errors or no results")
     else:
         raise KeyError("text, username or name")
@@ -110,11 +136,11 @@ def _list(record: Record, rows: Rows, member: str | None, owner: str | None) -> 
     )
 
 
-def _original(record: Record) -> Record:
-    for reference in record.get("referenced_tweets") or ():
-        if reference["type"] == "retweeted":
-            return reference
-    return {}
+def _original(references: list[Record], included: _Included) -> Record | None:
+    for reference in references:
+        if reference["type"] in _REPOSTED:
+            return included.posts.get(reference["id"], reference)
+    return None
 
 
 def _mentioned(record: Record, handle: str | None) -> str | None:
@@ -122,38 +148,43 @@ def _mentioned(record: Record, handle: str | None) -> str | None:
     return next((mention.get("id") for mention in mentions if f"@{mention.get('username')}" == handle), None)
 
 
-def _post(
-    record: Record, rows: Rows, places: dict[str, str], included: dict[str, Record], embedded: bool = False
-) -> None:
-    author = _user(record["author"], rows) if record.get("author") else record.get("author_id")
-    text = unescaped((record.get("note_tweet") or record)["text"])
-    original = _original(record)
-    original_author = None
+def _post(record: Record, rows: Rows, included: _Included, embedded: bool = False) -> None:
+    get = record.get
+    references = get("referenced_tweets") or get("referenced_posts")
+    original = _original(references, included) if references else None
+    may_be_protected = included.protected_users or "author" in record
+    if may_be_protected and (included.is_protected(record) or included.is_protected(original or {})):
+        if not embedded:
+            rows.skip(FOLLOWERS_ONLY)
+        return
+
+    text = unescaped((get("note_tweet") or get("note_post") or record)["text"])
+    author = _user(record["author"], rows) if get("author") else get("author_id")
+    details = _where(record["geo"], included) if get("geo") else {}
+    versions = get("edit_history_tweet_ids") or get("edit_history_post_ids")
     if original:
         handle, text = without_opening(text)
-        original = included.get(original["id"], original)
-        original_author = original.get("author_id") or _mentioned(record, handle) or handle
-        if "text" in original:
-            rows.each([original], _embedded_post, places, context=True)
-    geo = record.get("geo") or {}
-    longitude, latitude = (geo and dig(geo, "coordinates", "coordinates")) or (None, None)
+        details["repost_of_post_id"] = original["id"]
+        details["repost_of_author_id"] = original.get("author_id") or _mentioned(record, handle) or handle
+        if "text" in original and not embedded:
+            rows.each([original], _embedded_post, included, context=True)
+    elif versions and len(versions) > 1:
+        details["edit_of"] = versions[0]
+        if (last := included.posts.get(versions[-1])) and versions[-1] != record["id"]:
+            rows.each([last], _embedded_post, included._replace(posts={}), context=True)
     rows.add(
-        "posts",
-        embedded,
-        post_id=record["id"],
-        author_id=author,
-        text=text,
-        created_at=record.get("created_at"),
-        repost_of_post_id=original.get("id"),
-        repost_of_author_id=original_author,
-        latitude=latitude,
-        longitude=longitude,
-        place=geo.get("full_name") or places.get(geo.get("place_id", "")),
+        "posts", embedded, post_id=record["id"], author_id=author, text=text, created_at=get("created_at"), **details
     )
 
 
-def _embedded_post(record: Record, rows: Rows, places: dict[str, str]) -> None:
-    _post(record, rows, places, {}, embedded=True)
+def _where(geo: Record, included: _Included) -> Record:
+    longitude, latitude = dig(geo, "coordinates", "coordinates") or (None, None)
+    place = geo.get("full_name") or included.places.get(geo.get("place_id", ""))
+    return {"latitude": latitude, "longitude": longitude, "place": place}
+
+
+def _embedded_post(record: Record, rows: Rows, included: _Included) -> None:
+    _post(record, rows, included, embedded=True)
 
 
 FORMAT = Format("Twitter API v2", "x", _recognises, _read)

@@ -10,6 +10,8 @@ from knownfor.ingest.identifiers import list_named
 OWNER_FILE = "account.js"
 _VARIABLE = re.compile(r"(?:\ufeff|\s)*window\.(?:YTD\.(\w+)\.part\d+)?")
 _OPENING_LENGTH = 60
+_NO_MEMBERS = "These lists have no members, because an X archive does not say who is on the lists that you made."
+_NO_OTHER_MEMBERS = "These lists have no members but you, because an X archive does not say who else is on them."
 
 
 def is_private(opening: bytes) -> bool:
@@ -54,7 +56,13 @@ def _post(item: Record, rows: Rows) -> None:
         is_repost=bool(handle),
         original_author=original_author,
         long_text=_whole_text(text, rows),
+        first_id=_first_id(fields.get("edit_info")),
     )
+
+
+def _first_id(edits: Record | None) -> str | None:
+    versions = dig(edits, "initial", "editTweetIds") or [None]
+    return dig(edits, "edit", "initialTweetId") or versions[0]
 
 
 def _mentioned_account(fields: Record, handle: str | None, rows: Rows) -> str | None:
@@ -84,8 +92,10 @@ def _follower(item: Record, rows: Rows) -> None:
 
 def _list(item: Record, rows: Rows) -> None:
     about = item["userListInfo"]
+    is_member = _file_kind(rows) == "lists_member"
+    rows.origin.note(_NO_OTHER_MEMBERS if is_member else _NO_MEMBERS)
     for url in about.get("urls") or [about["url"]]:
-        rows.add_list(rows.owner() if _file_kind(rows) == "lists_member" else None, **list_named(url))
+        rows.add_list(rows.owner() if is_member else None, **list_named(url))
 
 
 _READERS = {

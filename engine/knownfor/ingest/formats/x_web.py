@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from knownfor.ingest.formats import twitter_v1
-from knownfor.ingest.formats.rows import ADVERT, Format, Record, Rows, dig
+from knownfor.ingest.formats.rows import ADVERT, FOLLOWERS_ONLY, Format, Record, Rows, dig
 
 _SITES = ("twitter.com", "x.com")
 _TIMELINE_DEPTH = 6
@@ -140,11 +140,14 @@ def _post(result: Record, rows: Rows, embedded: bool = False) -> str | None:
     if fields is None:
         rows.skip("a post that was deleted or withheld")
         return None
+    wrapped = fields.get("retweeted_status_result") or post.get("retweeted_status_result")
+    if _is_protected(post) or (wrapped and _is_protected(_unwrapped(wrapped.get("result") or {})[0])):
+        rows.skip(FOLLOWERS_ONLY)
+        return None
     author = _author(post, fields, rows)
 
     original_id = fields.get("retweeted_status_id_str")
     original_author = None
-    wrapped = fields.get("retweeted_status_result") or post.get("retweeted_status_result")
     if wrapped:
         original, original_fields = _unwrapped(wrapped.get("result") or {})
         original_id = original.get("rest_id") or dig(original_fields, "id_str") or original_id
@@ -160,8 +163,14 @@ def _post(result: Record, rows: Rows, embedded: bool = False) -> str | None:
         original_id=original_id,
         original_author=original_author,
         long_text=dig(post, "note_tweet", "note_tweet_results", "result", "text"),
+        first_id=dig(post, "edit_control", "initial_tweet_id"),
     )
     return author
+
+
+def _is_protected(post: Record) -> bool:
+    user = dig(post, "core", "user_results", "result")
+    return True in (dig(user, "privacy", "protected"), dig(user, "legacy", "protected"))
 
 
 def _author(post: Record, fields: Record, rows: Rows) -> str | None:

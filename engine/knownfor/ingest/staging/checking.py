@@ -11,7 +11,8 @@ from knownfor.core.errors import InputError
 from knownfor.data.receipt import LINES_KEPT, FileReceipt, Skipped
 from knownfor.data.tables import COLUMNS, REQUIRED, Kind
 from knownfor.ingest.batch import Batch, Origin, any_true, may_contain, nulled
-from knownfor.ingest.mapping.rounding import rounded
+from knownfor.ingest.identifiers import INVALID_HANDLE, NOT_PUBLIC
+from knownfor.ingest.mapping.rounding import ROUNDED_ID, rounded
 from knownfor.ingest.staging.times import TimeReader
 
 _STANCES = {
@@ -21,6 +22,7 @@ _STANCES = {
 }
 _STRONGEST_STANCE = 2
 _LARGEST_COUNT = 2e9
+_EXACT_INTEGERS = 2.0**53
 _ROUNDED = "was rounded by a spreadsheet (like 1.23E+18); export that column as text"
 _COORDINATE_LIMITS = {"latitude": 90, "longitude": 180}
 
@@ -87,6 +89,11 @@ def check(batch: Batch, part: StagedPart) -> pa.Table:
     faults = _readers_faults(cells["problem"])
     if batch.table in ("lists", "listings"):
         faults.append(_without_a_list(columns))
+    if "visibility" in columns:
+        visibility = pc.ascii_lower(columns["visibility"])
+        faults += [_Fault(pc.equal(visibility, word), reason) for word, reason in NOT_PUBLIC.items()]
+    if not batch.origin.literal:
+        faults += _without_invalid_handles(columns, batch.table)
     for name in [name for name in columns if name in kinds]:
         if name in REQUIRED[batch.table] and columns[name].null_count:
             faults.append(_Fault(pc.is_null(columns[name]), f"{name} is empty"))
@@ -102,6 +109,21 @@ def _readers_faults(problems: pa.ChunkedArray) -> list[_Fault]:
     if problems.null_count == len(problems):
         return []
     return [_Fault(pc.equal(problems, reason), reason) for reason in pc.unique(problems).drop_null().to_pylist()]
+
+
+def _without_invalid_handles(columns: _Columns, table: str) -> list[_Fault]:
+    """Takes out the handle that many accounts share. Gives the rows that have nothing else to tell their account by."""
+    faults = []
+    for name, cells in columns.items():
+        if name == "handle":
+            columns[name] = nulled(cells, pc.equal(cells, INVALID_HANDLE))
+        elif COLUMNS[table].get(name) == "account" and may_contain(cells, "@"):
+            is_invalid = pc.equal(cells, f"@{INVALID_HANDLE}").fill_null(False)
+            if name in (*REQUIRED[table], "curator_id"):
+                faults.append(_Fault(is_invalid, f"{name} is {INVALID_HANDLE}, which does not say who is meant"))
+            else:
+                columns[name] = nulled(cells, is_invalid)
+    return faults
 
 
 def _convert(columns: _Columns, name: str, kind: Kind, part: StagedPart) -> _Fault | None:
@@ -165,13 +187,18 @@ def _is_unreadable(written: pa.ChunkedArray, values: pa.ChunkedArray) -> pa.Chun
 
 
 def _whole_ids(ids: pa.ChunkedArray, name: str, part: StagedPart) -> pa.ChunkedArray:
-    """pandas writes a column of whole numbers with gaps as 12.0 throughout, and those are the ids 12 of other files."""
-    suspect = may_contain(ids, ".") and any_true(pc.ends_with(ids, ".0"))
-    if not suspect or not pc.all(pc.match_substring_regex(ids, r"^(\d{1,16}\.0|\d(\.\d+)?[eE]\+\d+|@.*)$")).as_py():
+    """pandas writes whole numbers as 12.0 in a column with gaps, and those are the ids 12 of other rows and files."""
+    if not may_contain(ids, ".") or not any_true(pc.ends_with(ids, ".0")):
         return ids
-    if not part.context:
-        part.origin.note(f"Every {name} ended in .0, and was read as a whole number.")
-    return pc.replace_substring_regex(ids, r"^(\d+)\.0$", r"\1")
+    all_floats = pc.all(pc.match_substring_regex(ids, r"^(\d+\.0|\d(\.\d+)?[eE]\+\d+|@.*)$")).as_py()
+    # Among ids of the users' own making, a short one such as 7.0 may be meant as it stands.
+    number = r"^([1-9]\d{3,})\.0$" if part.origin.literal and not all_floats else r"^(\d+)\.0$"
+    is_float = pc.match_substring_regex(ids, number)
+    if any_true(is_float) and not part.context:
+        part.origin.note(f"Where {name} ended in .0, it was read as a whole number.")
+    whole = pc.replace_substring_regex(ids, number, r"\1")
+    is_inexact = pc.greater(pc.if_else(is_float, whole, "0").cast(pa.float64()), _EXACT_INTEGERS)
+    return pc.if_else(is_inexact, ROUNDED_ID, whole)
 
 
 def _numbers(cells: pa.ChunkedArray) -> pa.ChunkedArray:

@@ -57,6 +57,21 @@ def _with_platform_prefix(ids: pa.ChunkedArray, platform: pa.ChunkedArray) -> pa
     return pc.if_else(bare, ids, pc.binary_join_element_wise(platform, ids, ":"))
 
 
+def with_edits(posts: pa.Table) -> pa.Table:
+    """Leaves `edit_of` on the edits alone, each with its time in `as_of` if it has one."""
+    columns = {name: posts[name] for name in posts.column_names}
+    if "post_id" not in columns or not {"edit_of", "edited_at"} & columns.keys():
+        return posts
+    no_text = pa.nulls(len(posts), pa.string())
+    ids = columns["post_id"]
+    first_ids = columns.get("edit_of", no_text)
+    edited_at = columns.get("edited_at", no_text)
+    is_dated = pc.match_substring_regex(edited_at, r"^\d{4}-").fill_null(False)
+    columns["edit_of"] = pc.if_else(is_dated, ids, pc.if_else(pc.not_equal(first_ids, ids), first_ids, None))
+    columns["as_of"] = pc.if_else(is_dated, edited_at, columns.get("as_of", no_text))
+    return pa.table(columns)
+
+
 def distinct(rows: pa.Table) -> pa.Table:
     """Each different row once, with the first line that has it."""
     names = [name for name in rows.column_names if name != "line"]

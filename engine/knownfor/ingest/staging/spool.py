@@ -16,6 +16,7 @@ _SQL_TYPES = {
     "latitude": "DOUBLE",
     "longitude": "DOUBLE",
     "time": "TIMESTAMP",
+    "moment": "TIMESTAMP",
     "stance": "TINYINT",
     "count": "BIGINT",
     "flag": "BOOLEAN",
@@ -75,6 +76,8 @@ class Spool:
 def _typed_column(name: str, kind: Kind, is_present: bool) -> str:
     source = name if is_present else "NULL"
     value = f"{source}::{_SQL_TYPES.get(kind, 'VARCHAR')}"
+    if kind == "moment" and is_present:
+        value = f"try_cast({name} AS TIMESTAMPTZ)::TIMESTAMP"
     if name == "record":
         value = f"md5_number_lower({value})"
     if kind == "flag":

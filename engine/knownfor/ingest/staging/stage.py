@@ -88,7 +88,7 @@ class _Staging:
         elif table == "lists":
             rows = keys.with_curators(rows)
         elif table == "posts":
-            rows = rows.append_column("embedded", pa.repeat(batch.context, len(rows)))
+            rows = keys.with_edits(rows).append_column("embedded", pa.repeat(batch.context, len(rows)))
         self.spool.add(table, rows, number)
 
     def _part(self, origin: Origin, table: str, context: bool) -> int:

@@ -13,7 +13,7 @@ from knownfor.core.wording import counted
 from knownfor.data.dataset import Dataset
 from knownfor.geo.cities import group_names
 from knownfor.geo.grid import Grid
-from knownfor.text.grammar import sql_has_hashtag
+from knownfor.text.stated import SQL_HAS_HASHTAG
 from knownfor.workspace.storage import database
 
 _ATLAS = Requirements(needs=("listings", "located curators"), gains_from=("topics",), rests_on="{located_curators}")
@@ -42,7 +42,7 @@ class Holdings:
     @classmethod
     def of(cls, folder: Path, data: Dataset) -> "Holdings":
         query = f"""SELECT count(DISTINCT author), count(*), count(created_at),
-                           count(*) FILTER ({sql_has_hashtag("text")}) FROM posts"""
+                           count(*) FILTER ({SQL_HAS_HASHTAG}) FROM posts"""
         with database.reading(folder) as db:
             [counts] = db.execute(query).fetchall()
         return cls(data, *counts)

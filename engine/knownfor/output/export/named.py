@@ -12,7 +12,7 @@ from knownfor.workspace.runs import run_folders
 if TYPE_CHECKING:
     from knownfor.output.study import Study
 
-EXPORTS = ("accounts", "stances", "experts", "cells", "list-network", "repost-network")
+EXPORTS = ("accounts", "posts", "stances", "experts", "cells", "list-network", "repost-network")
 _EXPORTS_THAT_TAKE = {
     "topic": ("experts", "cells", "list-network"),
     "grid": ("experts", "cells", "list-network"),
@@ -34,6 +34,8 @@ def named_export(
     match what:
         case "accounts":
             return Export(study.accounts())
+        case "posts":
+            return Export(study.posts())
         case "stances":
             return Export(study.stances())
         case "experts" | "cells":

@@ -19,13 +19,14 @@ from knownfor.workspace.storage.derived import ERASURE
 
 _IS_ACCOUNT = "IN (FROM erased_accounts)"
 _IS_OWN_LIST = "IN (FROM erased_lists)"
+_OWN_KEYS = f"account_keys WHERE account {_IS_ACCOUNT}"
 _OWN_POST = f"author {_IS_ACCOUNT}"
 # Without a platform, a post's id means something only within its import.
 _ID_SCOPE = "' ' || coalesce(platform, import_id::VARCHAR)"
 # A repost carries its original's text.
 _REPOST = f"""(repost_of_author {_IS_ACCOUNT}
     OR repost_of_post_id || {_ID_SCOPE} IN (FROM erased_posts)
-    OR starts_with(text, 'RT @')
+    OR {grammar.SQL_OPENS_AS_REPOST}
        AND lower(regexp_extract(text, '{grammar.REPOST_AUTHOR}', 1)) IN (FROM erased_names))"""
 ERASED_ROWS = {
     "meta": "true",
@@ -39,6 +40,9 @@ ERASED_ROWS = {
     "post_rows": f"{_OWN_POST} OR {_REPOST}",
     "stance_rows": f"account {_IS_ACCOUNT}",
     "deletion_rows": "false",
+    "account_state_rows": f"record IN (SELECT md5_number_lower(account_id) FROM {_OWN_KEYS})",
+    "gone_accounts": "true",
+    "last_versions": "true",
     "account_aliases": f"alias {_IS_ACCOUNT}",
     "list_aliases": f"alias {_IS_OWN_LIST}",
     "uncounted_lists": f"list {_IS_OWN_LIST}",
@@ -49,7 +53,7 @@ ERASED_ROWS = {
     "sampling_frames": f"account {_IS_ACCOUNT}",
     "preferences": "false",
 }
-"""For every table, the rows that are not copied. The new file has its own `meta`."""
+"""For every table, the rows that are not copied. The new file has its own `meta`, and works out the rest anew."""
 _COUNTED = {
     "post": f"post_rows WHERE NOT hidden AND {_OWN_POST}",
     "repost": f"post_rows WHERE NOT hidden AND NOT {_OWN_POST} AND {_REPOST}",
@@ -69,6 +73,7 @@ def count(db: DuckDBPyConnection, subject: Subject) -> dict[str, int]:
         f"SELECT 1 {_kept(table)} AND NOT hidden AND {expression} != {column}"
         for table in _TABLES_OF_PEOPLES_WORDS
         for column, expression in scrubbed[table].items()
+        if column != "mentions"  # The text has them too.
     ]
     wanted = _COUNTED | {"mention": f"({' UNION ALL '.join(mentions)})"}
     return {noun: db.execute(f"SELECT count(*) FROM {rows}").fetchall()[0][0] for noun, rows in wanted.items()}

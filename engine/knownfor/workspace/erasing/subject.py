@@ -14,13 +14,14 @@ from knownfor.core.columns import Columns
 from knownfor.core.errors import InputError, with_command
 from knownfor.core.run_files import DamagedRunError, reading_table
 from knownfor.text import names
+from knownfor.workspace import mentioned
 from knownfor.workspace import names as stored
 from knownfor.workspace.erasing.mentions import Mentions
 from knownfor.workspace.places import place_accounts
 
 _MOST_IDS_SUGGESTED = 5
 _RESOLVED = """
-    SELECT account_id FROM account_ids
+    SELECT account_id FROM account_keys
     WHERE account IN (SELECT coalesce(same_as, account) FROM ({}) LEFT JOIN account_aliases ON alias = account)"""
 _SEARCHES_BEST_FIRST = (
     "FROM account_keys WHERE account_id = $1",
@@ -70,6 +71,7 @@ def identify(db: DuckDBPyConnection, folder: Path, name: str, columns: Columns) 
 
     own_names = handles | set(map(_bare, ids))
     own_names |= {name.partition(":@")[2] for name in own_names}
+    own_names |= mentioned.other_names(db, set(map(_bare, ids)))
     namesakes = db.execute(_NAMESAKES, [numbers, list(own_names)]).fetchall()
     # In other people's text, a handle that another account on its platform has now means that account.
     own_names -= {"", *(name for name, on_same_platform in namesakes if on_same_platform)}

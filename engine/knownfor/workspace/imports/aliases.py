@@ -2,10 +2,25 @@
 
 from duckdb import DuckDBPyConnection
 
+from knownfor.workspace.imports import withdrawals
 from knownfor.workspace.storage.schema import TURN
 
 DEFAULT_PLATFORMS = "('x', 'bluesky', 'mastodon')"
 """As SQL: the platforms whose handles a file that names no platform may hold."""
+
+# A Mastodon account's other addresses join it, unless a second account claims them too. Those with a name go first:
+# only then is it one account that claims the numeric address.
+_ADDRESSES = """
+    INSERT INTO account_aliases
+    WITH claims AS (
+        SELECT k.account AS alias, c.account
+        FROM (SELECT DISTINCT account, unnest(string_split(other_ids, ' ')) AS address FROM resolved_account_rows
+              WHERE other_ids IS NOT NULL) c
+        JOIN account_keys k ON lower(ltrim(account_id, '@')) = address
+        WHERE contains(address, '/') = $is_link AND k.account != c.account
+          AND k.account NOT IN (SELECT unnest([alias, same_as]) FROM account_aliases))
+    SELECT alias, min(account) FROM claims WHERE account NOT IN (SELECT alias FROM claims)
+    GROUP BY alias HAVING min(account) = max(account)"""
 
 # A handle joins the one account that has it now or, failing that, the one that had it. A spreadsheet's "member" may
 # just as well hold ids, so a name of no known platform is tried as an id first.
@@ -15,10 +30,11 @@ _HANDLES = f"""
     WITH handle_only AS (
         SELECT account, regexp_extract(account_id, '@(.*)', 1) AS name, platform
         FROM (SELECT account, max(platform) AS platform FROM account_rows GROUP BY account HAVING bool_and(by_handle))
-        JOIN account_keys USING (account)),
+        JOIN account_keys USING (account) ANTI JOIN account_aliases ON alias = account),
     held AS (
         SELECT account, lower(ltrim(handle, '@')) AS name, max(platform) AS platform, max({TURN}) AS turn
-        FROM account_rows WHERE handle IS NOT NULL AND NOT by_handle GROUP BY account, lower(ltrim(handle, '@'))),
+        FROM resolved_account_rows WHERE handle IS NOT NULL AND NOT by_handle
+        GROUP BY account, lower(ltrim(handle, '@'))),
     holders AS (
         SELECT account, name, platform, (turn = max(turn) OVER (PARTITION BY account))::INTEGER AS claim FROM held),
     candidates AS (
@@ -27,8 +43,10 @@ _HANDLES = f"""
                    THEN coalesce(l.platform, h.platform, 'x') IN {DEFAULT_PLATFORMS}
                    ELSE l.platform = h.platform END
         UNION ALL
-        SELECT l.account, k.account, 2 FROM handle_only l JOIN account_keys k ON lower(account_id) = name
-        WHERE platform IS NULL)
+        SELECT l.account, coalesce(same_as, k.account), 2
+        FROM handle_only l JOIN account_keys k ON lower(account_id) = name
+        LEFT JOIN account_aliases ON alias = k.account
+        WHERE platform IS NULL OR (platform = 'mastodon' AND contains(name, '@')))
     SELECT alias, min(account) FROM (FROM candidates QUALIFY claim = max(claim) OVER (PARTITION BY alias))
     GROUP BY alias HAVING min(account) = max(account)"""
 
@@ -55,6 +73,15 @@ _UNCOUNTED = f"""
           WHERE platform = 'bluesky' GROUP BY list)
     JOIN list_keys USING (list) WHERE reason IS NOT NULL AND starts_with(list_id, 'at://')"""
 
+_DERIVED = ("account_aliases", "list_aliases", "uncounted_lists", "gone_accounts")
+_CHECKSUM = "SELECT sum(hash((alias::BIGINT << 32) + same_as)) FROM account_aliases"
+# Which steps have anything to do.
+_STATE = f"""
+    SELECT ({_CHECKSUM}), EXISTS (FROM account_rows WHERE other_ids IS NOT NULL),
+           EXISTS (FROM account_rows WHERE by_handle), EXISTS (FROM list_rows WHERE owner IS NOT NULL),
+           EXISTS (FROM list_rows WHERE platform = 'bluesky'), EXISTS (FROM account_state_rows),
+           {", ".join(f"EXISTS (FROM {table})" for table in _DERIVED)}"""
+
 ANY_OF_ITS_NAMES = "(account = $1 OR account IN (SELECT alias FROM account_aliases WHERE same_as = $1))"
 """A condition on a table of decisions: the row is about the account with the number `$1`."""
 
@@ -66,23 +93,23 @@ def resolved(decisions: str) -> str:
 
 
 def refresh(db: DuckDBPyConnection) -> bool:
-    """Works out the aliases and the lists that do not count. True if the aliases have changed."""
-    before = _checksum(db)
-    db.execute("DELETE FROM account_aliases; DELETE FROM list_aliases; DELETE FROM uncounted_lists")
-    if _has_rows(db, "account_rows WHERE by_handle"):
+    """Works out the aliases, the accounts that are gone and the lists that do not count. True if aliases changed."""
+    [(before, addresses, handles, owners, bluesky_lists, account_states, *filled)] = db.execute(_STATE).fetchall()
+    for table, has_rows in zip(_DERIVED, filled, strict=True):
+        if has_rows:
+            db.execute(f"DELETE FROM {table}")
+    if addresses:
+        db.execute(_ADDRESSES, {"is_link": False})
+        db.execute(_ADDRESSES, {"is_link": True})
+    if handles:
         db.execute(_HANDLES)
-    if _has_rows(db, "list_rows WHERE owner IS NOT NULL"):
+    if owners:
         db.execute(_LIST_OWNERS)
-    if _has_rows(db, "account_aliases"):
+    [(after,)] = db.execute(_CHECKSUM).fetchall()
+    if after is not None:
         db.execute(_LISTS)
-    if _has_rows(db, "list_rows WHERE platform = 'bluesky'"):
+    if bluesky_lists:
         db.execute(_UNCOUNTED)
-    return _checksum(db) != before
-
-
-def _has_rows(db: DuckDBPyConnection, rows: str) -> bool:
-    return bool(db.execute(f"SELECT 1 FROM {rows} LIMIT 1").fetchall())
-
-
-def _checksum(db: DuckDBPyConnection) -> object:
-    return db.execute("SELECT sum(hash((alias::BIGINT << 32) + same_as)) FROM account_aliases").fetchall()
+    if account_states:
+        withdrawals.find_gone_accounts(db)
+    return bool(after != before)

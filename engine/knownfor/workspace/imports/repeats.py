@@ -7,6 +7,8 @@ import numpy as np
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
+from knownfor.workspace.imports import withdrawals
+
 _HASHES_AT_ONCE = 1 << 25
 
 
@@ -17,8 +19,8 @@ class Sameness:
     key: str
     """The SQL expressions on which they agree."""
     best_first: str = "import_id, part, line"
-    deletable: bool = False
-    """A platform's record of a deletion can hide such a row."""
+    deleted: str | None = None
+    """The SQL condition under which a row was taken back, if it can be."""
 
 
 POST_CONTENT = ("text", "created_at", "repost_of_author", "latitude", "longitude")
@@ -26,7 +28,14 @@ POST_CONTENT = ("text", "created_at", "repost_of_author", "latitude", "longitude
 _CONTENT_KEY = ", ".join(f"CASE WHEN post_id IS NULL OR numbered THEN {name} END" for name in POST_CONTENT)
 # Tools cut and strip a platform's post in different ways, so its fullest copy is kept. Of any other post, the first.
 _FULLEST = """CASE WHEN platform IS NOT NULL
-                   THEN (repost_of_author IS NULL, -length(text), latitude IS NULL, created_at IS NULL) END"""
+                   THEN (repost_of_author IS NULL, coalesce(hashtags, mentions) IS NULL, -length(text),
+                         latitude IS NULL, created_at IS NULL) END"""
+_BEST_COPY = f"{_FULLEST} NULLS LAST, import_id, part, line"
+_OTHER_VERSIONS = f"""
+    SELECT row_id FROM {{rows}} JOIN last_versions USING (post_id, author)
+    QUALIFY row_number() OVER (
+        PARTITION BY first_id, author
+        ORDER BY embedded, text != last_text, try_cast(post_id AS UBIGINT) DESC, {_BEST_COPY}, row_id) > 1"""
 _SOME_LACK_IDS = "SELECT count(post_id) BETWEEN 1 AND count(*) - 1 FROM post_rows"
 # A spreadsheet's copy of a post has lost its id to rounding, and perhaps the fractions of its second.
 _LOST_THEIR_IDS = """
@@ -35,23 +44,22 @@ _LOST_THEIR_IDS = """
                WHERE post_id IS NOT NULL AND NOT embedded)
     USING (author, second, text)"""
 SAMENESS = {
-    "account_rows": Sameness("account, handle, name, description, latitude, longitude, location, by_handle"),
-    "list_rows": Sameness("list, owner, name, description, purpose, declared_size"),
-    "listing_rows": Sameness("list, member, topic", "import_id, part", deletable=True),
-    "follow_rows": Sameness("follower, followee", "import_id, part", deletable=True),
-    "post_rows": Sameness(
-        f"post_id, author, {_CONTENT_KEY}",
-        f"embedded, {_FULLEST} NULLS LAST, import_id, part, line",
-        deletable=True,
+    "account_rows": Sameness(
+        "account, handle, name, description, latitude, longitude, location, by_handle, as_of, other_ids"
     ),
+    "list_rows": Sameness("list, owner, name, description, purpose, declared_size"),
+    "listing_rows": Sameness("list, member, topic", "import_id, part", withdrawals.DELETED_LISTING),
+    "follow_rows": Sameness("follower, followee", "import_id, part", withdrawals.DELETED_FOLLOW),
+    "post_rows": Sameness(f"post_id, author, {_CONTENT_KEY}", f"embedded, {_BEST_COPY}", "deleted"),
     "stance_rows": Sameness("account, topic, stance"),
-    "deletion_rows": Sameness("record", "import_id, part"),
+    "deletion_rows": Sameness("record, as_of", "import_id, part"),
+    "account_state_rows": Sameness("record, active, as_of"),
 }
 
 
 def hide_repeats(db: DuckDBPyConnection, tables: Iterable[str]) -> None:
-    """Sets `hidden` on every row of these tables that is a repeat or was deleted, and clears it on the others."""
-    any_deleted = bool(db.execute("FROM deletion_rows LIMIT 1").fetchall())
+    """Sets `hidden` on these tables' repeats, deleted rows and outdated versions, and clears it on the others."""
+    [(any_deleted,)] = db.execute("SELECT EXISTS (FROM deletion_rows) OR EXISTS (FROM gone_accounts)").fetchall()
     for table in tables:
         queries = _rows_to_hide(db, table, any_deleted)
         is_wrong = f"hidden != (rowid IN ({' UNION ALL '.join(queries)}))" if queries else "hidden"
@@ -63,17 +71,22 @@ def _rows_to_hide(db: DuckDBPyConnection, table: str, any_deleted: bool) -> list
     sameness = SAMENESS[table]
     rows = f"resolved_{table}"
     queries = []
-    if sameness.deletable and any_deleted:
-        queries.append(f"SELECT row_id FROM {rows} SEMI JOIN deletion_rows USING (record)")
-        rows = f"(FROM {rows} ANTI JOIN deletion_rows USING (record))"
+    any_edited = table == "post_rows" and withdrawals.settle_posts(db, any_deleted)
+    if sameness.deleted and any_deleted:
+        queries.append(f"SELECT row_id FROM {rows} WHERE {sameness.deleted}")
+        rows = f"(FROM {rows} WHERE NOT {sameness.deleted})"
+    if table == "post_rows" and db.execute(_SOME_LACK_IDS).fetchall() == [(True,)]:
+        # A copy goes with the post that it copies, so the deleted ones count here too.
+        queries.append(_LOST_THEIR_IDS.format(rows="resolved_post_rows"))
+    if any_edited:
+        queries.append(_OTHER_VERSIONS.format(rows=rows))
+        rows = f"(FROM {rows} ANTI JOIN last_versions USING (post_id, author))"
     shared = _shared_hashes(db, table, sameness.key)
     if len(shared):
         db.register("shared", pa.table({"digest": shared}))
         queries.append(f"""
             SELECT row_id FROM {rows} WHERE hash({sameness.key}) IN (SELECT digest FROM shared)
             QUALIFY row_number() OVER (PARTITION BY {sameness.key} ORDER BY {sameness.best_first}, row_id) > 1""")
-    if table == "post_rows" and db.execute(_SOME_LACK_IDS).fetchall() == [(True,)]:
-        queries.append(_LOST_THEIR_IDS.format(rows=rows))
     return queries
 
 

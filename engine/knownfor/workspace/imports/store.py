@@ -1,21 +1,16 @@
 """Adds a staged import to the workspace, all of it or none."""
 
-from collections import Counter
-from collections.abc import Iterator
 from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
-from knownfor.data.receipt import LINES_KEPT, Receipt, Skipped
+from knownfor.data.receipt import Receipt
 from knownfor.data.tables import STORED
 from knownfor.ingest.staging.stage import Staged
-from knownfor.workspace.imports import aliases, lists, mappings
-from knownfor.workspace.imports.repeats import POST_CONTENT, SAMENESS, hide_repeats
+from knownfor.workspace.imports import aliases, counting, lists, mappings
+from knownfor.workspace.imports.repeats import SAMENESS, hide_repeats
 from knownfor.workspace.storage import database
 
-_CONTEXT_NAMES = {"accounts": "profiles", "lists": "details of lists", "posts": "originals of reposts"}
-_DELETED = "its author deleted it"
-_CONFLICTING = "an earlier post has this post_id but another text, time, place or original, and it was kept"
 _SAME_LIST = "l.curator = g.curator AND " + " AND ".join(
     f"l.{name} IS NOT DISTINCT FROM g.{name}" for name in ("list_id", "known_as")
 )
@@ -48,13 +43,14 @@ def next_number(db: DuckDBPyConnection) -> int:
 def add_receipt(db: DuckDBPyConnection, staged: Staged, number: int) -> None:
     receipt = staged.receipt
     receipt.number = number
-    receipt.notes += [*_context_remarks(staged), *lists.remarks(db, number)]
+    receipt.notes += lists.remarks(db, number)
     values = [number, staged.digest, receipt.model_dump_json()]
     db.execute("INSERT INTO imports VALUES (?, now()::TIMESTAMP, ?, ?)", values)
 
 
 def add_rows(db: DuckDBPyConnection, staged: Staged, number: int) -> bool:
     """Stores every row and hides the repeats. True if anything was new."""
+    before = counting.Holdings.of_others(db, number)
     # The planner cannot see how many rows are staged, and would build its hash tables of them and not of the keys.
     db.execute("SET disabled_optimizers = 'join_order,build_side_probe_side'; SET preserve_insertion_order = false")
     _add_account_keys(db, staged.tables)
@@ -66,30 +62,9 @@ def add_rows(db: DuckDBPyConnection, staged: Staged, number: int) -> bool:
         db.execute(f"INSERT INTO {table} BY NAME SELECT *, {number} AS import_id FROM ({rows})")
     db.execute("RESET disabled_optimizers")
     aliases_changed = aliases.refresh(db)
-    hide_repeats(db, SAMENESS if aliases_changed or "deletions" in staged.tables else touched)
-
-    shown = " UNION ALL ".join(
-        f"SELECT part, count(*) FROM {table} WHERE import_id = {number} AND NOT hidden GROUP BY part"
-        for table in touched
-    )
-    new = db.execute(shown).fetchall()
-    for part, count in new:
-        staged.parts[part].receipt.loaded = count
-    for table in touched:
-        for part, skipped in _skipped_rows(db, table, number):
-            if not staged.parts[part].context:
-                staged.parts[part].receipt.skips.append(skipped)
-    return bool(new)
-
-
-def _context_remarks(staged: Staged) -> list[str]:
-    new: Counter[str] = Counter()
-    for part in staged.parts:
-        # A new listing brings its list as a matter of course.
-        if part.context and (part.receipt.table != "lists" or not staged.receipt.loaded):
-            new[_CONTEXT_NAMES[part.receipt.table]] += part.receipt.loaded
-    counts = [f"{name} ({count:,})" for name, count in new.items() if count]
-    return [f"Also new: {', '.join(counts)}."] if counts else []
+    takes_back = "deletions" in staged.tables or "account_states" in staged.tables
+    hide_repeats(db, SAMENESS if aliases_changed or takes_back else touched)
+    return counting.fill_receipt(db, staged, number, touched, before)
 
 
 def _numbered(table: str, **roles: str) -> str:
@@ -118,6 +93,7 @@ _ROWS = {
     "posts": ("post_rows", _numbered("posts", author="author_id", repost_of_author="repost_of_author_id")),
     "stances": ("stance_rows", _numbered("stances", account="account_id")),
     "deletions": ("deletion_rows", "FROM staged_deletions"),
+    "account_states": ("account_state_rows", "FROM staged_account_states"),
 }
 
 
@@ -150,23 +126,3 @@ def _add_list_keys(db: DuckDBPyConnection) -> None:
 
         CREATE TEMP TABLE given_lists AS
         SELECT list, g.* EXCLUDE (curator, list_id, known_as) FROM keyed_lists g JOIN list_keys l ON {_SAME_LIST}""")
-
-
-def _skipped_rows(db: DuckDBPyConnection, table: str, number: int) -> Iterator[tuple[int, Skipped]]:
-    """This import's hidden rows that are no mere duplicates, with the number of their part."""
-    hidden = f"(FROM resolved_{table} WHERE import_id = {number} AND hidden)"
-    if not SAMENESS[table].deletable or not db.execute(f"FROM {hidden} LIMIT 1").fetchall():
-        return
-    rows_by_reason = {_DELETED: f"{hidden} g SEMI JOIN deletion_rows USING (record)"}
-    first_lines = "[]"  # Listings and follows are stored without their lines.
-    if table == "post_rows":
-        first_lines = f"min(g.line, {LINES_KEPT})"
-        differs = " OR ".join(f"(g.{name} IS NOT NULL AND g.{name} IS DISTINCT FROM e.{name})" for name in POST_CONTENT)
-        rows_by_reason[_CONFLICTING] = f"""
-            {hidden} g JOIN resolved_post_rows e USING (post_id, author)
-            WHERE NOT e.hidden AND NOT g.numbered AND NOT e.numbered
-              AND g.platform IS NULL AND e.platform IS NULL AND ({differs})"""
-    for reason, rows in rows_by_reason.items():
-        query = f"SELECT g.part, count(*), {first_lines} FROM {rows} GROUP BY g.part"
-        for part, count, lines in db.execute(query).fetchall():
-            yield part, Skipped(reason=reason, rows=count, lines=lines)

@@ -140,7 +140,79 @@ INSERT INTO label_events BY NAME
 DELETE FROM stance_labels WHERE regexp_matches(topic, '{_TWO_SEEDS}');
 """
 
-MIGRATIONS: list[str] = [_VERSION_1, _VERSION_2]
+_VERSION_3 = f"""
+-- `hashtags` and `mentions` are what a platform stated. Where they are NULL, as in all older rows, the text decides.
+-- `as_of` is when the platform had a row as it stands. `edit_of` is the id of an edited post's first version.
+ALTER TABLE post_rows ADD COLUMN hashtags VARCHAR;
+ALTER TABLE post_rows ADD COLUMN mentions VARCHAR;
+ALTER TABLE post_rows ADD COLUMN as_of TIMESTAMP;
+ALTER TABLE post_rows ADD COLUMN edit_of VARCHAR;
+ALTER TABLE deletion_rows ADD COLUMN as_of TIMESTAMP;
+-- A profile with `as_of` is whole. `other_ids` are further addresses of a Mastodon account, with spaces between them.
+ALTER TABLE account_rows ADD COLUMN as_of TIMESTAMP;
+ALTER TABLE account_rows ADD COLUMN other_ids VARCHAR;
+-- That an account was closed, or is open again. `record` hashes its id, so that this alone makes no account.
+CREATE TABLE account_state_rows (record UBIGINT NOT NULL, active BOOLEAN NOT NULL, as_of TIMESTAMP,
+    line BIGINT NOT NULL, {_BROUGHT});
+
+-- Worked out afresh from the rows after each import and each undo.
+ALTER TABLE post_rows ADD COLUMN deleted BOOLEAN DEFAULT false;
+CREATE TABLE gone_accounts (account INTEGER NOT NULL);
+CREATE TABLE last_versions (post_id VARCHAR NOT NULL, author INTEGER NOT NULL, first_id VARCHAR NOT NULL,
+    last_text VARCHAR NOT NULL, last_hashtags VARCHAR, last_mentions VARCHAR);
+UPDATE post_rows SET deleted = true FROM deletion_rows d WHERE post_rows.record = d.record;
+UPDATE post_rows SET deleted = true FROM deletion_rows d WHERE md5_number_lower(repost_of_post_id) = d.record;
+
+DROP VIEW resolved_account_rows;
+DROP VIEW resolved_post_rows;
+{_resolved("account_rows", account="account")}
+{_resolved("post_rows", author="account", repost_of_author="account")}
+CREATE OR REPLACE VIEW resolved_deletion_rows AS SELECT rowid AS row_id, * FROM deletion_rows;
+CREATE VIEW resolved_account_state_rows AS SELECT rowid AS row_id, * FROM account_state_rows;
+
+CREATE OR REPLACE VIEW account_ids AS
+    SELECT account, account_id FROM account_keys ANTI JOIN account_aliases ON alias = account
+    ANTI JOIN gone_accounts USING (account);
+-- The platform's latest whole profile outdates its others. A Mastodon account with two addresses shows its id.
+CREATE OR REPLACE VIEW accounts AS
+    SELECT account, account_id, platform,
+           CASE WHEN platform = 'mastodon' AND regexp_matches(account_id, '^[^@:]+@') AND lower(handle) != account_id
+                THEN account_id ELSE handle END AS handle,
+           name, description, location, point.latitude AS latitude, point.longitude AS longitude
+    FROM account_ids LEFT JOIN (
+        SELECT account, max(platform) AS platform, arg_max(handle, turn) AS handle,
+               arg_max(CASE WHEN holds THEN name END, turn) AS name,
+               arg_max(CASE WHEN holds THEN description END, turn) AS description, arg_max(location, turn) AS location,
+               arg_max({{latitude: latitude, longitude: longitude}}, turn) FILTER (latitude IS NOT NULL) AS point
+        FROM (SELECT *, {TURN} - (by_handle::HUGEINT << 100) AS turn,
+                     latest IS NULL OR platform IS NULL OR as_of = latest AS holds
+              FROM resolved_account_rows LEFT JOIN (
+                  SELECT account, max(as_of) AS latest FROM account_rows WHERE as_of IS NOT NULL GROUP BY account)
+              USING (account) WHERE NOT hidden)
+        GROUP BY account) USING (account);
+
+CREATE VIEW current_post_rows AS
+    SELECT r.* REPLACE (coalesce(last_text, text) AS text, if(first_id IS NULL, hashtags, last_hashtags) AS hashtags,
+                        if(first_id IS NULL, mentions, last_mentions) AS mentions)
+    FROM resolved_post_rows r LEFT JOIN last_versions v ON v.post_id = r.post_id AND v.author = r.author
+    WHERE NOT deleted;
+CREATE OR REPLACE VIEW originals AS
+    SELECT post_id, coalesce(platform, import_id::VARCHAR) AS scope, max(author) AS author,
+           arg_max(text, (length(text), text)) AS text, max(hashtags) AS hashtags, max(mentions) AS mentions
+    FROM current_post_rows
+    WHERE post_id IN (SELECT repost_of_post_id FROM post_rows WHERE repost_of_post_id IS NOT NULL)
+    GROUP BY post_id, scope HAVING min(author) = max(author) OR count(platform) > 0;
+CREATE OR REPLACE VIEW posts AS
+    SELECT p.post_id, p.author, coalesce(nullif(o.text, ''), p.text) AS text, created_at,
+           coalesce(o.author, repost_of_author) AS repost_of_author, repost_of_post_id, latitude, longitude, place,
+           platform, coalesce(o.hashtags, p.hashtags) AS hashtags, coalesce(o.mentions, p.mentions) AS mentions,
+           import_id, part
+    FROM current_post_rows p
+    LEFT JOIN originals o ON o.post_id = repost_of_post_id AND scope = coalesce(platform, import_id::VARCHAR)
+    WHERE NOT hidden AND NOT embedded;
+"""
+
+MIGRATIONS: list[str] = [_VERSION_1, _VERSION_2, _VERSION_3]
 """Entry n takes a file from version n to n + 1. A released entry is never edited."""
 
 

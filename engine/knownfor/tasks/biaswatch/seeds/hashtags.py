@@ -7,6 +7,7 @@ import pandas as pd
 
 from knownfor.core.errors import InputError, suggest
 from knownfor.features.corpus import Corpus
+from knownfor.text.grammar import without_accents
 
 _SEARCHED_FOR_TYPOS = 20_000
 _NAMED = 5
@@ -30,7 +31,9 @@ def with_overlaps(corpus: Corpus, table: pd.DataFrame, pro: Sequence[str], anti:
 
 
 def find_hashtags(corpus: Corpus, names: Sequence[str]) -> np.ndarray:
-    found = corpus.hashtags.get_indexer(pd.Index(names, dtype="str"))
+    """Mastodon states #café as cafe, so a name that is not found is tried without its accents."""
+    spelt = [name if name in corpus.hashtags else without_accents(name) for name in names]
+    found = corpus.hashtags.get_indexer(pd.Index(spelt, dtype="str"))
     if (found < 0).any():
         name = names[found.argmin()]
         raise InputError(

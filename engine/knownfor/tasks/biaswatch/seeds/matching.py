@@ -74,6 +74,8 @@ def posts_with_seed(seed: str, corpus: Corpus, accounts: Accounts) -> np.ndarray
             lack = f"has the words {seed}"
         case "domain":
             found = _linking_to(corpus, seed)
+            if seed in corpus.hashtags:  # On Bluesky, #node.js is one hashtag.
+                found |= corpus.posts_with(find_hashtags(corpus, [seed]))
             lack = f"links to {seed}. A shortened link does not show where it leads"
     if not found.any():
         raise InputError(f"None of the {len(corpus.posts):,} chosen posts {lack}.")
@@ -82,7 +84,7 @@ def posts_with_seed(seed: str, corpus: Corpus, accounts: Accounts) -> np.ndarray
 
 def _find_side(names: Sequence[str], corpus: Corpus, accounts: Accounts) -> Side:
     posts = np.any([posts_with_seed(name, corpus, accounts) for name in names], axis=0)
-    hashtags = find_hashtags(corpus, [name for name in names if kind_of(name) == "hashtag"])
+    hashtags = find_hashtags(corpus, [name for name in names if kind_of(name) == "hashtag" or name in corpus.hashtags])
     return Side(tuple(names), posts, hashtags)
 
 

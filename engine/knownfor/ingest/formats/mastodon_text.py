@@ -1,0 +1,48 @@
+"""The text of a Mastodon post or profile, which arrives as HTML."""
+
+import html
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from knownfor.ingest.identifiers import actor_named
+
+_MENTION_LINK = re.compile(
+    r"<a (?=[^<>]*\bmention\b)[^<>]*?href=[\"']([^\"'<>]+)[^<>]*>@(?:<span>)?[\w.-]+(?:</span>)?</a>"
+)
+_BARE_MENTION = re.compile(r"(?<![\w/])@(\w++(?:[.-]\w++)*+)(?!@)")
+
+
+class Mention(NamedTuple):
+    account: str
+    """The address that its link gives, which is the same on every server that shows it."""
+    address: str
+    """As people write it. Its domain may differ from that of the link."""
+
+
+def plain_text(markup: str | None, mentions: Sequence[Mention] = ()) -> str:
+    """A hashtag is written #<span>tag</span>, so only paragraphs and line breaks leave a gap.
+
+    A mention shows only a name, which people on other servers have too. So it gets its server back.
+    """
+    text = markup or ""
+    if "@" in text:
+        addresses = dict(mentions)
+        text = _MENTION_LINK.sub(lambda link: _with_server(link, addresses), text)
+    text = re.sub(r"<br ?/?>|</(?:p|li|blockquote)>", "\n", text)
+    text = html.unescape(re.sub(r"<[^<>]*>", "", text)).strip()
+    return _with_servers_by_name(text, mentions) if mentions else text
+
+
+def _with_server(link: re.Match[str], addresses: dict[str, str]) -> str:
+    account = actor_named(link[1])
+    return link[0] if "/" in account else f"@{addresses.get(account, account)}"
+
+
+def _with_servers_by_name(text: str, mentions: Sequence[Mention]) -> str:
+    """For the mentions that had no link to go by, unless two of them share a name."""
+    by_name = [(address.partition("@")[0], address) for _, address in mentions]
+    bearers = Counter(name for name, _ in by_name)
+    addresses = {name: address for name, address in by_name if bearers[name] == 1}
+    return _BARE_MENTION.sub(lambda found: f"@{addresses.get(found[1].lower(), found[1])}", text)
