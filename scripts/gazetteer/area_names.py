@@ -1,4 +1,4 @@
-"""The other names of countries, states and counties, mostly from Unicode's CLDR."""
+"""The other names of countries, states and counties, from ISO 3166, GeoNames, Wikidata and Unicode's CLDR."""
 
 import re
 from collections import defaultdict
@@ -7,20 +7,25 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pandas as pd
-from scripts.gazetteer.names import MAIN_LANGUAGES, Name
+from scripts.gazetteer.divisions import division_names
+from scripts.gazetteer.names import MAIN_LANGUAGES, Name, is_written_in
 from scripts.gazetteer.places import COUNTRIES
 
 from knownfor.geo.gazetteer import Kind, Level
 from knownfor.geo.spelling import key
 
 _LANGUAGES = [*MAIN_LANGUAGES, "ca", "pl", "sv", "uk", "el", "fa", "he", "hi", "ko", "th", "vi", "zh"]
-_LEVEL_KNOWN_BY_CODE = {"CA": Level.STATE, "AU": Level.STATE, "BR": Level.STATE, "IT": Level.COUNTY}
+_LEVEL_KNOWN_BY_CODE = dict.fromkeys(["AU", "BR", "CA", "CH", "DE", "IN", "MX"], Level.STATE) | {"IT": Level.COUNTY}
+# A state that is this small, around a city that is this large, is that city: Distrito Federal, Metro Manila.
+_CITY_STATE_MILES = 15
+_CITY_STATE_POPULATION = 50_000
 _WORD_FOR_AN_AREA = re.compile(
     r"^(?:(?:autonomous )?(?:province|provincia|state|estado|region|regione|regiao|county|departement|departamento|city"
-    r"|borough|royal borough|comunidad|citta metropolitana|provinsi|prefectura)(?: autonoma)?"
+    r"|borough|royal borough|comunidad|citta metropolitana|provinsi|prefectura|comunitat|wilayah persekutuan"
+    r"|wojewodztwo|provincie|республика|منطقه|محافظه|ولايه|استان|จังหวัด)(?: autonoma| metropolitana)?"
     r"(?: (?:of|de|del|di|du|des|do|da|de la))? )"
     r"|(?: (?:province|state|region|county|prefecture|governorate|department|district|oblast|division|council"
-    r"|autonomous community)|[県府州省])$"
+    r"|autonomous community|voivodeship|republic|kray|krai|lan|область|краи)|[県府州省])$"
 )
 _FOOTNOTE_OR_BRACKETS = re.compile(r"[¹²³]| \(.*\)")
 
@@ -31,6 +36,7 @@ def area_names(areas: pd.DataFrame, cldr: Path, taken: set[str]) -> Iterator[Nam
     regions = areas[areas.level != Level.COUNTRY]
     yield from _country_names(country_rows, cldr)
     yield from _geonames_region_names(regions)
+    yield from _native_region_names(regions)
     yield from _cldr_region_names(regions, country_rows, cldr, taken)
 
 
@@ -59,6 +65,28 @@ def _geonames_region_names(regions: pd.DataFrame) -> Iterator[Name]:
             yield Name(key(region.code), row, Kind.CODE)
 
 
+def _native_region_names(regions: pd.DataFrame) -> Iterator[Name]:
+    for row, region in zip(regions.index, regions.itertuples(), strict=True):
+        if region.country != "US" and pd.notna(region.division):
+            names = [name for name in division_names()[int(region.division)] if is_written_in(region.country, name)]
+            spellings = _spellings([_FOOTNOTE_OR_BRACKETS.sub("", name) for name in names], region.country)
+            yield from (Name(spelling, row, Kind.OTHER) for spelling in spellings if _is_long_enough(spelling))
+
+
+def city_state_names(places: pd.DataFrame, of_areas: list[Name]) -> Iterator[Name]:
+    """The names of a state that is little more than one city, as names of that city."""
+    states = places[(places.level == Level.STATE) & (places.radius <= _CITY_STATE_MILES)]
+    cities = states.largest_town.astype(int)
+    city_of_state = cities[cities.map(places.population) >= _CITY_STATE_POPULATION].to_dict()
+    for name in of_areas:
+        if name.place in city_of_state and name.kind == Kind.OTHER:
+            yield name._replace(place=city_of_state[name.place])
+
+
+def _is_long_enough(name: str) -> bool:
+    return len(name) >= (4 if name.isascii() else 2)
+
+
 def _cldr_region_names(
     regions: pd.DataFrame, country_rows: dict[str, int], cldr: Path, taken: set[str]
 ) -> Iterator[Name]:
@@ -69,13 +97,12 @@ def _cldr_region_names(
     }
     for code, rows in _match(subdivisions, regions).items():
         country = _country_of(code)
-        own_code = code[2:]
         spoken = [name for language, name in subdivisions[code].items() if language in _languages_of(country)]
         spellings = _spellings(spoken, country)
         for row in rows:
             yield from (Name(spelling, row, Kind.OTHER) for spelling in spellings)
-            if _LEVEL_KNOWN_BY_CODE.get(country) == regions.level[row] and own_code.isalpha():
-                yield Name(own_code, row, Kind.CODE)
+            if _LEVEL_KNOWN_BY_CODE.get(country) == regions.level[row] and code[2:].isalpha():
+                yield Name(code[2:], row, Kind.CODE)
         if not rows and country != "US":
             yield from (Name(spelling, country_rows[country], Kind.PART) for spelling in spellings - taken)
 
@@ -115,7 +142,7 @@ def _spellings(names: Iterable[str], country: str) -> set[str]:
     """Each name with and without a word such as "province". In the US, the bare name of a county is often a town's."""
     spellings = set()
     for name in names:
-        spellings.add(key(name))
+        spellings |= {key(name), key(name).removeprefix("region ")}
         if country != "US" or not name.isascii():
             spellings.add(_WORD_FOR_AN_AREA.sub("", key(name)))
     return spellings
@@ -130,7 +157,6 @@ def _read_cldr(folder: Path, element_name: str, languages: Iterable[str]) -> dic
             continue
         for element in ElementTree.parse(file).iter(element_name):
             name = _FOOTNOTE_OR_BRACKETS.sub("", element.text or "")
-            shortest = 4 if name.isascii() else 2
-            if len(name) >= shortest:
+            if _is_long_enough(name):
                 names[element.attrib["type"]][language + element.get("alt", "")] = name
     return names

@@ -15,7 +15,7 @@ from scripts.gazetteer.names import LISTED, MAIN_LANGUAGES
 from scripts.gazetteer.places import COUNTRIES
 from wordfreq import get_frequency_dict
 
-from knownfor.geo.gazetteer import Kind, Level
+from knownfor.geo.gazetteer import NEIGHBOURHOOD_POPULATION, Kind, Level
 from knownfor.geo.spelling import key
 
 _RAREST_FREQUENCY = 1e-7
@@ -27,6 +27,7 @@ _HOME_ALLOWANCE = 0.8
 _PHRASE_ALLOWANCE = 1
 _FAMOUS_POPULATION = 200_000
 _FAMOUS_RENOWN = 50
+_CITY_POPULATION = 100_000
 _LARGE_POPULATION = 300_000
 _METROPOLIS_POPULATION = 400_000
 # How far a name's use must stay below the logarithm of its place's population.
@@ -53,10 +54,14 @@ class _Candidate(NamedTuple):
         return self.population >= _FAMOUS_POPULATION and self.renown >= _FAMOUS_RENOWN
 
     @property
+    def is_like_own_name(self) -> bool:
+        return len(self.key) > 3 and self.key[:3] == key(self.name)[:3]
+
+    @property
     def margin(self) -> float:
         if self.level != Level.TOWN:
             return _AREA_MARGIN
-        if self.is_famous:
+        if self.is_famous or (self.population >= _CITY_POPULATION and self.is_like_own_name):
             return _FAMOUS_TOWN_MARGIN
         return _FOREIGN_NAME_MARGIN if self.kind == Kind.OTHER and self.key.isascii() else _TOWN_MARGIN
 
@@ -101,6 +106,8 @@ def _zipf_frequencies() -> dict[str, dict[str, float]]:
 
 
 def _is_distinctive(name: _Candidate, words: _Words) -> bool:
+    if name.kind == Kind.PART and name.level == Level.TOWN:
+        name = name._replace(population=NEIGHBOURHOOD_POPULATION, renown=0)
     use = words.use(name)
     if name.kind == Kind.CODE:
         return use < _COMMON_WORD_ZIPF
@@ -111,8 +118,10 @@ def _is_distinctive(name: _Candidate, words: _Words) -> bool:
         return True
     if name.key in words.english and not _outshines_the_word(name, use):
         return False
-    is_like_own_name = len(name.key) > 3 and name.key[:3] == key(name.name)[:3]
-    if name.population >= _METROPOLIS_POPULATION and is_like_own_name:
+    # A translation, such as White House for Casablanca.
+    if name.level == Level.TOWN and name.kind == Kind.OTHER and words.english.issuperset(name.key.split()):
+        return False
+    if name.population >= _METROPOLIS_POPULATION and name.is_like_own_name:
         return True
     # A phrase is much rarer than its rarest word, and a word in another script is seldom a namesake by chance.
     if " " in name.key or not name.key.isascii():

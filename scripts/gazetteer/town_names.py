@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import pandas as pd
-import regex
-from scripts.gazetteer.names import Name
+from scripts.gazetteer.names import LATIN, Name, is_written_anywhere, is_written_in
 
 from knownfor.geo.gazetteer import Kind
 from knownfor.geo.spelling import key
@@ -21,20 +20,9 @@ _CITY_FROM = 100_000
 _WORLD_RENOWN = 90
 """A town with this many names is written in every script."""
 
-_LATIN = regex.compile(r"\p{Latin}")
-_COUNTRIES_BY_SCRIPT = {
-    regex.compile(r"\p{Cyrillic}"): "RU UA BY KZ KG BG RS MK MN",
-    regex.compile(r"\p{Arabic}"): "SA AE KW QA BH OM YE IQ SY JO LB PS EG SD LY TN DZ MA IR AF PK",
-    regex.compile(r"[\p{Han}\p{Katakana}\p{Hiragana}]"): "JP CN TW HK",
-    regex.compile(r"\p{Hangul}"): "KR",
-    regex.compile(r"\p{Thai}"): "TH",
-    regex.compile(r"\p{Greek}"): "GR CY",
-    regex.compile(r"\p{Hebrew}"): "IL",
-    regex.compile(r"\p{Devanagari}"): "IN NP",
-}
 # As in Freiburg im Breisgau, Stratford-upon-Avon and Halle (Saale).
 _QUALIFIER = re.compile(r" \(|/|[ -](?:am|an der|im|upon|on|sur|de la|de los|del|de)[ -]")
-_CITY_SUFFIX = "市"
+_CITY_SUFFIX = re.compile(r"(?<=..)(?:市|특별시|광역시|시)$")
 
 
 class _Town(NamedTuple):
@@ -43,6 +31,9 @@ class _Town(NamedTuple):
     population: int
     renown: int
     alternatenames: list[str]
+    division_names: tuple[str, ...]
+    state: str
+    admin1code: str
 
 
 def town_names(towns: pd.DataFrame) -> Iterator[Name]:
@@ -58,19 +49,27 @@ def _spellings(town: _Town, city_keys: set[str]) -> Iterator[str]:
     short = _QUALIFIER.split(town.name)[0]
     if town.population >= _SHORT_NAME_FROM and len(short) > 4:
         yield key(short)
+    for name in town.division_names:
+        if is_written_in(town.country, name) and (len(name) > 3 or not name.isascii()):
+            yield from _with_and_without_suffix(name)
     if town.population < _ANY_OTHER_NAME_FROM:
         return
     for name in town.alternatenames:
-        is_wanted = _wants_latin(town, name, city_keys) if _LATIN.search(name) else _wants_other_script(town, name)
+        is_wanted = _wants_latin(town, name, city_keys) if LATIN.search(name) else _wants_other_script(town, name)
         if is_wanted:
-            yield key(name)
-            if len(name) > 2:
-                yield key(name.removesuffix(_CITY_SUFFIX))
+            yield from _with_and_without_suffix(name)
+
+
+def _with_and_without_suffix(name: str) -> set[str]:
+    return {key(name), key(_CITY_SUFFIX.sub("", name))}
 
 
 def _wants_latin(town: _Town, name: str, city_keys: set[str]) -> bool:
     # Names in lower case are machines' transliterations, and those in capitals are airports.
     if not name[0].isupper() or name.isupper() or len(name) <= 3:
+        return False
+    # "Goshen, Indiana" is an address, and as a name it would hide that.
+    if key(name) in (key(f"{town.name} {town.state}"), key(f"{town.name} {town.admin1code}")):
         return False
     needed = _SAME_INITIAL_FROM if name[0] == town.name[0] else _ANY_INITIAL_FROM
     if town.population < needed:
@@ -82,7 +81,4 @@ def _wants_latin(town: _Town, name: str, city_keys: set[str]) -> bool:
 def _wants_other_script(town: _Town, name: str) -> bool:
     if town.population < _OTHER_SCRIPT_FROM or len(name) < 2:
         return False
-    for script, countries in _COUNTRIES_BY_SCRIPT.items():
-        if script.search(name):
-            return town.country in countries.split() or town.renown >= _WORLD_RENOWN
-    return False
+    return is_written_in(town.country, name) or (town.renown >= _WORLD_RENOWN and is_written_anywhere(name))

@@ -32,6 +32,44 @@ TOWNS = {
     "Cairo, Egypt": ["القاهرة، مصر"],
     "Strasbourg, France": ["Strasbourg, Alsace"],
     "Singapore": ["Singapore"],
+    # Regions by their native names, and words for a kind of place.
+    "Catania, Italy": ["Catania, Sicilia", "Catania (CT)"],
+    "Burgos, Spain": ["Burgos, Castilla y León"],
+    "Rouen, France": ["Rouen, Normandie"],
+    "Kazan, Russia": ["г. Казань", "Казань, Республика Татарстан"],
+    "Podolsk, Russia": ["Московская обл., г.Подольск"],
+    "Putrajaya, Malaysia": ["Putrajaya Federal Territory", "Wilayah Persekutuan Putrajaya"],
+    "Surabaya, Indonesia": ["Surabaya Timur", "Kota Surabaya, Jawa Timur"],
+    "Turin, Italy": ["Torino"],
+    "Mantua, Italy": ["Mantova, Lombardia"],
+    "Frankfurt (Oder), Germany": ["Frankfurt/Oder"],
+    "Halle (Saale), Germany": ["Halle (Saale)"],
+    "Jakarta, Indonesia": ["East Jakarta"],
+    "Tehran, Iran": ["تهران، ایران"],
+    "Tokyo, Japan": ["Tokyo-to, Japan"],
+    "Osaka, Japan": ["大阪府大阪市北区"],
+    "Goshen, IN": ["Goshen Indiana"],
+    # Addresses without spaces.
+    "Musashino, Japan": ["東京都武蔵野市", "東京都武蔵野市吉祥寺本町1-2"],
+    "Sapporo, Japan": ["北海道札幌市", "札幌在住", "日本 札幌"],
+    "Shenzhen, China": ["中国广东省深圳市", "广东深圳"],
+    "Busan, South Korea": ["부산광역시", "대한민국 부산"],
+    # Cut at 30 characters.
+    "Santiago de Compostela, Spain": ["Santiago de Compostela, Galici"],
+    "Feira de Santana, Brazil": ["Feira de Santana, Bahia, Brasi"],
+    "San Nicolás de los Garza, Mexico": ["San Nicolás de los Garza, Nuev"],
+    # Neighbourhoods.
+    "Palermo, Argentina": ["Palermo, Buenos Aires"],
+    "Toronto, Canada": ["Scarborough, Ontario"],
+    "Buenos Aires, Argentina": ["Capital Federal, Argentina"],
+    "Istanbul, Turkey": ["Kadıköy, İstanbul", "Nosuchköy, İstanbul"],
+    "Johannesburg, South Africa": ["Sandton", "Johannesburg, SA"],
+    # Namesakes.
+    "Newtown, CT": ["Newtown CT"],
+    "Paris, TX": ["Paris, Texas"],
+    "Amsterdam, NY": ["Amsterdam, New York"],
+    "Valencia, Spain": ["Valencia 🇪🇸"],
+    "Dublin, Ireland": ["Dublin 8", "Dublin | Ireland | Europe | tea"],
 }
 AREAS = {
     "Texas, United States": ["Texas", "TX", "Nosuchville, Texas"],
@@ -49,6 +87,8 @@ AREAS = {
 NOWHERE = """|she/her|the|Earth|Atlantis|Hell|Hope|home in|la vida ✨ loca|Springfield|Cambridge|Georgia|NYC / LA
 |Berlin, Boston|Virginia/Minnesota|Paris, Narnia|I wish I was in Paris|Boston College|born in Chicago|paris.com
 |Alsace, Bretagne, Corse|Normandie, Bretagne|Bretagne, Corse
+|Texas & Paris|New York and Rome|New York / Florida|Georgia, Dublin|Berlin, New York
+|White House|Valencia|Valencia 🇪🇸🇻🇪|Hope 🇨🇦|20 ELY 20|東京大学|大阪出身|Somewhere over the rainbow, Be
 |bo@london.org|0.000, 0.000|123.45, 10.11|🌍""".replace("\n", "").split("|")
 
 

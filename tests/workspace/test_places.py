@@ -7,6 +7,7 @@ import pytest
 from builders import listings
 from knownfor.core.errors import InputError
 from knownfor.geo import geocoder
+from knownfor.workspace.storage import derived
 
 
 def geotags(author, *points):
@@ -50,10 +51,63 @@ def test_the_best_evidence_places_each_account(town):
         "joker": [0, 0],
     }
     assert town.info()["located_accounts"] == town.dataset().accounts.located.sum() == 3
-    assert list(town.place_sources().values()) == [1, 1, 1, 0, 2, 1]
+    assert list(town.place_sources().values()) == [1, 1, 1, 0, 0, 2, 1]
     assert town.locality().curators.tolist() == [1]
     first = town.places().iloc[0]
     assert (first.location, first.accounts, first.relying, first.place) == ("Austin, TX", 3, 1, "Austin, TX")
+
+
+def test_a_description_is_the_last_evidence(workspace):
+    profiles = {"bare": None, "joker": "The Moon", "wide": "Colorado", "abroad": "Germany", "written": "Austin, TX"}
+    accounts = pd.DataFrame({"account_id": list(profiles), "location": list(profiles.values())})
+    workspace.import_data(accounts.assign(description="Potter based in Denver"))
+    in_denver = [39.74, "description"]
+    placed = {"bare": in_denver, "joker": in_denver, "wide": in_denver}
+    placed |= {"abroad": [0, "profile"], "written": [30.27, "profile"]}
+    assert where(workspace) == placed
+    assert workspace.place_sources()["description"] == 3
+    workspace.correct_place("The Moon", None)
+    workspace.correct_place("bare", "Boise", account=True)
+    assert where(workspace) == placed | {"joker": [0, "corrected profile"], "bare": [43.61, "correction"]}
+
+
+def test_the_centre_of_a_whole_country_or_region_places_nobody(workspace):
+    profiles = [
+        ("centre", "Australia", -24.7761, 134.755),
+        ("state", "Texas", 31.2639, -98.5456),
+        *[(f"capital {at}", "France", 48.8566, 2.3522) for at in range(3)],
+        ("in a city", "USA", 41.8827, -87.6233),
+        ("on a farm", "Nosuchville, Texas", 31.4, -98.9),
+    ]
+    accounts = pd.DataFrame(profiles, columns=["account_id", "location", "latitude", "longitude"])
+    posters = pd.DataFrame({"account_id": ["a", "b"], "location": ["Brasil", "Brazil"]})
+    workspace.import_data(accounts, posters, pd.concat([geotags(author, (-10.3333, -53.2)) for author in "ab"]))
+    assert workspace.accounts().dropna(subset="latitude").account_id.tolist() == ["in a city", "on a farm"]
+
+
+def test_an_account_is_shown_in_its_own_town(workspace):
+    profiles = [
+        ("written", "Hartford, CT", None, None),
+        ("measured", None, 41.7637, -72.6851),
+        ("both", "Cambridge, MA", 42.3601, -71.0589),
+        ("moved", "Austin, TX", 42.3601, -71.0589),
+    ]
+    accounts = pd.DataFrame(profiles, columns=["account_id", "location", "latitude", "longitude"])
+    workspace.import_data(accounts, listings(*[("written", member) for member in accounts.account_id[1:]]))
+    workspace.import_data(listings(("measured", "written")))
+    towns = {"written": "Hartford, CT", "measured": "Hartford, CT", "both": "Cambridge, MA", "moved": "Boston, MA"}
+    assert workspace.locality().set_index("account_id").city.to_dict() == towns
+    assert workspace.account("both").facts["city"] == "Cambridge, MA"
+
+
+def test_places_that_other_code_saved_are_worked_out_again(town, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(derived, "code_digest", lambda: "an older version")
+        patch.setattr(geocoder, "geocode_all", lambda texts: [geocoder.Place("Wrong", "town", 1, 1)] * len(texts))
+        town.correct_place("The Moon", "Boise")
+        assert where(town)["written"] == [1, "profile"]
+    assert where(town)["written"] == [30.27, "profile"]
+    assert where(town)["joker"] == [43.61, "corrected profile"]
 
 
 def test_home_is_the_densest_cell_of_the_densest_cell(workspace):

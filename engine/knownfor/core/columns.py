@@ -150,7 +150,7 @@ SHARED = Columns(
         OTHER_ID: "post_id",
         FREE_TEXT: "text description lists",
         TOPIC: "topic tag hashtag group",
-        PLACE: "city place region",
+        PLACE: "city metro place region",
         # Beside an account's id, `name` is that account's own name.
         Column(Kind.PLACE, groups_only=True): "name",
         TERM: "model kind listings_from",

@@ -73,6 +73,7 @@ def write_text(path: Path, text: str) -> None:
 
 @cache
 def code_digest() -> str:
-    """Changes with any edit of the engine, so that nothing derived by other code is taken for this code's."""
-    sources = sorted(Path(__file__).parents[1].rglob("*.py"))
+    """Changes with any edit of the engine or its gazetteer, so that nothing derived by other code is reused."""
+    engine = Path(__file__).parents[1]
+    sources = sorted([*engine.rglob("*.py"), *engine.glob("geo/*.parquet")])
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:12]

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from knownfor.core.errors import InputError, suggest
 from knownfor.core.wording import account_labels
-from knownfor.geo.cities import metro_names, metros
+from knownfor.geo import towns
 from knownfor.geo.distance import unit_vectors
 from knownfor.text.strings import arrow_text
 
@@ -28,6 +28,8 @@ class Accounts:
     names: pd.Index
     descriptions: pd.Index
     """Like `names`: missing where unknown, and everywhere unless the part "profiles" was asked for."""
+    stated_towns: pd.Index
+    """The town that a profile or a correction names. Missing if none does, or if the account is placed elsewhere."""
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -42,14 +44,23 @@ class Accounts:
         return unit_vectors(self.latitude, self.longitude)
 
     @cached_property
-    def _metros(self) -> np.ndarray:
+    def _towns(self) -> np.ndarray:
         return np.full(len(self), _NOT_LOOKED_UP, np.int32)
 
+    def _towns_of(self, positions: np.ndarray) -> np.ndarray:
+        """Each account's is looked up once."""
+        new = positions[self._towns[positions] == _NOT_LOOKED_UP]
+        self._towns[new] = towns.towns_at(self.points[new])
+        return self._towns[positions]
+
     def cities(self, positions: np.ndarray) -> pd.Index:
-        """Their metropolitan areas. Each account's is looked up once."""
-        new = positions[self._metros[positions] == _NOT_LOOKED_UP]
-        self._metros[new] = metros(self.points[new])
-        return metro_names(self._metros[positions])
+        """Their own towns: as they state them, or else as their coordinates say."""
+        stated = self.stated_towns.take(positions)
+        return stated.where(stated.notna(), towns.labels(self._towns_of(positions)))
+
+    def metros(self, positions: np.ndarray) -> pd.Index:
+        """Their metropolitan areas, by which accounts are grouped."""
+        return towns.labels(towns.metros_of(self._towns_of(positions)))
 
     @cached_property
     def labels(self) -> pd.Index:

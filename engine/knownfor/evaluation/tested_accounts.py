@@ -8,7 +8,7 @@ from scipy import sparse
 
 from knownfor.core.result import Result
 from knownfor.data.accounts import Accounts
-from knownfor.geo.cities import city_names
+from knownfor.geo.cities import metro_names
 from knownfor.numeric.sparse_rows import values_at
 
 
@@ -37,7 +37,7 @@ def holdout_result(
     table = accounts.describe(tested).assign(
         history=history,
         topic=topic,
-        region=city_names(accounts.latitude[tested], accounts.longitude[tested]),
+        region=metro_names(accounts.latitude[tested], accounts.longitude[tested]),
         held_out=held_out,
         **metrics,
     )

@@ -1,61 +1,61 @@
-"""Naming points by city, from the bundled GeoNames extract (CC BY 4.0)."""
+"""Naming points and groups of points, and finding the place that the analyst types."""
 
 import re
 from functools import cache
 from importlib.resources import files
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
 from knownfor.core.errors import InputError, suggest
-from knownfor.geo.distance import miles_to_chord, unit_vectors
+from knownfor.geo import spelling, towns
+from knownfor.geo.distance import unit_vectors
+from knownfor.geo.gazetteer import Entry, Level, gazetteer
 from knownfor.geo.geocoder import Place, coordinates_name, geocode
 
-if TYPE_CHECKING:
-    from scipy.spatial import KDTree
-
-CITY_REACH_MILES = 50
 _SAMPLE_PER_GROUP = 300
 _CITIES_TO_SUGGEST = 5000
+_LEAST_METROPOLIS = 50_000
 _TYPED_COORDINATES = re.compile(r"\s*(-?\d+\.?\d*)\s*[, ]\s*(-?\d+\.?\d*)\s*")
 
 
 @cache
 def cities() -> pd.DataFrame:
-    """Largest first. `metro` is the row of the city whose area a town belongs to, which may be its own."""
+    """The towns of 15,000 people or more, largest first, from GeoNames (CC BY 4.0)."""
     with files("knownfor.geo").joinpath("cities.tsv.gz").open("rb") as file:
         table = pd.read_csv(file, sep="\t", compression="gzip", keep_default_na=False, dtype={"admin1": "str"})
-    table["label"] = table.name + ", " + table.admin1.where(table.country == "US", table.country_name)
+    label = table.name + ", " + table.admin1.where(table.country == "US", table.country_name)
+    table["label"] = label.where(table.name != table.country_name, table.name)
     return table
 
 
-@cache
-def _tree() -> "KDTree":
-    from scipy.spatial import KDTree  # Slow to import, and many commands name no city.
-
-    return KDTree(unit_vectors(cities().latitude, cities().longitude), balanced_tree=False)
-
-
 def city_names(latitude: ArrayLike, longitude: ArrayLike) -> pd.Index:
-    """The metropolitan area of each point's nearest town. Missing where the point is unknown or far from any."""
-    return metro_names(metros(unit_vectors(latitude, longitude)))
+    """Each point's own town. Missing where the point is unknown or far from any."""
+    return towns.labels(towns.towns_at(unit_vectors(latitude, longitude)))
 
 
-def metros(points: np.ndarray) -> np.ndarray:
-    """What `city_names` names, for unit vectors, as rows of `cities` or -1."""
-    known = ~np.isnan(points[:, 0])
-    if not known.any():
-        return np.full(len(points), -1)
-    town = np.full(len(points), len(cities()))
-    _, town[known] = _tree().query(points[known], distance_upper_bound=miles_to_chord(CITY_REACH_MILES), workers=-1)
-    # The tree answers with the number of towns where none is in reach.
-    return np.append(cities().metro, -1)[town]
+def metro_names(latitude: ArrayLike, longitude: ArrayLike) -> pd.Index:
+    """Each point's metropolitan area, which counts suburbs as their city. This is for grouping, not for one account."""
+    return towns.labels(towns.metros_of(towns.towns_at(unit_vectors(latitude, longitude))))
 
 
-def metro_names(rows: np.ndarray) -> pd.Index:
-    return pd.Index(cities().label.array.take(rows, allow_fill=True))
+def metropolis_of(label: str) -> str | None:
+    """For a town's name, that of its metropolitan area, if the central city is large enough to hide anyone in."""
+    town = _town_labelled(label)
+    if town is None:
+        return None
+    [metro] = towns.metros_of(np.array([town.row]))
+    city = gazetteer().entry(int(metro))
+    return city.label if city.population >= _LEAST_METROPOLIS else None
+
+
+def _town_labelled(label: str) -> Entry | None:
+    """The largest town that screens call exactly this."""
+    name = label.rpartition(", ")[0] or label
+    places = (meaning.entry for meaning in gazetteer().meanings(spelling.key(name)))
+    labelled = [place for place in places if place.level is Level.TOWN and place.label == label]
+    return max(labelled, key=lambda town: (not town.is_district, town.population), default=None)
 
 
 def typed_place(text: str) -> Place:
@@ -66,9 +66,7 @@ def typed_place(text: str) -> Place:
             raise InputError(f"{text} is out of range. Give the latitude (-90 to 90) first, then the longitude.")
         return Place(coordinates_name(latitude, longitude), "point", latitude, longitude)
     # A name that a screen gave to a city means that city, even where a province has it too.
-    labelled = cities()[cities().label == text]
-    if len(labelled):
-        town = next(labelled.itertuples())
+    if town := _town_labelled(text):
         return Place(town.label, "town", town.latitude, town.longitude)
     if place := geocode(text, best_guess=True):
         return place
@@ -88,8 +86,9 @@ def find_place(text: str) -> tuple[str, float, float]:
 
 
 def group_names(groups: np.ndarray, latitude: np.ndarray, longitude: np.ndarray) -> pd.Series:
-    """Names each group of points by the city that holds most of them, or else by where its first point lies.
+    """Names each group of points by a town that holds some of them, or else by where its first point lies.
 
+    Of the metropolitan area that holds most of the points, that is the largest town with any.
     A large group is judged by a few hundred of its points, taken at even steps.
     """
     group, _ = pd.factorize(groups)
@@ -100,10 +99,13 @@ def group_names(groups: np.ndarray, latitude: np.ndarray, longitude: np.ndarray)
     latitude = latitude[sampled]
     longitude = longitude[sampled]
 
-    points = pd.DataFrame({"group": groups, "city": city_names(latitude, longitude)})
-    commonest = points.value_counts(sort=False).sort_values(ascending=False, kind="stable").reset_index()
-    labels, first = np.unique(groups, return_index=True)
-    names = commonest.drop_duplicates("group").set_index("group").city.reindex(labels)
+    town = towns.towns_at(unit_vectors(latitude, longitude))
+    points = pd.DataFrame({"group": groups, "town": town, "metro": towns.metros_of(town)})
+    points["population"] = towns.populations(town)
+    points["in_metro"] = points.groupby(["group", "metro"]).town.transform("size").where(town >= 0, 0)
+    leading = points.sort_values(["in_metro", "population"], ascending=False, kind="stable").drop_duplicates("group")
+    numbers, first = np.unique(groups, return_index=True)
+    names = pd.Series(towns.labels(leading.town.to_numpy()), leading.group, name="city").reindex(numbers)
     remote = names.isna().to_numpy()
     names[remote] = [coordinates_name(latitude[at], longitude[at]) for at in first[remote]]
     return names

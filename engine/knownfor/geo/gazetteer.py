@@ -3,10 +3,11 @@
 import math
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 import pyarrow.parquet as pq
 
 from knownfor.geo.distance import EARTH_RADIUS_MILES
@@ -33,13 +34,14 @@ class Kind(IntEnum):
     USUAL = 3
     """What people mean by this name, whatever else bears it: NYC, Bay Area, Barcelona."""
     PART = 4
-    """An area that the gazetteer lacks, filed under the one around it: Yorkshire, SoCal."""
+    """An area or a neighbourhood that the gazetteer lacks, filed under the place around it: Yorkshire, Shoreditch."""
 
 
 @dataclass(slots=True, eq=False)
 class Entry:
     """A town, county, state or country."""
 
+    row: int
     name: str
     level: Level
     within: tuple["Entry", ...]
@@ -53,6 +55,8 @@ class Entry:
     """Of an area: the miles from its centre within which nearly all of its towns lie."""
     code: str | None
     """Of a US state."""
+    is_district: bool
+    """Whether it is a part of another town, or another name for its surroundings."""
 
     @property
     def country(self) -> "Entry":
@@ -92,6 +96,10 @@ _KIND_WEIGHTS = {Kind.OTHER: 0.3, Kind.USUAL: 1e4}
 _BASE_RENOWN = 20
 """Added to every place's renown, so that a few names more or less count for little."""
 _LEAST_POPULATION = 300
+_DISTRICT_WEIGHT = 0.15
+"""People name their city far more often than their part of it."""
+NEIGHBOURHOOD_POPULATION = 100_000
+"""Assumed of one that is filed under its city."""
 
 
 class Gazetteer:
@@ -99,19 +107,30 @@ class Gazetteer:
 
     def __init__(self) -> None:
         table = pq.ParquetFile(FILE).read()
-        self._keys = table["key"].to_pylist()
-        self._names = table["name"].to_pylist()
-        self._codes = table["code"].to_pylist()
+        self._texts = {name: table[name].combine_chunks() for name in table.column_names[:3]}
         # The other columns are 32-bit integers. A memoryview gives single values faster than NumPy or Arrow does.
         self._numbers = {
             name: memoryview(table[name].combine_chunks().buffers()[1]).cast("i") for name in table.column_names[3:]
         }
         self._entries: dict[int, Entry] = {}
         self._meanings: dict[str, list[Meaning]] = {}
-        self.last_row = dict(zip(self._keys, range(len(self._keys)), strict=True))
+
+    @cached_property
+    def keys(self) -> list[str]:
+        return self._texts["key"].to_pylist()
+
+    @cached_property
+    def last_row(self) -> dict[str, int]:
         """For each name, the last of its rows."""
-        self.first_words = frozenset(key[: key.index(" ")] for key in self._keys if " " in key)
+        return dict(zip(self.keys, range(len(self.keys)), strict=True))
+
+    @cached_property
+    def first_words(self) -> frozenset[str]:
         """The first words of the names that have several."""
+        return frozenset(key[: key.index(" ")] for key in self.keys if " " in key)
+
+    def column(self, name: str) -> np.ndarray:
+        return np.asarray(self._numbers[name])
 
     def meanings(self, key: str) -> list[Meaning]:
         known = self._meanings.get(key)
@@ -119,7 +138,7 @@ class Gazetteer:
             return known
         found = []
         row = self.last_row.get(key, -1)
-        while row >= 0 and self._keys[row] == key:
+        while row >= 0 and self.keys[row] == key:
             found.append(self._meaning(row))
             row -= 1
         self._meanings[key] = found
@@ -127,21 +146,24 @@ class Gazetteer:
 
     def _meaning(self, row: int) -> Meaning:
         numbers = self._numbers
-        entry = self._entry(row + numbers["to_place"][row])
+        entry = self.entry(row + numbers["to_place"][row])
         kind = _KINDS[numbers["kind"][row]]
         weight = float(max(entry.population, _LEAST_POPULATION) * (entry.renown + _BASE_RENOWN))
-        if entry.level is Level.TOWN:
-            weight *= _KIND_WEIGHTS.get(kind, 1)
+        if entry.level is Level.TOWN and kind is Kind.PART:
+            weight = NEIGHBOURHOOD_POPULATION * _BASE_RENOWN * _DISTRICT_WEIGHT
+        elif entry.level is Level.TOWN:
+            weight *= _KIND_WEIGHTS.get(kind, 1) * (_DISTRICT_WEIGHT if entry.is_district else 1)
         return Meaning(entry, kind, numbers["distinctive"][row] > 0, weight)
 
-    def _entry(self, row: int) -> Entry:
+    def entry(self, row: int) -> Entry:
         if entry := self._entries.get(row):
             return entry
         numbers = self._numbers
         level = numbers["level"][row]
-        parent = self._entry(numbers["parent"][row]) if level else None
+        parent = self.entry(numbers["parent"][row]) if level else None
         entry = Entry(
-            self._names[row] or self._keys[row].title(),
+            row,
+            self._texts["name"][row].as_py() or self._texts["key"][row].as_py().title(),
             _LEVELS[level],
             (*parent.within, parent) if parent else (),
             numbers["latitude"][row] / STEPS_PER_DEGREE,
@@ -149,7 +171,8 @@ class Gazetteer:
             numbers["population"][row],
             numbers["renown"][row],
             numbers["radius"][row],
-            self._codes[row],
+            self._texts["code"][row].as_py() if level == Level.STATE else None,
+            numbers["to_city"][row] != 0,
         )
         return self._entries.setdefault(row, entry)  # Entries are compared by identity, and threads may race here.
 

@@ -69,6 +69,8 @@ def match_name(key: str, best_guess: bool) -> Match | None:
     if best is None:
         is_well_known = any(rival.distinctive and rival.entry.population >= LARGE_CITY for _, rival in candidates)
         return AMBIGUOUS if is_well_known else None
+    if best.kind == Kind.PART and best.entry.level == Level.TOWN:
+        return Match(best.entry) if best_guess or best.distinctive else None
     least_population = SMALL_TOWN if best.kind == Kind.OWN or not key.isascii() else SMALL_CITY
     if best_guess or (best.distinctive and best.entry.population >= least_population):
         return Match(best.entry, firm=best.entry.population >= SMALL_CITY)
@@ -82,11 +84,19 @@ def _conventional_match(key: str, meanings: list[Meaning]) -> Match | None:
             return Match(meaning.entry, firm=key != "la")  # Among other words, it is likelier an article.
     for meaning in meanings:
         if meaning.entry.level == Level.COUNTRY and meaning.kind in (Kind.OWN, Kind.OTHER) and meaning.distinctive:
+            if meaning.kind == Kind.OTHER and _is_a_larger_town(meaning.entry, meanings):  # Granada
+                continue
             is_also_a_state = any(other.entry.code and other.kind == Kind.OWN for other in meanings)  # Georgia
             return AMBIGUOUS if is_also_a_state else Match(meaning.entry, firm=True)
         if meaning.kind == Kind.CODE and meaning.entry.code and meaning.distinctive:
             return Match(meaning.entry)
     return None
+
+
+def _is_a_larger_town(country: Entry, meanings: list[Meaning]) -> bool:
+    least = max(country.population, LARGE_CITY)
+    towns = (meaning.entry for meaning in meanings if meaning.kind == Kind.OWN and meaning.entry.level == Level.TOWN)
+    return any(town.population > least and town.country is not country for town in towns)
 
 
 def clear_winner(candidates: list[Candidate], lead: int) -> Meaning | None:
@@ -101,12 +111,13 @@ def clear_winner(candidates: list[Candidate], lead: int) -> Meaning | None:
         return None
     best_weight, best = max(candidates, key=itemgetter(0))
     for weight, rival in candidates:
-        if weight * lead > best_weight and not _overlap(rival.entry, best.entry):
+        if weight * lead > best_weight and not overlap(rival.entry, best.entry):
             return None
     return best
 
 
-def _overlap(one: Entry, other: Entry) -> bool:
+def overlap(one: Entry, other: Entry) -> bool:
+    """Whether one holds the other, or both are towns that lie close together."""
     if one is other or other in one.within or one in other.within:
         return True
     return one.level == other.level == Level.TOWN and one.is_near(other, SAME_TOWN_MILES)

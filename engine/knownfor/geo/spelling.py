@@ -5,6 +5,7 @@ import unicodedata
 
 _PLAIN_LETTERS = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "ð": "d", "þ": "th", "ة": "ه", "ى": "ي"}
+    | {"ی": "ي", "ک": "ك", "ヶ": "ケ", "臺": "台"}
     | dict.fromkeys("’‘ʻʼ`", "'")
     | dict.fromkeys("،、", ",")
     # Accents of Latin, Greek and Cyrillic, and Arabic's optional marks.
@@ -14,7 +15,7 @@ _DOTTED = re.compile(r"(?<=\b[a-z])\.(?=[a-z]\b)")
 # \w leaves out the vowel signs of Indic and Thai scripts, and the voicing marks of kana.
 LETTERS = r"\w\u0900-\u0eff\u3099\u309a"
 _WORD = re.compile(rf"[{LETTERS}]+")
-_SHORT = {"saint": "st", "sainte": "ste", "sankt": "st", "fort": "ft", "mount": "mt"}
+_SHORT = {"saint": "st", "sainte": "ste", "sankt": "st", "fort": "ft", "mount": "mt", "обл": "область"}
 
 
 def plain(text: str) -> str:

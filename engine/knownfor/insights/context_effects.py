@@ -10,7 +10,7 @@ from knownfor.core.errors import InputError, MissingDataError
 from knownfor.data.dataset import Dataset
 from knownfor.evaluation.curves import cumulative_shares
 from knownfor.evaluation.paired import mean_interval
-from knownfor.geo.cities import city_names
+from knownfor.geo.cities import metro_names
 from knownfor.geo.distance import miles_between
 from knownfor.numeric.sparse_rows import overlaps, row_cosines, values_at
 
@@ -23,7 +23,7 @@ def distance_by_city(data: Dataset) -> pd.DataFrame:
     """The distribution of curators' mean distance to their members, for the cities with most curators."""
     pairs = data.listings.pairs.tocoo()
     miles = pd.Series(_miles(data, pairs.row, pairs.col)).groupby(pairs.row).mean()
-    return _curves(miles, city_names(data.accounts.latitude[miles.index], data.accounts.longitude[miles.index]))
+    return _curves(miles, metro_names(data.accounts.latitude[miles.index], data.accounts.longitude[miles.index]))
 
 
 def distance_by_topic(data: Dataset) -> pd.DataFrame:

@@ -83,7 +83,7 @@ def _fetch_accounts(db: DuckDBPyConnection, with_profiles: bool, stand_in: bool)
     """In the order of their ids. They also stay in the temporary table `everyone`."""
     profile = "name, description" if with_profiles else "NULL::VARCHAR AS name, NULL::VARCHAR AS description"
     place_accounts(db, f"handle, {profile}")
-    query = "SELECT account, account_id, handle, latitude, longitude, name, description FROM placed_accounts"
+    query = "SELECT account, account_id, handle, latitude, longitude, town, name, description FROM placed_accounts"
     if stand_in:
         derive_listings(db)
         query += f" UNION ALL BY NAME {_MENTIONED}"
@@ -111,6 +111,7 @@ def _accounts(rows: pa.Table) -> Accounts:
         longitude=np.where(longitude == 180, -180, longitude),
         names=_text_index(rows["name"]),
         descriptions=_text_index(rows["description"]),
+        stated_towns=_text_index(rows["town"]),
     )
 
 

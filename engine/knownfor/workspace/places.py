@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from duckdb import DuckDBPyConnection
 
+from knownfor.workspace import place_evidence
 from knownfor.workspace.corrections import PLACE_CORRECTIONS
 from knownfor.workspace.storage import database
 from knownfor.workspace.storage.derived import derive
@@ -12,36 +13,63 @@ from knownfor.workspace.storage.derived import derive
 if TYPE_CHECKING:
     import pandas as pd
 
-HOME_CELLS = (1.0, 0.1, 0.01)
-"""In degrees: the grids on which a home is narrowed down."""
 
-
-def _place_struct(source: str, placed_by: str, name: str, precision: str) -> str:
+def _struct(source: str, placed_by: str, name: str, precision: str) -> str:
     return f"""{{latitude: {source}.latitude, longitude: {source}.longitude, place: {name},
                  precision: {precision}, placed_by: '{placed_by}'}}"""
 
 
+def _place_struct(source: str, placed_by: str) -> str:
+    return _struct(source, placed_by, f"{source}.name", f"{source}.precision")
+
+
+def _point_struct(source: str, placed_by: str) -> str:
+    return _struct(source, placed_by, "NULL::VARCHAR", "'point'")
+
+
+_OWN_TOWN_DEGREES = 0.2
+"""Coordinates within about 14 miles of the town that a profile names are called by that town's name."""
+
+# `described` holds only accounts whose location text names no town, so it ranks last though it is asked first.
 # A corrected text stands where the text did: "Earth is nowhere" must not take away anyone's coordinates.
 _PLACED = f"""
     CREATE OR REPLACE TEMP VIEW placed_accounts AS
-    SELECT * EXCLUDE (found), unnest(found) FROM (
-        SELECT a.* EXCLUDE (latitude, longitude), CASE
-            WHEN own.account IS NOT NULL THEN {_place_struct("own", "correction", "own.name", "own.precision")}
-            WHEN a.latitude IS NOT NULL THEN {_place_struct("a", "coordinates", "NULL", "'point'")}
-            WHEN home.latitude IS NOT NULL THEN {_place_struct("home", "posts", "NULL", "'point'")}
-            WHEN fix.location IS NOT NULL THEN {_place_struct("fix", "corrected profile", "fix.name", "fix.precision")}
-            WHEN read.location IS NOT NULL THEN {_place_struct("read", "profile", "read.name", "read.precision")}
-            END AS found
+    WITH evidence AS (
+        SELECT a.* EXCLUDE (latitude, longitude),
+            CASE WHEN own.account IS NOT NULL THEN {_place_struct("own", "correction")} END AS corrected,
+            CASE WHEN a.latitude IS NOT NULL AND given_centre.latitude IS NULL THEN {_point_struct("a", "coordinates")}
+                 WHEN home.latitude IS NOT NULL AND home_centre.latitude IS NULL THEN {_point_struct("home", "posts")}
+            END AS measured,
+            CASE WHEN fix.location IS NOT NULL THEN {_place_struct("fix", "corrected profile")}
+                 WHEN told.subject IS NOT NULL THEN {_place_struct("told", "description")}
+                 WHEN read.subject IS NOT NULL THEN {_place_struct("read", "profile")}
+            END AS stated
         FROM profiles a
         LEFT JOIN {PLACE_CORRECTIONS} own ON own.account = a.account
         LEFT JOIN homes home ON home.account_id = a.account_id
+        LEFT JOIN area_centres given_centre
+            ON given_centre.latitude = a.latitude AND given_centre.longitude = a.longitude
+        LEFT JOIN area_centres home_centre
+            ON home_centre.latitude = home.latitude AND home_centre.longitude = home.longitude
         LEFT JOIN place_corrections fix ON fix.location = lower(trim(a.location))
-        LEFT JOIN readings read ON read.location = a.location)"""
+        LEFT JOIN readings read ON read.subject = a.location
+        LEFT JOIN described told ON told.subject = a.account_id),
+    best AS (
+        SELECT * EXCLUDE (corrected, measured, stated), coalesce(corrected, measured, stated) AS found,
+               coalesce(corrected, stated) AS named
+        FROM evidence)
+    SELECT * EXCLUDE (found, named), unnest(found), CASE
+        WHEN named.precision = 'town' AND sqrt(
+            pow(found.latitude - named.latitude, 2)
+            + pow((found.longitude - named.longitude) * cos(radians(found.latitude)), 2)) <= {_OWN_TOWN_DEGREES}
+        THEN named.place END AS town
+    FROM best"""
 
 _TEXTS = """
     WITH texts AS (
         SELECT lower(trim(location)) AS folded, location, count(*) AS accounts,
-               count(*) FILTER (coalesce(placed_by, 'profile') LIKE '%profile') AS relying
+               count(*) FILTER (coalesce(placed_by, 'profile') IN ('profile', 'corrected profile', 'description'))
+                   AS relying
         FROM placed_accounts WHERE trim(location) != '' GROUP BY ALL),
     by_text AS (
         SELECT folded, first(location ORDER BY accounts DESC, location) AS location,
@@ -50,28 +78,28 @@ _TEXTS = """
                THEN {place: fix.name, precision: fix.precision, latitude: fix.latitude, longitude: fix.longitude}
                ELSE {place: r.name, precision: r.precision, latitude: r.latitude, longitude: r.longitude} END),
            fix.location IS NOT NULL AS corrected
-    FROM by_text LEFT JOIN readings r USING (location) LEFT JOIN place_corrections fix ON fix.location = folded
+    FROM by_text LEFT JOIN readings r ON r.subject = by_text.location
+    LEFT JOIN place_corrections fix ON fix.location = folded
     ORDER BY relying DESC, accounts DESC, by_text.location"""
 
 
-def place_accounts(db: DuckDBPyConnection, columns: str = "", every_text: bool = False) -> None:
+def place_accounts(db: DuckDBPyConnection, columns: str = "") -> None:
     """Makes the temporary view `placed_accounts`: each account's number, id, location and any other `columns`,
-    with latitude, longitude, place, precision and placed_by. Coordinates are null unless it is a town or a point.
+    with latitude, longitude, place, precision, placed_by and town. Coordinates are null unless it is a town or a point.
     """
     db.execute(f"""CREATE OR REPLACE TEMP TABLE profiles AS
                    SELECT account, account_id, location, latitude, longitude, {columns} FROM accounts""")
-    derive(db, "homes", _homes_query)
-    # Unless every text is wanted, those of accounts that have coordinates need not be read.
-    name = "all_readings" if every_text else "needed_readings"
-    wanted = "true" if every_text else "latitude IS NULL"
-    derive(db, name, lambda: _geocode_texts(db, wanted))
-    db.execute(f"CREATE OR REPLACE TEMP VIEW readings AS FROM {name}; {_PLACED}")
+    derive(db, "homes", place_evidence.homes)
+    derive(db, "readings", lambda: place_evidence.readings(db))
+    derive(db, "described", lambda: place_evidence.described(db))
+    derive(db, "area_centres", lambda: place_evidence.area_centres(db))
+    db.execute(_PLACED)
 
 
 def load_location_texts(folder: Path) -> "pd.DataFrame":
     """Each profile text with its match. `relying` counts those of its accounts that have no better evidence."""
     with database.reading(folder) as db:
-        place_accounts(db, every_text=True)
+        place_accounts(db)
         return db.sql(_TEXTS).to_arrow_table().to_pandas()
 
 
@@ -81,6 +109,7 @@ def count_sources(folder: Path) -> dict[str, int]:
         "coordinates": "placed_by = 'coordinates'",
         "posts": "placed_by = 'posts'",
         "profile": "placed_by = 'profile' AND latitude IS NOT NULL",
+        "description": "placed_by = 'description' AND latitude IS NOT NULL",
         "correction": "placed_by LIKE 'correct%' AND latitude IS NOT NULL",
         "unplaced": "latitude IS NULL",
         "too wide": "latitude IS NULL AND precision IS NOT NULL",
@@ -90,53 +119,3 @@ def count_sources(folder: Path) -> dict[str, int]:
         counts = ", ".join(f"count(*) FILTER ({condition})" for condition in conditions.values())
         [row] = db.execute(f"SELECT {counts} FROM placed_accounts").fetchall()
     return dict(zip(conditions, row, strict=True))
-
-
-def _homes_query() -> str:
-    """Dissertation 6.4: keep the cell with most of an author's geotagged posts, divide it, and repeat.
-
-    The cell's neighbours are kept too, as a home may lie on its edge. Of equal cells, the one posted from last wins.
-    """
-    steps = [
-        """points_0 AS (SELECT author, latitude, longitude, created_at FROM posts
-                        WHERE latitude IS NOT NULL AND longitude IS NOT NULL AND repost_of_author IS NULL)"""
-    ]
-    for step, degrees in enumerate(HOME_CELLS, start=1):
-        reach = 1 if step < len(HOME_CELLS) else 0  # In cells. The last step keeps no neighbours.
-        steps.append(f"""
-            cells_{step} AS (SELECT *, floor(latitude / {degrees}) AS y, floor(longitude / {degrees}) AS x
-                             FROM points_{step - 1}),
-            points_{step} AS (
-                SELECT author, latitude, longitude, created_at FROM cells_{step} JOIN (
-                    SELECT author, max({{posts: posts, latest: latest, y: y, x: x}}) AS top FROM (
-                        SELECT author, y, x, count(*) AS posts, coalesce(max(created_at), '-infinity') AS latest
-                        FROM cells_{step} GROUP BY ALL)
-                    GROUP BY author) USING (author)
-                WHERE abs(y - top.y) <= {reach} AND abs(x - top.x) <= {reach})""")
-    return f"""WITH {", ".join(steps)}
-               SELECT account_id, median(latitude) AS latitude, median(longitude) AS longitude
-               FROM points_{len(HOME_CELLS)} JOIN account_ids ON account = author GROUP BY account_id"""
-
-
-def _geocode_texts(db: DuckDBPyConnection, wanted: str) -> str:
-    """A query for the places that the wanted accounts' texts name."""
-    rows = db.execute(f"SELECT DISTINCT location FROM profiles WHERE location IS NOT NULL AND {wanted}").fetchall()
-    if not rows:
-        return """SELECT '' AS location, '' AS name, '' AS precision, 0::DOUBLE AS latitude, 0::DOUBLE AS longitude
-                  LIMIT 0"""
-    # These are slow to import, and most commands find the places saved.
-    import pyarrow as pa
-
-    from knownfor.geo.geocoder import geocode_all
-
-    texts = [text for (text,) in rows]
-    places = {text: place for text, place in zip(texts, geocode_all(texts), strict=True) if place}
-    columns = {
-        "location": pa.array(list(places), pa.string()),
-        "name": pa.array([place.name for place in places.values()], pa.string()),
-        "precision": pa.array([place.precision for place in places.values()], pa.string()),
-        "latitude": pa.array([place.latitude for place in places.values()], pa.float64()),
-        "longitude": pa.array([place.longitude for place in places.values()], pa.float64()),
-    }
-    db.register("geocoded", pa.table(columns))
-    return "FROM geocoded"

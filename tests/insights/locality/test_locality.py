@@ -8,7 +8,6 @@ import pytest
 
 from builders import dataset, listings, places
 from knownfor.core.errors import InputError, MissingDataError
-from knownfor.geo.cities import city_names
 from knownfor.geo.distance import miles_between, unit_vectors
 from knownfor.geo.regions import cluster_regions
 from knownfor.insights.locality import by_topic
@@ -111,11 +110,6 @@ def test_the_sample_has_local_food_and_national_celebrities(sample):
     curve = by_topic.spread_cdfs(experts, "topic", ["food"])
     spreads = experts.spread_miles[experts.topic == "food"].dropna()
     assert list(curve.share) == pytest.approx([(spreads <= miles).mean() for miles in curve.spread_miles])
-
-
-def test_points_are_named_by_their_metropolitan_area():
-    names = city_names([40.65, 37.8, 0, np.nan], [-73.95, -122.27, -30, np.nan])
-    assert list(names.fillna("")) == ["New York City, NY", "San Francisco, CA", "", ""]
 
 
 def test_regions_span_the_date_line_and_leave_out_the_unlocated():

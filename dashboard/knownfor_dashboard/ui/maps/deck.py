@@ -154,10 +154,8 @@ def _ground(frame: Frame) -> list[pdk.Layer]:
 def _city_labels(frame: Frame, near: pd.DataFrame | None, offset: int) -> pdk.Layer:
     """The largest cities in view; from afar, only those that the data's places are named after."""
     towns = cities()
-    if frame.zoom < _SMALL_TOWNS_ZOOM:
-        towns = towns[towns.metro == towns.index]
-        if near is not None:
-            towns = towns[towns.label.isin(near.name)]
+    if frame.zoom < _SMALL_TOWNS_ZOOM and near is not None:
+        towns = towns[towns.label.isin(near.name)]
     shown = frame.uncrowded(towns, _MOST_CITY_NAMES)
     return labels("cities", records(shown, title=shown.name), offset, rgba(palette.current().place_names), backing=0.6)
 

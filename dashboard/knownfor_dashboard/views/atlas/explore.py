@@ -29,8 +29,8 @@ def show(atlas: Atlas) -> None:
         experts = experts[experts.cell == cell.cell.iloc[0]]
         title = f"In the cell at {cell['name'].iloc[0]}"
     elif city:
-        experts = experts[experts.city == city]
-        title = f"In {city}"
+        experts = experts[experts.metro == city]
+        title = f"In and around {city}"
     with right:
         with st.container(
             horizontal=True, vertical_alignment="center", horizontal_alignment="distribute", height=38, border=False
@@ -56,7 +56,7 @@ def _map(atlas: Atlas) -> str | None:
             width=220,
         )
     cells = atlas.cells
-    in_view = cells[cells.cell.isin(atlas.experts.cell[atlas.experts.city == city])] if city else cells
+    in_view = cells[cells.cell.isin(atlas.experts.cell[atlas.experts.metro == city])] if city else cells
     frame = frame_cells(in_view, measure, atlas.degrees, 760, _HEIGHT)
     scale = measure.scale(palette.current(), cells)
     draw_cells(cells, measure, scale, atlas.degrees, frame, "cells", selections.CELL.get(), _pick_cell)

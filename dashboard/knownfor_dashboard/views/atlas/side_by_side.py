@@ -79,7 +79,7 @@ def _cities(atlas: Atlas) -> None:
         raise MissingDataError("Comparing cities needs located experts in at least two. Import their locations.")
     columns = st.columns(2)
     chosen = _choose_pair("City", list(atlas.cities.city[: controls.MOST_OPTIONS]), selections.CITY_PAIR, columns)
-    residents = [atlas.experts[atlas.experts.city == city] for city in chosen]
+    residents = [atlas.experts[atlas.experts.metro == city] for city in chosen]
     audiences = [atlas.audience_cells(experts.account_id) for experts in residents]
     both = pd.concat(audiences)
     scale = audience_scale(*audiences)

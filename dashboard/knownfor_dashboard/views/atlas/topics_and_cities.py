@@ -43,7 +43,7 @@ def show(study: Study, atlas: Atlas) -> None:
     reading = "The earlier a curve rises, the more local its experts. Their number is in brackets."
     with left:
         widgets.heading("Spread by city", f"For experts on {atlas.topic or 'all topics'}. {reading}")
-        _curves(spread_cdfs(atlas.experts, "city", cities), "cities")
+        _curves(spread_cdfs(atlas.experts, "metro", cities), "cities")
     with right:
         widgets.heading("Spread by topic", f"For experts in all cities. {reading}")
         _curves(spread_cdfs(experts, "topic", topics), "topics")

@@ -42,14 +42,15 @@ class Atlas:
 
     @cached_property
     def experts(self) -> pd.DataFrame:
-        """The locality table of those with enough curators, each with its `label` and `cell`."""
+        """The locality table of those with enough curators, each with its `metro`, `label` and `cell`."""
         members, table = measure(self.data.accounts, self._listings, self.grid)
         wanted = table.curators >= self.min_curators
         if self.located_only:
             wanted &= table.spread_miles.notna()
         table = table[wanted].reset_index(drop=True)
         labels = self.data.accounts.labels.take(members[wanted])
-        return table.assign(label=labels, cell=self.grid.cells(table.latitude, table.longitude))
+        metros = self.data.accounts.metros(members[wanted])
+        return table.assign(metro=metros, label=labels, cell=self.grid.cells(table.latitude, table.longitude))
 
     @cached_property
     def _located_curators(self) -> pd.DataFrame:
@@ -81,8 +82,9 @@ class Atlas:
 
     @cached_property
     def cities(self) -> pd.DataFrame:
-        """The cities that experts are located in, those with most first."""
-        return summarise(self.experts, "city").sort_values("experts", ascending=False, kind="stable").reset_index()
+        """The cities that experts are located in or around, those with most first."""
+        table = summarise(self.experts, "metro").rename_axis("city")
+        return table.sort_values("experts", ascending=False, kind="stable").reset_index()
 
     def audience(self, account_ids: list[str] | pd.Series) -> pd.DataFrame:
         """Who lists these experts on the topic: a row a curator, with their `listings` of them and what the lists say.

@@ -26,7 +26,8 @@ def topic_table(experts: pd.DataFrame) -> pd.DataFrame:
 
 
 def city_topic_table(experts: pd.DataFrame, cities: Sequence[str]) -> pd.DataFrame:
-    return summarise(experts[experts.city.isin(cities)], ["city", "topic"]).reset_index()
+    table = summarise(experts[experts.metro.isin(cities)], ["metro", "topic"])
+    return table.rename_axis(["city", "topic"]).reset_index()
 
 
 def spread_cdfs(experts: pd.DataFrame, by: str, groups: Sequence[str]) -> pd.DataFrame:

@@ -55,7 +55,7 @@ class Pseudonyms:
         is_revealing = distinct.isin(revealing) & ~distinct.str.fullmatch(_PSEUDONYM)
         if distinct[is_revealing].str.contains(", ").any():
             # Groups of accounts may be cities, and "Austin, TX" names nobody.
-            is_revealing &= ~distinct.isin(_metropolitan_areas())
+            is_revealing &= (_metropolitan(pd.Series(distinct)) != texts).to_numpy()
         shown = distinct.where(~is_revealing, self._keyed(_TOPIC_PREFIX, texts))
         return pd.Series(shown.array.take(codes, allow_fill=True), words.index)
 
@@ -152,17 +152,13 @@ def _withheld_unless_metric(found: re.Match[str]) -> str:
     return found[0] if is_metric else _WITHHELD
 
 
-def _metropolitan_areas() -> pd.Series:
-    from knownfor.geo.cities import cities
-
-    return cities().label[cities().metro == cities().index]
-
-
 def _metropolitan(places: pd.Series) -> pd.Series:
-    """Keeps only the names of metropolitan areas."""
+    """A town's metropolitan area in place of the town, and nothing in place of any other name."""
+    from knownfor.geo.cities import metropolis_of
+
     # Two cells of one city are told apart by a point in brackets.
     names = places.astype("str").str.replace(rf" \({_POINT}\)$", "", regex=True)
-    return names.where(names.isin(_metropolitan_areas()))
+    return names.map({name: metropolis_of(name) for name in names.dropna().unique()}).astype("str")
 
 
 def _ordered_by_pseudonym(table: pd.DataFrame, declared: Mapping[str, Column]) -> pd.DataFrame:

@@ -5,7 +5,7 @@ import pandas as pd
 
 from knownfor.core.errors import InputError, suggest
 from knownfor.data.dataset import Dataset
-from knownfor.geo.cities import city_names, group_names
+from knownfor.geo.cities import group_names, metro_names
 from knownfor.geo.distance import coordinates, unit_vectors
 from knownfor.geo.grid import Grid
 from knownfor.tasks.known_for.tags import curators_by_topic
@@ -52,7 +52,7 @@ def by_place(accounts: pd.DataFrame) -> pd.DataFrame:
     located = accounts.dropna(subset="latitude")
     latitude = located.latitude.to_numpy()
     longitude = located.longitude.to_numpy()
-    city, _ = pd.factorize(city_names(latitude, longitude))
+    city, _ = pd.factorize(metro_names(latitude, longitude))
     city_or_cell = np.where(city >= 0, city, Grid(1).cells(latitude, longitude))
     _, group = np.unique(city_or_cell, return_inverse=True)
     summed_points = pd.DataFrame(unit_vectors(latitude, longitude)).groupby(group).sum().to_numpy()

@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 
 from knownfor.data.dataset import Dataset
-from knownfor.geo.cities import city_names
 from knownfor.geo.distance import coordinates, unit_vectors
 
 
@@ -24,7 +23,7 @@ def place(data: Dataset, positions: np.ndarray) -> pd.DataFrame:
         {
             "account_id": accounts.ids.take(positions),
             "label": accounts.labels.take(positions),
-            "city": city_names(accounts.latitude[positions], accounts.longitude[positions]),
+            "city": accounts.cities(positions),
             "latitude": np.where(is_located, accounts.latitude[positions], latitude),
             "longitude": np.where(is_located, accounts.longitude[positions], longitude),
             "own_location": is_located,
@@ -51,5 +50,4 @@ def own_members(data: Dataset, curator: int) -> pd.DataFrame:
 
 def busiest_cities(data: Dataset) -> list[str]:
     """Where curators are, from the city with most."""
-    curators = data.listings.curators
-    return list(city_names(data.accounts.latitude[curators], data.accounts.longitude[curators]).value_counts().index)
+    return list(data.accounts.metros(data.listings.curators).value_counts().index)

@@ -25,7 +25,7 @@ def show(study: Study) -> None:
         texts = study.remember("location texts", study.places, large=True)
     if texts.empty and not study.info()["located_accounts"]:
         raise MissingDataError(
-            "No account has a place yet. Import accounts with a location, or with latitude and longitude, "
+            "No account has a place yet. Import accounts with a location, a description or coordinates, "
             "or posts with coordinates."
         )
     corrected = sources["correction"]
@@ -34,6 +34,7 @@ def show(study: Study) -> None:
         ("By coordinates", f"{sources['coordinates']:,}", "given in your files"),
         ("By posts", f"{sources['posts']:,}", "where most of their geotags lie"),
         ("By profile", f"{sources['profile']:,}", by_profile),
+        ("By description", f"{sources['description']:,}", "which says where they are based"),
         ("Not on the map", f"{sources['unplaced']:,}", f"{sources['too wide']:,} give only a region or a country"),
     )
     listing, form = st.columns([13, 7], gap="large")
@@ -42,7 +43,7 @@ def show(study: Study) -> None:
     with form:
         _correct(study, texts)
         history.show(study, "location", "account")
-    st.caption("Places: GeoNames (CC BY 4.0) and Unicode CLDR. Nothing is looked up online.")
+    st.caption("Places: GeoNames (CC BY 4.0), Unicode CLDR, Wikidata and iso-codes. Nothing is looked up online.")
 
 
 def _list(study: Study, texts: pd.DataFrame) -> None:
@@ -65,7 +66,7 @@ def _list(study: Study, texts: pd.DataFrame) -> None:
             "location": "Text",
             "accounts": tables.number("Accounts"),
             "relying": tables.number(
-                "Placed by it", meaning="The accounts that have no coordinates and no geotagged posts."
+                "Relying on it", meaning="The accounts that have no coordinates and no geotagged posts."
             ),
             "place": "Read as",
             "match": "Match",
