@@ -125,3 +125,20 @@ def test_the_commands(talk, command):
     status, _, error = command("correct", "topic", "food", "-w", talk.folder)
     assert status != 0
     assert "exactly one" in error
+
+
+def test_corrections_outlast_a_phrase_that_is_learnt_later(workspace):
+    workspace.import_data(named("Political Science"))
+    workspace.rename_topics(["political", "science"], "polisci")
+    workspace.import_data(named("Political Science starter pack", curator="d"))
+    assert sizes(workspace) == {"polisci": 2}
+    workspace.restore_topics("polisci")
+    assert sizes(workspace) == {"political science": 2}
+
+
+def test_a_word_is_taken_out_of_a_wrong_phrase_by_naming_it(workspace):
+    workspace.import_data(named("Vegan food"), named("Best vegan food", curator="d"))
+    with pytest.raises(InputError, match="It is part of: vegan food"):
+        workspace.dataset("listings").listings.find_topic("food")
+    workspace.rename_topics("Food", "food")
+    assert sizes(workspace) == {"food": 2, "vegan": 2}

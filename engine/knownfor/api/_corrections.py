@@ -67,13 +67,15 @@ def rename_topics(self: Workspace, topics: str | Sequence[str], name: str) -> No
     """Gives one topic a new name, or merges several.
 
     Args:
-        topics: One topic, or several.
+        topics: One topic, or several. A word of the lists' names that is no topic becomes one, also under its own name.
         name: Their new name. If another topic has it already, they are merged with that one.
     """
     name = " ".join(name.split())
     if not name:
         raise InputError("A topic's new name cannot be empty. Give a name, or hide the topic.")
-    changing = [topic for topic in _find_topics(self, topics) if topic != name]
+    words = _words_without_a_topic(self, _as_list(topics))
+    others = [topic for topic in _as_list(topics) if topic.strip().casefold() not in words]
+    changing = words + [topic for topic in _find_topics(self, others) if topic != name]
     if not changing:
         raise InputError(f"That topic is called {name} already. Give another name.")
     stored.save_topics(self.folder, changing, name)
@@ -114,6 +116,23 @@ def _find_topics(study: Workspace, names: str | Sequence[str]) -> list[str]:
     data = study.dataset("listings")
     data.need_listings()
     return list(dict.fromkeys(map(data.listings.find_topic, _as_list(names))))
+
+
+def _words_without_a_topic(study: Workspace, names: Sequence[str]) -> list[str]:
+    """Those that lists' names have, but only within a phrase or as boilerplate."""
+    from knownfor.text.topics import runs_of
+
+    listings = study.dataset("listings").listings
+    words = []
+    for word in dict.fromkeys(name.strip().casefold() for name in names):
+        try:
+            listings.find_topic(word)
+        except InputError:
+            holding = (wording for wording in listings.wordings if word in wording.casefold())
+            is_corrected = word in set(study.corrections().subject.str.casefold())
+            if not is_corrected and any(word in run for wording in holding for run in runs_of(wording, [word])):
+                words.append(word)
+    return words
 
 
 def _as_list(names: str | Sequence[str]) -> Sequence[str]:

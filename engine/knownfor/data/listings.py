@@ -128,6 +128,9 @@ class Listings:
             forms = list(simpler_forms(topic))
             if forms[0] in wanted or wanted[0] in forms:
                 return topic
+        phrases = [topic for topic in known if name.strip().casefold() in topic.casefold().split()]
+        if phrases:
+            raise InputError(f"No list has the topic {name}. It is part of: {', '.join(phrases[:5])}.")
         remedy = suggest(name, known) or f" The largest topics are: {', '.join(known[:5])}."
         raise InputError(f"No list has the topic {name}.{remedy}")
 

@@ -1,12 +1,15 @@
 """Topics from lists' names: "SF-Foodies" gives sf and foodies, which is one topic with foodie."""
 
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 import regex
 
 ERASED = "[erased]"
 """It stands where the name of an erased account was, and is no topic."""
+
+Run = tuple[str, ...]
+"""Words that stand side by side in a name, with no filler or punctuation between them."""
 
 _HAN_AND_KANA = r"\p{Han}\p{Hiragana}\p{Katakana}ー"
 _WORD = regex.compile(
@@ -14,11 +17,13 @@ _WORD = regex.compile(
         | [[\p{{L}}\p{{N}}]--[{_HAN_AND_KANA}]] [[\p{{L}}\p{{M}}\p{{N}}]--[{_HAN_AND_KANA}]]*
           (?:\+\+|\#(?!\w)|&\p{{L}}\b)?"""
 )
+_UNSPACED_WORD = regex.compile(rf"[{_HAN_AND_KANA}]")
+_WITHIN_A_RUN = regex.compile(r"[\s_]+|-")
 _CAMEL_CASE_BREAK = regex.compile(r"(?<=\p{Ll}{2}|\bMy|\bmy)(?=\p{Lu}[\p{Ll}\p{Lu}])|(?<=\p{Lu}{2})(?=\p{Lu}\p{Ll}{3})")
 _POSSESSIVE = regex.compile(r"['’](?:s|m|ve|re|d|ll|t)\b|\b[ld]['’](?=\p{L})", regex.IGNORECASE)
 # Japanese and Chinese have no spaces: these words, and particles between nouns, part the others.
 _UNSPACED_FILLER = regex.compile(
-    r"(?<!\p{Katakana})リスト|お気に入り|好きな|関連|関係(?:者|$)|界隈|アカウント|その他|の人(?:たち|達)?$|[系用垢]$|列表|名单|相关|我的"
+    r"(?<!\p{Katakana})リスト|スターターパック|お気に入り|好きな|関連|関係(?:者|$)|界隈|アカウント|その他|の人(?:たち|達)?$|[系用垢]$|列表|名单|相关|我的"
     r"|(?<=[\p{Han}\p{Katakana}ー]|^)[のとや](?=[\p{Han}\p{Katakana}]|$)"
 )
 _FILLER = frozenset(
@@ -47,6 +52,14 @@ _PHRASES = {
         social media, south africa, star wars, venture capital, video games, white house""",
     )
 }
+_PLATFORM_WORDS = [
+    phrase.split()
+    for phrase in """starter pack, starter packs, starterpack, starterpacks, starter kit, starter paket, startpaket,
+        starterpaket, startpakket, kit de démarrage, pack de démarrage, pack de inicio, paquete de inicio,
+        pacote inicial, bluesky, bsky""".split(",")  # noqa: SIM905
+]
+"""What platforms call themselves and their lists. Other such wording is learnt from the data."""
+_STARTS_OF_PLATFORM_WORDS = frozenset(phrase[0] for phrase in _PLATFORM_WORDS)
 _BRANDS = frozenset(
     """biotech bluesky devops edtech fintech github javascript linkedin macos openai playstation tiktok typescript
     wordpress youtube youtuber youtubers""".split()  # noqa: SIM905
@@ -74,25 +87,61 @@ _ARABIC_ARTICLE = regex.compile(r"\u0648?(\u0627\u0644(\p{L}{3,}))")
 
 def topics_of(list_name: str) -> tuple[str, ...]:
     """The name's distinct words in lower case, without numbers and words that say nothing about a subject."""
-    name = _POSSESSIVE.sub("", unicodedata.normalize("NFKC", list_name.replace(ERASED, " ")))
+    return tuple(dict.fromkeys(word for run in runs_of(list_name) for word in run))
+
+
+def runs_of(list_name: str, kept: Collection[str] = ()) -> tuple[Run, ...]:
+    """The same words, as they stand together. Those that are `kept` stay even in a platform's own wording."""
+    name = _POSSESSIVE.sub("/", unicodedata.normalize("NFKC", list_name.replace(ERASED, "/")))
     if not name.isascii():
-        name = _UNSPACED_FILLER.sub(" ", name)
-    written = [part for word in _WORD.findall(name) for part in _split_camel_case(word)]
+        name = _UNSPACED_FILLER.sub("/", name)
+    written, after_a_break = _written_words(name)
     in_capitals = name.isupper() and sum(map(str.isupper, written)) > 2
     words = [word.casefold() for word in written]
-    topics = []
+    platform_words = _platform_words(words)
+    runs: list[list[str]] = [[]]
     at = 0
     while at < len(words):
         word = words[at]
+        if after_a_break[at]:
+            runs.append([])
         if at + 1 < len(words) and word + words[at + 1] in _PHRASES:
-            topics.append(_PHRASES[word + words[at + 1]])
+            runs += [[_PHRASES[word + words[at + 1]]], []]
             at += 2
             continue
         is_acronym = written[at] in _ACRONYMS and not in_capitals
-        if is_acronym or not _is_filler(word):
-            topics.append(_PHRASES.get(word, word))
+        if (_is_filler(word) and not is_acronym) or (at in platform_words and word not in kept):
+            runs.append([])
+        elif word in _PHRASES or _UNSPACED_WORD.match(word):
+            runs += [[_PHRASES.get(word, word)], []]
+        else:
+            runs[-1].append(word)
         at += 1
-    return tuple(dict.fromkeys(topics))
+    return tuple(tuple(run) for run in runs if run)
+
+
+def _written_words(name: str) -> tuple[list[str], list[bool]]:
+    """The words, and for each whether more than a space or a hyphen comes before it."""
+    words: list[str] = []
+    after_a_break: list[bool] = []
+    end = 0
+    for found in _WORD.finditer(name):
+        parts = _split_camel_case(found[0])
+        words += parts
+        after_a_break += [not _WITHIN_A_RUN.fullmatch(name, end, found.start())] + [False] * (len(parts) - 1)
+        end = found.end()
+    return words, after_a_break
+
+
+def _platform_words(words: list[str]) -> set[int]:
+    """Their places."""
+    places: set[int] = set()
+    for at, word in enumerate(words):
+        if word in _STARTS_OF_PLATFORM_WORDS:
+            for phrase in _PLATFORM_WORDS:
+                if words[at : at + len(phrase)] == phrase:
+                    places.update(range(at, at + len(phrase)))
+    return places
 
 
 def _split_camel_case(word: str) -> list[str]:
@@ -124,7 +173,7 @@ def unify(given: Iterable[str], from_names: Mapping[str, int]) -> dict[str, str]
     """
     given = sorted(given)
     given_spelling = {topic.casefold(): topic for topic in reversed(given)}
-    root_of = _roots([*given_spelling, *from_names])
+    root_of = roots([*given_spelling, *from_names])
 
     name_of_root: dict[str, str] = {}
     for word in sorted(root_of, key=lambda word: (word not in given_spelling, -from_names.get(word, 0), word)):
@@ -133,7 +182,7 @@ def unify(given: Iterable[str], from_names: Mapping[str, int]) -> dict[str, str]
     return topics | {topic: given_spelling[topic.casefold()] for topic in given}
 
 
-def _roots(words: list[str]) -> dict[str, str]:
+def roots(words: list[str]) -> dict[str, str]:
     """For each word, its simplest form that is among the words too. Variants of one topic share it."""
     forms = {word: list(simpler_forms(word)) for word in words}
     present = {plain for plain, *_ in forms.values()}

@@ -1,6 +1,6 @@
 """From the stored listings, or the posts that stand in for them, to a dataset's listings with their topics."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -11,7 +11,8 @@ import pyarrow.compute as pc
 
 from knownfor.data.listings import Listings
 from knownfor.numeric.matrices import indicator
-from knownfor.text.topics import corrected, topics_of, unify
+from knownfor.text.list_names import topics_of_names
+from knownfor.text.topics import corrected, unify
 
 
 class RawListings(NamedTuple):
@@ -35,16 +36,21 @@ def positions_of(numbers: np.ndarray) -> np.ndarray:
     return position
 
 
-def from_lists(listings: pa.Table, lists: pa.Table) -> RawListings:
-    """A listing's wording is its given topic, or else its list's name."""
+def from_lists(listings: pa.Table, lists: pa.Table, changes: Sequence[tuple[str, str | None]]) -> RawListings:
+    """A listing's wording is its given topic, or else its list's name, read so that the `changes` still apply."""
     list_row = positions_of(lists["list"].to_numpy())[listings["list"].to_numpy()]
     given, given_code = _distinct(listings["topic"])
     names, name_code = _distinct(lists["name"].fill_null(""))
     wording = np.where(given_code >= 0, given_code, len(given) + name_code[list_row]).astype(np.int32)
-    name_in_use = np.bincount(wording, minlength=len(given) + len(names))[len(given) :] > 0
+    curators_of_list = lists["curator"].to_numpy()
+    named_lists = np.flatnonzero(np.bincount(list_row[given_code < 0], minlength=len(lists)))
+    curators_of_name = defaultdict(set)
+    for code, maker in zip(name_code[named_lists].tolist(), curators_of_list[named_lists].tolist(), strict=True):
+        curators_of_name[names[code]].add(maker)
+    topics = topics_of_names(curators_of_name, [topic for topic, _ in changes])
     spellings: list[tuple[str, ...]] = [(topic,) for topic in given]
-    spellings += [topics_of(name) if used else () for name, used in zip(names, name_in_use, strict=True)]
-    curator = lists["curator"].to_numpy()[list_row]
+    spellings += [topics.get(name, ()) for name in names]
+    curator = curators_of_list[list_row]
     return RawListings(curator, listings["member"].to_numpy(), wording, given + names, spellings, len(given))
 
 

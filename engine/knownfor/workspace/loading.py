@@ -64,7 +64,7 @@ def load_dataset(folder: Path, parts: Collection[Part]) -> Dataset:
     if stand_in:
         listings = listing_topics.from_posts(tables["listings"], position)
     else:
-        listings = listing_topics.from_lists(tables["listings"], tables["lists"])
+        listings = listing_topics.from_lists(tables["listings"], tables["lists"], topic_changes)
     follower = position[tables["follows"]["follower"].to_numpy()]
     followee = position[tables["follows"]["followee"].to_numpy()]
     return Dataset(
