@@ -31,15 +31,16 @@ def known_for(
     Args:
         k: How many tags for each account.
         account: Only this account.
-        tag: Only the accounts that have this tag among their first ten (or `k`, if that is more), likeliest first.
+        tag: Only the accounts for which this tag is likely, likeliest first. It looks among each account's first ten
+            tags, or `k` if that is more.
         unlisted: Only the accounts that are on no list.
         model: Which model to use. `knownfor models` lists them, and the default is the best one.
         seed: The same seed gives the same result.
         settings: The model's settings that are to be changed, such as `{"factors": 64}`.
 
     Returns:
-        `account_id`, `rank`, `tag` and `score` for every account with any evidence. `given` says whether curators
-        have given the account that tag already, and `evidence` says what is known of the account.
+        `account_id`, `rank`, `tag` and `probability` for every account with any evidence. `likely` marks the tags that
+        the evidence supports, and `given` those that curators have given already. `score` is on the model's own scale.
     """
     from knownfor.tasks.known_for.search import holders
     from knownfor.tasks.known_for.task import TASK
@@ -49,7 +50,11 @@ def known_for(
         table = _ranked(self, request, account, k)
     else:
         table = holders(_ranked(self, request, account, request.options["k"]), tag)
-    return table[table.curators == 0].reset_index(drop=True) if unlisted else table
+    if unlisted:
+        table = table[table.curators == 0].reset_index(drop=True)
+    if tag is not None and table.empty:
+        table.attrs["notes"].append("The tag is not likely for any of these accounts.")
+    return table
 
 
 def geo_topic(

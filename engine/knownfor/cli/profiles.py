@@ -14,7 +14,7 @@ def known_for(
     workspace: Folder = None,
     k: Annotated[int, Option("-k", metavar="N", help="How many tags for each account.")] = 5,
     account: Account = None,
-    tag: Annotated[str | None, Option(metavar="T", help="Only this tag, the likeliest accounts first.")] = None,
+    tag: Annotated[str | None, Option(metavar="T", help="Only the accounts for which this tag is likely.")] = None,
     unlisted: Annotated[bool, Option("--unlisted", help="Only accounts that are on no list.")] = False,
     model: Model = None,
     seed: Seed = 0,
@@ -24,7 +24,7 @@ def known_for(
     """Predict what each account is known for, also if nobody has listed it."""
     with opened(workspace) as study:
         table = study.known_for(k, account, tag, unlisted, model, seed, settings(changes))
-    shown = ["account_id", "handle", "rank", "tag", "score", "tag_curators", "evidence"]
+    shown = ["account_id", "handle", "rank", "tag", "probability", "likely", "tag_curators", "evidence"]
     show_result(table, out, shown, most=k if account else SHOWN_ROWS)
 
 

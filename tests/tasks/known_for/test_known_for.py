@@ -67,6 +67,8 @@ def test_tags_come_in_order_with_parts_that_add_up_and_a_rerun_is_identical(samp
     assert (table.groupby("account_id").score.diff().dropna() <= 1e-4).all()
     assert not table.duplicated(["account_id", "tag"]).any()
     assert (table.curators == 0).any()
+    assert table.probability.between(0, 1).all()
+    assert table.probability[table.likely].min() >= 0.5
     np.testing.assert_allclose(table.filter(like="from_").sum(axis=1), table.score, atol=1e-4)
     assert "identical" in sample.rerun(table.attrs["run"]).attrs["notes"][-1]
 
@@ -138,7 +140,8 @@ def test_a_model_that_lacks_its_data_is_left_out_of_a_comparison(workspace):
 def test_unlisted_accounts_are_found_by_tag(sample, command):
     found = sample.known_for(tag="FOOD", unlisted=True)
     assert (set(found.tag), set(found.curators)) == ({"food"}, {0})
-    assert found.score.is_monotonic_decreasing
+    assert found.probability.is_monotonic_decreasing
+    assert found.probability.min() >= 0.5
     assert found.account_id[0] in command("known-for", "--tag", "food", "--unlisted", "-w", sample.folder)[1]
     with pytest.raises(InputError, match="Did you mean food"):
         sample.known_for(tag="fod")

@@ -1,4 +1,4 @@
-"""The accounts that a tag is predicted for, and where they are."""
+"""The accounts for which a tag is likely, and where they are."""
 
 import numpy as np
 import pandas as pd
@@ -20,10 +20,9 @@ from knownfor_dashboard.ui.maps.frame import Frame
 from knownfor_dashboard.views.profiles import common
 from knownfor_dashboard.views.profiles.reopening import TAGS_MODEL
 
-_MAPPED_RANKS = 3
 _MOST_PLACES = 4000
 _HEIGHT = 440
-_COLUMNS = {name: TAG_COLUMNS[name] for name in ("label", "score", "rank", "city", "evidence")}
+_COLUMNS = {name: TAG_COLUMNS[name] for name in ("label", "probability", "rank", "city", "evidence")}
 _UNLISTED = "On no list yet"
 _UNTAGGED = "Without this tag"
 
@@ -34,9 +33,9 @@ def show(study: Study, data: Dataset) -> None:
         request = common.choose_request(study, TAGS_MODEL)
     run = fits.run_for(study, request)
     profiles = study.table(run, TAGS_MODEL.task.main_table)
-    tags = study.remember((run.id, "tags"), lambda: search.tags_by_use(profiles, _MAPPED_RANKS))
+    tags = study.remember((run.id, "tags"), lambda: search.tags_by_use(profiles))
     if not tags:
-        raise MissingDataError("This model predicts no tag for anyone. Choose another model, or import more lists.")
+        raise MissingDataError("This model finds no likely tag for anyone. Choose another model, or import more lists.")
     with filter_slot:
         tag = controls.choice("Tag", tags[: controls.MOST_OPTIONS], selections.TAG, width=280)
         among = controls.switch("Among", [_UNLISTED, _UNTAGGED, "Everyone"], selections.AMONG)
@@ -47,7 +46,8 @@ def show(study: Study, data: Dataset) -> None:
         _list(data, search.holders(profiles, tag), tag, among)
     with right:
         min_curators = study.table(run, "summary").min_curators[0]
-        _map(search.tag_accounts(data, profiles, tag, min_curators, _MAPPED_RANKS), tag)
+        _map(search.tag_accounts(data, profiles, tag, min_curators), tag)
+    common.calibration(study, run)
     common.footer(study, run)
 
 
@@ -58,8 +58,11 @@ def _list(data: Dataset, found: pd.DataFrame, tag: str, among: str) -> None:
         found = found[~found.given]
     found = found.reset_index(drop=True)
     found["city"] = data.accounts.cities(data.accounts.positions(found.account_id))
-    explanation = "Each has this tag among its ten likeliest, which does not make it certain. Click one to see why."
-    widgets.heading(f"Predicted for {tag}: {counted(len(found), 'account')}", explanation)
+    explanation = "The tag is among the first ten of each, and has at least even odds. Click one to see why."
+    widgets.heading(f"Likely {tag}: {counted(len(found), 'account')}", explanation)
+    if found.empty:
+        st.info(literal(f"The evidence does not make {tag} likely for any of these accounts."))
+        return
     tables.show(tables.with_labels(data, found), _COLUMNS, f"found-{tag}-{among}", _open_profile, height=_HEIGHT)
     downloads.offer("These accounts", found, "likely-accounts")
 
@@ -71,15 +74,15 @@ def _open_profile(row: pd.Series) -> None:
 def _map(accounts: pd.DataFrame, tag: str) -> None:
     places = search.by_place(accounts).head(_MOST_PLACES)
     explanation = (
-        f"{accounts.latitude.count():,} of the {counted(len(accounts), 'account')} that have the tag, or have it among "
-        f"their {_MAPPED_RANKS} likeliest, are located. A larger circle has more of them."
+        f"{accounts.latitude.count():,} of the {counted(len(accounts), 'account')} that have the tag, or are likely "
+        "to, are located. A larger circle has more of them."
     )
     widgets.heading(f"Where {tag} is", explanation)
     if places.empty:
         st.info(literal(f"None of the accounts with the tag {tag} has a location."))
         return
     totals = places.given + places.predicted
-    tips = [f"{row.given:,} with the tag, {row.predicted:,} more predicted" for row in places.itertuples()]
+    tips = [f"{row.given:,} with the tag, {row.predicted:,} more likely to have it" for row in places.itertuples()]
     radius_of_one = 22 / np.sqrt(max(totals.max(), 20))
     given, predicted = tag_key(palette.current())
 

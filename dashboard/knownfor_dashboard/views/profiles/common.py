@@ -9,10 +9,11 @@ from knownfor.core.request import Request
 from knownfor.core.run import Run
 from knownfor.data.dataset import Dataset
 from knownfor.insights.account.search import best_known
+from knownfor.output.figures.known_for import calibration_check
 from knownfor_dashboard.session import selections
 from knownfor_dashboard.session.selections import ModelSelections
 from knownfor_dashboard.session.study import Study
-from knownfor_dashboard.ui import charts, controls, fits, model_form, palette
+from knownfor_dashboard.ui import charts, controls, fits, model_form, palette, tables
 from knownfor_dashboard.views.profiles.reopening import TAGS_MODEL
 
 _CONTEXT_MODEL = "bcpf"
@@ -43,6 +44,14 @@ def context_table(study: Study, request: Request, name: str, lack: str) -> tuple
         raise MissingDataError(lack)
     fits.describe(TAGS_MODEL.task, run)
     return run, study.table(run, name)
+
+
+def calibration(study: Study, run: Run) -> None:
+    if "calibration" in run.tables:
+        check = calibration_check(study.table(run, "calibration"))
+        with st.expander(check.title):
+            st.caption(check.explanation)
+            tables.show(check.table, check.columns)
 
 
 def footer(study: Study, run: Run) -> None:

@@ -7,7 +7,7 @@ import streamlit as st
 from knownfor.core.run import Run
 from knownfor.core.wording import counted
 from knownfor.data.dataset import Dataset
-from knownfor.output.figures.known_for import predicted_tags
+from knownfor.output.figures.known_for import tag_probabilities, tag_reasons
 from knownfor.tasks.known_for.search import given_topics
 from knownfor_dashboard.session.study import Study
 from knownfor_dashboard.ui import charts, downloads, fits, palette, widgets
@@ -43,13 +43,18 @@ def show(study: Study, data: Dataset) -> None:
         downloads.offer("This account", profile, "known-for")
         downloads.offer_saved("All accounts", run, TAGS_MODEL.task.main_table, profile, "all-known-for")
         widgets.link_account(account_id)
+    common.calibration(study, run)
     common.footer(study, run)
 
 
 def _first_tag(profile: pd.DataFrame) -> Figure:
-    if profile.empty:
+    likely = profile[profile.likely]
+    if likely.empty:
         return Figure("Known for", "unknown", "not enough evidence")
-    return Figure("Known for", profile.tag.iloc[0], f"from its {profile.evidence.iloc[0]}")
+    first = likely.iloc[0]
+    if first.given:
+        return Figure("Known for", first.tag, f"given by {counted(first.tag_curators, 'curator')}")
+    return Figure("Known for", first.tag, f"{first.probability:.0%} probable, from its {first.evidence}")
 
 
 def given_and_predicted(study: Study, data: Dataset, run: Run, account: int) -> None:
@@ -79,10 +84,18 @@ def _given(given: pd.DataFrame, min_curators: int) -> None:
 
 
 def _predicted(profile: pd.DataFrame) -> None:
-    bars = predicted_tags(profile, palette.current())
-    widgets.heading(bars.title, f"{bars.explanation} A bold tag is one that curators have not given it yet.")
+    chances = tag_probabilities(profile, palette.current())
+    widgets.heading(chances.title, chances.explanation)
     if profile.empty:
         st.info("Not enough evidence: this model has nothing to go on for this account.")
         return
-    figure = charts.stacked_bars(bars, bold=set(profile.tag[~profile.given]))
-    charts.show(figure, "parts", "What each score is made of", 110 + 29 * len(profile))
+    if chances.series:
+        figure = charts.stacked_bars(chances).update_xaxes(range=[0, 1], tickformat=".0%")
+        charts.show(figure, "chances", "The probability of each tag", 110 + 29 * len(chances.labels))
+    if profile.probability.isna().any():
+        st.info("Too few accounts are listed to tell how probable a predicted tag is.")
+    reasons = tag_reasons(profile, palette.current())
+    with st.expander(reasons.title):
+        st.caption(f"{reasons.explanation} A bold tag is one that curators have not given it yet.")
+        figure = charts.stacked_bars(reasons, bold=set(profile.tag[~profile.given]))
+        charts.show(figure, "parts", "What each score is made of", 110 + 29 * len(profile))

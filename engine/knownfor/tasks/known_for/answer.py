@@ -10,6 +10,7 @@ from knownfor.core.settings import TaskOptions
 from knownfor.data.dataset import Dataset
 from knownfor.features.account_words import AccountWords
 from knownfor.numeric.sparse_rows import values_at
+from knownfor.tasks.known_for import calibration
 from knownfor.tasks.known_for.profiler import PARTS, Evidence, KnownForModel, Ranked
 from knownfor.tasks.known_for.tags import TagRules, Tags
 
@@ -30,10 +31,12 @@ def gather(data: Dataset, rules: TagRules) -> Evidence:
 def answer(data: Dataset, model: KnownForModel, options: Options, seed: int, progress: Progress) -> Result:
     evidence = gather(data, model)
     tags = evidence.tags
-    fitted = model.fit(evidence, seed, portion(progress, 0, _FIT_SHARE))
+    fitted, trial = model.fit_with_trial(evidence, seed, portion(progress, 0, _FIT_SHARE))
+    curve = calibration.calibrate(trial)
+    checks = {"calibration": calibration.check(trial)} if curve else {}
     progress(_FIT_SHARE, "Ranking tags")
     accounts = np.flatnonzero(fitted.reach)
-    profiles = _profiles_table(evidence, accounts, fitted.rank(accounts, options.k))
+    profiles = _profiles_table(evidence, accounts, fitted.rank(accounts, options.k), curve)
     summary = {
         "tags": len(tags),
         "tagged_accounts": len(tags.tagged),
@@ -42,20 +45,25 @@ def answer(data: Dataset, model: KnownForModel, options: Options, seed: int, pro
         "min_curators": tags.min_curators,
         "min_accounts": tags.min_accounts,
     }
-    notes = [tags.rule, *fitted.notes]
+    notes = [tags.rule, calibration.describe(trial, checks.get("calibration")), *fitted.notes]
     left_out = len(data.accounts) - len(accounts)
     if left_out:
         notes.append(f"{left_out:,} of {len(data.accounts):,} accounts have no evidence that this model can use.")
-    return Result({"profiles": profiles, "summary": pd.DataFrame([summary]), **fitted.tables}, notes)
+    return Result({"profiles": profiles, "summary": pd.DataFrame([summary]), **checks, **fitted.tables}, notes)
 
 
-def _profiles_table(evidence: Evidence, accounts: np.ndarray, ranked: Ranked) -> pd.DataFrame:
+def _profiles_table(
+    evidence: Evidence, accounts: np.ndarray, ranked: Ranked, curve: calibration.Calibration | None
+) -> pd.DataFrame:
     tags = evidence.tags
     row, rank = np.nonzero(ranked.tag >= 0)
     account = accounts[row]
     tag = ranked.tag[row, rank]
     parts = {f"from_{name}": ranked.parts[name][row, rank] for name in PARTS if name in ranked.parts}
     tag_curators = values_at(tags.curators, account, tag).astype(np.int32)
+    given = tag_curators >= tags.min_curators
+    predicted = curve(ranked.strength[row, rank]) if curve else np.nan
+    probability = np.where(given, 1, predicted).astype(np.float32)
     return pd.DataFrame(
         {
             "account_id": evidence.accounts.ids.take(account),
@@ -63,11 +71,13 @@ def _profiles_table(evidence: Evidence, accounts: np.ndarray, ranked: Ranked) ->
             "tag": tags.names.take(tag),
             "score": np.sum(list(parts.values()), axis=0),
             "handle": evidence.accounts.handles.take(account),
-            "given": tag_curators >= tags.min_curators,
+            "given": given,
             "tag_curators": tag_curators,
             "curators": evidence.listings.curator_counts[account],
             "evidence": _evidence_names(evidence, account),
             **parts,
+            "probability": probability,
+            "likely": given | calibration.is_likely(probability, tags.shares[tag]),
         }
     )
 

@@ -3,9 +3,13 @@
 from knownfor.core.columns import MEASURE, TERM, Columns, score_parts
 from knownfor.tasks.known_for.profiler import PARTS
 
-_PROFILES = Columns({TERM: "evidence", MEASURE: ["given", "tag_curators", "tag_score", *score_parts(PARTS)]})
+_PROFILES = Columns(
+    {TERM: "evidence", MEASURE: ["probability", "likely", "given", "tag_curators", *score_parts(PARTS)]}
+)
+_NODES = Columns({MEASURE: "tag_score tag_probability"})
+_CALIBRATION = Columns({MEASURE: "band_start predictions share_right"})
 _SUMMARY = Columns({MEASURE: "tags tagged_accounts profiled_accounts unlisted_accounts min_curators min_accounts"})
 _REGIONS = Columns({MEASURE: "region affinity excess with_tag"})
 _INFLUENCE = Columns({MEASURE: "influence tagged_followers followers_with_tag"})
 _TRACE = Columns({MEASURE: "iteration bound"})
-COLUMNS = _PROFILES | _SUMMARY | _REGIONS | _INFLUENCE | _TRACE
+COLUMNS = _PROFILES | _NODES | _CALIBRATION | _SUMMARY | _REGIONS | _INFLUENCE | _TRACE

@@ -1,7 +1,8 @@
 """What every known-for model gets, and what it gives."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,18 +10,25 @@ import pandas as pd
 from scipy import sparse
 
 from knownfor.core.errors import MissingDataError
+from knownfor.core.progress import Progress, portion
 from knownfor.core.settings import Model
 from knownfor.data.accounts import Accounts
 from knownfor.data.dataset import Dataset
 from knownfor.data.listings import Listings
+from knownfor.evaluation.splits import Stream, random_stream
 from knownfor.features.account_words import AccountWords
 from knownfor.geo.regions import cluster_regions
 from knownfor.numeric.matrices import indicator
 from knownfor.numeric.ranking import top_k_dense
+from knownfor.numeric.sparse_rows import values_at
 from knownfor.tasks.known_for.tags import TagRules, Tags
 
 PARTS = ("popularity", "words", "region", "friends", "own_lists", "listings")
 """The signals that a score can be made of."""
+MOST_TRIAL_ACCOUNTS = 3000
+_ENOUGH_TRIAL_ACCOUNTS = 150
+_TRIAL_FOLDS = 5
+_TRIAL_DEPTH = 50
 _ACCOUNTS_A_BLOCK = 512
 
 
@@ -67,6 +75,21 @@ class Evidence:
         """Marks the accounts that have evidence of any kind."""
         return np.any(list(self.kinds.values()), axis=0)
 
+    @cached_property
+    def has_context(self) -> np.ndarray:
+        """Marks the accounts of which more is known than their listings."""
+        return np.any([has for kind, has in self.kinds.items() if kind != "listings"], axis=0)
+
+    @cached_property
+    def testable(self) -> np.ndarray:
+        """The accounts on which a prediction can be tried: enough curators list them that they could have a tag."""
+        return np.flatnonzero(self.has_context & (self.listings.curator_counts >= self.tags.min_curators))
+
+    def hiding(self, accounts: np.ndarray) -> "Evidence":
+        """The same evidence and tags, as if nobody had listed these accounts."""
+        kept = self.listings.select(~np.isin(self.listings.member, accounts))
+        return Evidence(replace(self.data, listings=kept), self.tags.given_by(kept), self.words)
+
     def examples(self) -> np.ndarray:
         """The accounts that have both tags and words."""
         tagged = self.tags.tagged[self.kinds["words"][self.tags.tagged]]
@@ -96,6 +119,8 @@ class Ranked:
 
     tag: np.ndarray
     parts: dict[str, np.ndarray]
+    strength: np.ndarray
+    """The score as it is calibrated: comparable between accounts, and owing nothing to their own listings."""
 
     @classmethod
     def in_blocks(cls, accounts: np.ndarray, rank: Callable[[np.ndarray], "Ranked"]) -> "Ranked":
@@ -105,10 +130,11 @@ class Ranked:
     @classmethod
     def joined(cls, blocks: list["Ranked"]) -> "Ranked":
         parts = {name: np.vstack([block.parts[name] for block in blocks]) for name in blocks[0].parts}
-        return cls(np.vstack([block.tag for block in blocks]), parts)
+        return cls(np.vstack([block.tag for block in blocks]), parts, np.vstack([block.strength for block in blocks]))
 
     def rows(self, chosen: np.ndarray) -> "Ranked":
-        return Ranked(self.tag[chosen], {name: values[chosen] for name, values in self.parts.items()})
+        parts = {name: values[chosen] for name, values in self.parts.items()}
+        return Ranked(self.tag[chosen], parts, self.strength[chosen])
 
 
 @dataclass(frozen=True)
@@ -123,17 +149,76 @@ class Profiler:
     tables: dict[str, pd.DataFrame] = field(default_factory=dict)
 
 
+@dataclass(frozen=True)
+class Trial:
+    """A model's scores for accounts whose listings it has not seen. Each array has an entry for each scored tag."""
+
+    account: np.ndarray
+    score: np.ndarray
+    hit: np.ndarray
+    """Whether curators did give the account that tag."""
+
+    @classmethod
+    def of(cls, tags: Tags, accounts: np.ndarray, tag: np.ndarray, score: np.ndarray) -> "Trial":
+        """`tag` and `score` have a row for each account."""
+        row, rank = np.nonzero(tag >= 0)
+        return cls(accounts[row], score[row, rank], values_at(tags.given, accounts[row], tag[row, rank]) > 0)
+
+    @classmethod
+    def joined(cls, trials: list["Trial"]) -> "Trial":
+        """There may be none."""
+        return cls(
+            np.concatenate([np.empty(0, int), *(trial.account for trial in trials)]),
+            np.concatenate([np.empty(0, np.float32), *(trial.score for trial in trials)]),
+            np.concatenate([np.empty(0, bool), *(trial.hit for trial in trials)]),
+        )
+
+    @cached_property
+    def accounts(self) -> int:
+        return len(np.unique(self.account))
+
+
 class KnownForModel(TagRules, Model[Evidence, Profiler]):
     """A model that ranks tags for accounts."""
 
+    def fit_with_trial(self, data: Evidence, seed: int, progress: Progress) -> tuple[Profiler, Trial]:
+        """Also fits it with some accounts hidden, and again with others until enough have been tried."""
+        shuffled = random_stream(seed, Stream.VALIDATION).permutation(data.testable)
+        fold_size = min(len(shuffled) // _TRIAL_FOLDS + 1, MOST_TRIAL_ACCOUNTS)
+        starts = range(0, min(len(shuffled), _ENOUGH_TRIAL_ACCOUNTS), fold_size)
+        share = 1 / (len(starts) + 1)
+        trials = []
+        for done, start in enumerate(starts):
+            hidden = shuffled[start : start + fold_size]
+            with suppress(MissingDataError):  # Nothing was left to learn from.
+                trials.append(self._try_on(data, hidden, seed, portion(progress, done * share, (done + 1) * share)))
+        return self.fit(data, seed, portion(progress, 1 - share, 1)), Trial.joined(trials)
 
-def ranking_by(parts_of: Callable[[np.ndarray], dict[str, np.ndarray]]) -> Callable[[np.ndarray, int], Ranked]:
-    """For a model that gives each part of every tag's score for a block of accounts."""
+    def _try_on(self, data: Evidence, hidden: np.ndarray, seed: int, progress: Progress) -> Trial:
+        fitted = self.fit(data.hiding(hidden), seed, progress)
+        reached = hidden[fitted.reach[hidden]]
+        if not len(reached):
+            return Trial.joined([])
+        ranked = fitted.rank(reached, _TRIAL_DEPTH)
+        return Trial.of(data.tags, reached, ranked.tag, ranked.strength)
+
+
+def ranking_by(
+    parts_of: Callable[[np.ndarray], dict[str, np.ndarray]], centred: bool = False
+) -> Callable[[np.ndarray, int], Ranked]:
+    """For a model that gives each part of every tag's score for a block of accounts.
+
+    With `centred`, only what a score has over the account's mean is evidence. Counts and votes need that, since bland
+    words can raise every tag at once.
+    """
 
     def rank_block(accounts: np.ndarray, k: int) -> Ranked:
         parts = {name: values.astype(np.float32) for name, values in parts_of(accounts).items()}
-        tag, _ = top_k_dense(np.sum(list(parts.values()), axis=0), k)
-        return Ranked(tag, {name: np.take_along_axis(values, tag, axis=1) for name, values in parts.items()})
+        scores = np.sum(list(parts.values()), axis=0)
+        level = scores.mean(axis=1, keepdims=True) if centred else 0
+        tag, _ = top_k_dense(scores, k)
+        chosen = {name: np.take_along_axis(values, tag, axis=1) for name, values in parts.items()}
+        return Ranked(tag, chosen, np.take_along_axis(scores, tag, axis=1) - level)
 
     def rank(accounts: np.ndarray, k: int) -> Ranked:
         return Ranked.in_blocks(accounts, lambda block: rank_block(block, k))

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from knownfor.core.errors import InputError, suggest
+from knownfor.core.run import Run
 from knownfor.data.dataset import Dataset
 from knownfor.geo.cities import group_names, metro_names
 from knownfor.geo.distance import coordinates, unit_vectors
@@ -14,15 +15,27 @@ _LISTED_WEIGHT = 1e-6
 """So small that listed accounts only settle ties."""
 
 
+def first_tags(run: Run) -> pd.DataFrame:
+    """Each account's row of rank 1. In a run from before there were probabilities, only given tags are likely."""
+    first = run.table("profiles", depth=1)
+    return (
+        first if "likely" in first else first.assign(probability=np.where(first.given, 1, np.nan), likely=first.given)
+    )
+
+
 def holders(profiles: pd.DataFrame, tag: str) -> pd.DataFrame:
-    """The rows of the tag with this name in any letter case, the likeliest accounts first."""
+    """The likely rows of the tag with this name in any letter case, the likeliest accounts first."""
     tags = pd.Index(profiles.tag.unique())
     wanted = tag.strip().casefold()
     matches = tags[tags.str.casefold().isin([wanted, wanted.removeprefix("#")])]
     if not len(matches):
         remedy = suggest(tag, tags) or f" The commonest are: {', '.join(profiles.tag.value_counts().index[:5])}."
         raise InputError(f"No account is predicted to have the tag {tag}.{remedy}")
-    return profiles[profiles.tag == matches[0]].sort_values("score", ascending=False, kind="stable", ignore_index=True)
+    return by_probability(profiles[(profiles.tag == matches[0]) & profiles.likely])
+
+
+def by_probability(profiles: pd.DataFrame) -> pd.DataFrame:
+    return profiles.sort_values(["probability", "score"], ascending=False, kind="stable", ignore_index=True)
 
 
 def given_topics(data: Dataset, account: int) -> pd.DataFrame:
@@ -33,11 +46,11 @@ def given_topics(data: Dataset, account: int) -> pd.DataFrame:
     return table.sort_values("curators", ascending=False, kind="stable", ignore_index=True)
 
 
-def tag_accounts(data: Dataset, profiles: pd.DataFrame, tag: str, min_curators: int, depth: int) -> pd.DataFrame:
-    """The accounts that have the tag, then those with it among their first `depth` predictions, with their places."""
+def tag_accounts(data: Dataset, profiles: pd.DataFrame, tag: str, min_curators: int) -> pd.DataFrame:
+    """The accounts that have the tag, then those for which it is likely, with their places."""
     counts = data.listings.on_topic(tag).curator_counts
     given = np.flatnonzero(counts >= min_curators)
-    predicted = profiles[(profiles.tag == tag) & (profiles["rank"] <= depth) & ~profiles.given]
+    predicted = profiles[(profiles.tag == tag) & profiles.likely & ~profiles.given]
     account = np.append(given, data.accounts.positions(predicted.account_id))
     return data.accounts.describe(account).assign(
         given=np.arange(len(account)) < len(given),
@@ -71,8 +84,8 @@ def by_place(accounts: pd.DataFrame) -> pd.DataFrame:
     return table.iloc[np.argsort(-sizes, kind="stable")]
 
 
-def tags_by_use(profiles: pd.DataFrame, depth: int) -> list[str]:
-    """Every predicted tag, starting with those that lead most often among accounts on no list."""
-    weights = pd.Series(np.where(profiles.curators == 0, 1, _LISTED_WEIGHT), profiles.index)
-    leads = weights.where(profiles["rank"] <= depth, 0)
-    return list(leads.groupby(profiles.tag).sum().sort_values(ascending=False, kind="stable").index)
+def tags_by_use(profiles: pd.DataFrame) -> list[str]:
+    """Every tag that is likely for someone, starting with those that are so for the most accounts on no list."""
+    likely = profiles[profiles.likely]
+    weights = pd.Series(np.where(likely.curators == 0, 1, _LISTED_WEIGHT), likely.index)
+    return list(weights.groupby(likely.tag).sum().sort_values(ascending=False, kind="stable").index)

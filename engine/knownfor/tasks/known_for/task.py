@@ -10,11 +10,13 @@ from knownfor.tasks.known_for.columns import COLUMNS
 from knownfor.tasks.known_for.presets import PRESETS
 from knownfor.tasks.known_for.profiler import KnownForModel
 from knownfor.tasks.known_for.protocol import PROTOCOL
+from knownfor.tasks.known_for.search import first_tags
 
 
-def _first_tags(run: Run) -> pd.DataFrame:
-    first = run.table("profiles", depth=1, columns=["account_id", "tag", "score"])
-    return first.rename(columns={"score": "tag_score"})
+def _likely_first_tags(run: Run) -> pd.DataFrame:
+    first = first_tags(run)
+    likely = first.loc[first.likely, ["account_id", "tag", "score", "probability"]]
+    return likely.rename(columns={"score": "tag_score", "probability": "tag_probability"})
 
 
 TASK = Task[Dataset, KnownForModel, Options](
@@ -35,5 +37,5 @@ TASK = Task[Dataset, KnownForModel, Options](
     columns=COLUMNS,
     evaluation=PROTOCOL,
     warm_up=WarmUp(other_models=("bcpf",)),
-    account_scores=_first_tags,
+    account_scores=_likely_first_tags,
 )

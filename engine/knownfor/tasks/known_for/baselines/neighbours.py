@@ -41,7 +41,7 @@ class Neighbours(KnownForModel):
             votes: sparse.csr_array = as_matrix(voters, cosines, len(examples)) @ example_tags
             return {"popularity": np.tile(_TIE_BREAK * data.tags.shares, (len(accounts), 1)), "words": votes.toarray()}
 
-        return Profiler(data.kinds["words"], ranking_by(parts))
+        return Profiler(data.kinds["words"], ranking_by(parts, centred=True))
 
     def _search_by_words(self, data: Evidence) -> _Search:
         vectors = data.words.vectors

@@ -65,7 +65,7 @@ class Bcpf(KnownForModel):
         if gamma:
             tables["influence"] = influence_table(data, posterior.influence)
             reach |= data.follows @ filled(observed.tags).astype(np.float32) > 0
-        return Profiler(reach, ranking_by(scorer.parts), self._notes(observed, posterior), tables)
+        return Profiler(reach, ranking_by(scorer.parts, centred=True), self._notes(observed, posterior), tables)
 
     def _infer(self, posterior: Posterior, progress: Progress) -> pd.DataFrame:
         """Runs the sweeps, and returns the bound after a few of them."""

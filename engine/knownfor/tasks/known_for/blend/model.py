@@ -7,7 +7,8 @@ from typing import ClassVar
 import numpy as np
 from pydantic import Field
 
-from knownfor.core.progress import Progress, portion
+from knownfor.core.progress import Progress, portion, silent
+from knownfor.evaluation.splits import Stream, random_stream
 from knownfor.features.signals import SignalSet
 from knownfor.features.training import Examples, learn_log_odds
 from knownfor.numeric.compiling import in_parallel
@@ -17,9 +18,19 @@ from knownfor.numeric.ranking import top_k_dense
 from knownfor.tasks.known_for.blend.candidates import Pairs, find_candidates
 from knownfor.tasks.known_for.blend.signals import SIGNALS
 from knownfor.tasks.known_for.blend.sources import MOST_LINK_COLUMNS, SideFeatures, Sources
-from knownfor.tasks.known_for.profiler import PARTS, Evidence, KnownForModel, Profiler, Ranked, filled
+from knownfor.tasks.known_for.profiler import (
+    MOST_TRIAL_ACCOUNTS,
+    PARTS,
+    Evidence,
+    KnownForModel,
+    Profiler,
+    Ranked,
+    Trial,
+    filled,
+)
 
 _WANTED_ACCOUNTS = 12_000
+_ENOUGH_TRIAL_ACCOUNTS = 1000
 _ACCOUNTS_PER_BLOCK = 256
 _REGIONS = 50
 _BYTES_PER_COEFFICIENT = 4
@@ -39,6 +50,13 @@ class TagBlend(KnownForModel):
     search_space: ClassVar = {"candidates": (25, 50, 100)}
 
     def fit(self, data: Evidence, seed: int, progress: Progress) -> Profiler:
+        return self._fit(data, seed, progress, np.empty(0, int))[0]
+
+    def fit_with_trial(self, data: Evidence, seed: int, progress: Progress) -> tuple[Profiler, Trial]:
+        """The signals are already made with accounts hidden, so only the ranker has to be learnt again."""
+        return self._fit(data, seed, progress, data.testable)
+
+    def _fit(self, data: Evidence, seed: int, progress: Progress, testable: np.ndarray) -> tuple[Profiler, Trial]:
         coefficients = len(data.tags) * (data.words.counts.shape[1] + MOST_LINK_COLUMNS)
         need_memory(_BYTES_PER_COEFFICIENT * (self.folds + 2) * coefficients, "Lower most_tags.")
         progress(0, "Reading words, follows and places")
@@ -56,11 +74,29 @@ class TagBlend(KnownForModel):
             sources[number] = _sources_without(side, fold, number)
             blocks += _blocks(accounts[fold[accounts] == number])
         examples = in_parallel(lambda block: self._examples(data, sources[fold[block[0]]], block), blocks)
-        ranker = learn_log_odds(examples, self.signals.start_weights, seed, portion(progress, 0.7, 1))
+
+        progress(0.7, "Checking the scores on hidden accounts")
+        split_rng = random_stream(seed, Stream.VALIDATION)
+        in_first_half = split_rng.random(listings.accounts) < 0.5
+        testable = split_rng.permutation(testable[np.isin(fold[testable], list(sources))])
+        trials: list[Trial] = []
+        for is_tried in (in_first_half, ~in_first_half):
+            tried = testable[is_tried[testable]][:MOST_TRIAL_ACCOUNTS]
+            if len(tried) and Trial.joined(trials).accounts < _ENOUGH_TRIAL_ACCOUNTS:
+                others = [_about(own, ~is_tried[block]) for own, block in zip(examples, blocks, strict=True)]
+                ranker = learn_log_odds(others, self.signals.start_weights, seed, silent)
+                for number in np.unique(fold[tried]).tolist():
+                    try_block = partial(self._trial, data, sources[number], ranker)
+                    trials += in_parallel(try_block, _blocks(tried[fold[tried] == number]))
+        ranker = learn_log_odds(examples, self.signals.start_weights, seed, portion(progress, 0.8, 1))
 
         fitted = _Fitted(self.signals, side, sources, fold, ranker, self.candidates)
         notes = [] if len(accounts) else ["No tagged account has words, follows or a place to learn from."]
-        return Profiler(data.any | filled(side.follows.friend_shares), fitted.rank, notes)
+        return Profiler(data.any | filled(side.follows.friend_shares), fitted.rank, notes), Trial.joined(trials)
+
+    def _trial(self, data: Evidence, sources: Sources, ranker: Ranker, accounts: np.ndarray) -> Trial:
+        tag, features = find_candidates(self.signals, sources, accounts, self.candidates)
+        return Trial.of(data.tags, accounts, tag, ranker.scores(features).reshape(tag.shape))
 
     def _examples(self, data: Evidence, sources: Sources, accounts: np.ndarray) -> Examples:
         tag, features = find_candidates(self.signals, sources, accounts, self.candidates)
@@ -68,13 +104,18 @@ class TagBlend(KnownForModel):
         return Examples(features, has_tag.ravel(), len(accounts))
 
 
+def _about(examples: Examples, is_kept: np.ndarray) -> Examples:
+    """The examples of the marked accounts. Every account has the same number of rows."""
+    rows = np.repeat(is_kept, len(examples.target) // examples.accounts)
+    return Examples(examples.features[rows], examples.target[rows], int(is_kept.sum()))
+
+
 def _accounts_to_learn_from(data: Evidence, fold: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """Tagged accounts of which more is known than their listings, from as few folds as give enough of them.
 
     Large data then holds only one fold's sources at a time.
     """
-    has_context = np.any([has for kind, has in data.kinds.items() if kind != "listings"], axis=0)
-    accounts = rng.permutation(data.tags.tagged[has_context[data.tags.tagged]])
+    accounts = rng.permutation(data.tags.tagged[data.has_context[data.tags.tagged]])
     return accounts[np.argsort(fold[accounts], kind="stable")][:_WANTED_ACCOUNTS]
 
 
@@ -126,4 +167,4 @@ class _Fitted:
         parts["popularity"] = self.ranker.scores(baseline)
         parts["listings"] = from_listings.take(rows)
         shaped = {name: values.reshape(best.shape) for name, values in parts.items()}
-        return Ranked(tag.take(rows), shaped)
+        return Ranked(tag.take(rows), shaped, (scores - from_listings).take(rows))
