@@ -4,6 +4,7 @@ import pytest
 from builders import listings, places, posts
 from knownfor.core.errors import InputError, MissingDataError
 from knownfor.core.stand_in import COLUMN, NOTE
+from knownfor.workspace.corrections import save_topics
 
 
 def named(*names, curator="c"):
@@ -142,3 +143,10 @@ def test_a_word_is_taken_out_of_a_wrong_phrase_by_naming_it(workspace):
         workspace.dataset("listings").listings.find_topic("food")
     workspace.rename_topics("Food", "food")
     assert sizes(workspace) == {"food": 2, "vegan": 2}
+
+
+def test_a_stored_correction_finds_its_hashtag_in_any_spelling(workspace):
+    workspace.import_data(posts(("a", "@b #KADIN")))
+    workspace.stand_in(True)
+    save_topics(workspace.folder, ["kadın"], "women")
+    assert sizes(workspace) == {"women": 1}

@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 import regex
 
+from knownfor.text.grammar import fold
+
 ERASED = "[erased]"
 """It stands where the name of an erased account was, and is no topic."""
 
@@ -200,10 +202,11 @@ def corrected(topics: Mapping[str, str], changes: Sequence[tuple[str, str | None
     """
     if not changes:
         return dict(topics)
-    key_of_spelling = {spelling.casefold(): topic.casefold() for spelling, topic in topics.items()}
+    key_of_spelling = {fold(spelling): topic.casefold() for spelling, topic in topics.items()}
+    key_of_spelling |= {spelling.casefold(): topic.casefold() for spelling, topic in topics.items()}
 
     def key_of(name: str) -> str:
-        return key_of_spelling.get(name.casefold(), name.casefold())
+        return key_of_spelling.get(name.casefold()) or key_of_spelling.get(fold(name), name.casefold())
 
     names = {topic.casefold(): topic for topic in topics.values()}
     originals = {key: [key] for key in names}  # The uncorrected topics that each present one is made of.
