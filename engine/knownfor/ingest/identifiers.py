@@ -1,6 +1,7 @@
 """How platforms and people write accounts, lists and platforms. The patterns suit both Python and Arrow."""
 
 import re
+from functools import lru_cache
 
 # A number, a DID, or a number that a spreadsheet has rounded.
 ACCOUNT_ID = r"^(?:\d+(?:\.0)?|did:\w+:\S+|\d(?:[.,]\d+)?[eE]\+\d+)$"
@@ -52,6 +53,7 @@ def account_named(text: str, platform: str | None) -> str:
     return name if re.match(ACCOUNT_ID, name) else "@" + name.lstrip("@")
 
 
+@lru_cache(maxsize=1 << 14)
 def actor_named(link: str) -> str:
     """The id for a link to a Mastodon account: name@server or, if the link has only a number, the link itself."""
     found = re.match(_MASTODON_PROFILE, link)

@@ -31,7 +31,8 @@ _SPACED_WORD_CHARACTER = regex.compile(f"(?V1){grammar.SPACED_WORD_CHARACTER}")
 
 
 def stored_hashtags(names: Iterable[str]) -> str | None:
-    return " ".join(f"#{name}" for name in dict.fromkeys(map(hashtag_name, names)) if name) or None
+    written = (name if name.isalnum() else hashtag_name(name) for name in names)
+    return " ".join([f"#{name}" for name in written if name]) or None
 
 
 def hashtag_name(written: str) -> str:

@@ -33,7 +33,7 @@ def _has_bluesky_id(record: object) -> bool:
 
 
 def _recognises(record: Record, rows: Rows) -> bool:
-    if record.get("$type") in _BARE_RECORDS:
+    if (type(record.get("commit")) is dict and "did" in record) or record.get("$type") in _BARE_RECORDS:
         return True
     if _has_bluesky_id(record):  # A flat table has such ids too.
         shapes = ("record", "value", "creator", "commit", "identity", "account")

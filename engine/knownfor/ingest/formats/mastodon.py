@@ -1,6 +1,7 @@
 """Mastodon: the API's statuses, accounts and collections, and the outbox and actor of an account's archive."""
 
-from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
 
 from knownfor.ingest.formats.mastodon_text import Mention, plain_text
 from knownfor.ingest.formats.rows import Format, Record, Rows, dig, with_hashtags
@@ -12,13 +13,14 @@ _PUBLIC = ("https://www.w3.org/ns/activitystreams#Public", "as:Public", "Public"
 
 
 def _recognises(record: Record, rows: Rows) -> bool:
+    if "content" in record and dig(record, "account", "acct") is not None:
+        return True
     if isinstance(record.get("statuses"), list) and "hashtags" in record:
         return True
     if "accounts" in record and (dig(record, "collection", "uri") or dig(record, "followed_by", "acct")):
         return True
-    is_status = "content" in record and dig(record, "account", "acct") is not None
     is_account = {"acct", "url", "note"} <= record.keys() or {"preferredUsername", "outbox"} <= record.keys()
-    return is_status or is_account or "orderedItems" in record
+    return is_account or "orderedItems" in record
 
 
 def _read(record: Record, rows: Rows) -> None:
@@ -47,26 +49,36 @@ def _address(name: str, link: str | None) -> str:
     return name if "@" in name else f"{name}@{(link or '').split('/')[2]}"
 
 
-def _add_account(
-    address: str, links: Iterable[str | None], rows: Rows, context: bool = True, **profile: str | None
-) -> str:
-    """An id means something on one server only, so the address is the key. Its `links` may give it other ids."""
+class _Profile(NamedTuple):
+    account_id: str
+    handle: str | None
+    other_ids: str
+    name: str | None
+    description: str
+
+    def add(self, rows: Rows, context: bool = True) -> str:
+        rows.add_values("accounts", context, self._fields, self)
+        return self.account_id
+
+
+@lru_cache(maxsize=1 << 14)  # Every status repeats its author's whole profile.
+def _profile(
+    address: str, actor: str | None = None, page: str | None = None, name: str | None = None, note: str | None = None
+) -> _Profile:
+    """An id means something on one server only, so the address is the key. Its links may give it other ids."""
     account = address.lower()
-    other_ids = " ".join(sorted({actor_named(link) for link in links if link} - {account}))
+    other_ids = {actor_named(actor)} if actor else set()
+    # An account chooses its own page, which says who it is only if it bears its name.
+    if page and actor_named(page).partition("@")[0] == account.partition("@")[0]:
+        other_ids.add(actor_named(page))
     handle = None if "/" in address else address
-    rows.add("accounts", context, account_id=account, handle=handle, other_ids=other_ids, **profile)
-    return account
+    return _Profile(account, handle, " ".join(sorted(other_ids - {account})), name, plain_text(note))
 
 
 def _account(record: Record, rows: Rows, context: bool = True, actor: str | None = None) -> str:
-    address = _address(record["acct"], record.get("url"))
-    links = [record.get("uri") or actor]
-    # An account chooses its own page, which says who it is only if it bears its name.
-    if actor_named(record.get("url") or "").partition("@")[0] == address.lower().partition("@")[0]:
-        links.append(record["url"])
-    return _add_account(
-        address, links, rows, context, name=record.get("display_name"), description=plain_text(record.get("note"))
-    )
+    get = record.get
+    address = _address(record["acct"], get("url"))
+    return _profile(address, get("uri") or actor, get("url"), get("display_name"), get("note")).add(rows, context)
 
 
 def _collection(collection: Record, accounts: list[Record], rows: Rows) -> None:
@@ -79,6 +91,7 @@ def _collection(collection: Record, accounts: list[Record], rows: Rows) -> None:
     rows.each(members, lambda member, rows: rows.add("listings", member_id=ids[member], **the_list))
 
 
+@lru_cache(maxsize=1 << 14)
 def _mention(name: str, link: str) -> Mention:
     address = _address(name, link).lower()
     account = actor_named(link)
@@ -86,21 +99,25 @@ def _mention(name: str, link: str) -> Mention:
 
 
 def _content(warning: str | None, markup: str | None, hashtags: list[str], mentions: list[Mention]) -> Record:
-    text = "\n".join(filter(None, [warning, plain_text(markup, mentions)]))
+    text = plain_text(markup, mentions)
+    if warning:
+        text = f"{warning}\n{text}"
     return {
-        "text": with_hashtags(text, hashtags),
-        "hashtags": stored_hashtags(hashtags),
-        "mentions": stored_mentions(mentions),
+        "text": with_hashtags(text, hashtags) if hashtags else text,
+        "hashtags": stored_hashtags(hashtags) if hashtags else None,
+        "mentions": stored_mentions(mentions) if mentions else None,
     }
 
 
 def _status(record: Record, rows: Rows, embedded: bool = False) -> str | None:
     original = record.get("reblog")
-    if reason := NOT_PUBLIC.get(record.get("visibility") or "") or NOT_PUBLIC.get(dig(original, "visibility")):
-        rows.skip(reason)
-        return None
-    actor, is_numeric, number = record["uri"].partition("/ap/users/")
-    author = _account(record["account"], rows, actor=is_numeric and actor + is_numeric + number.split("/")[0])
+    for status in (record, original):
+        if status and status.get("visibility") in NOT_PUBLIC:
+            rows.skip(NOT_PUBLIC[status["visibility"]])
+            return None
+    # Older servers do not give an account's numeric address, but its posts' addresses start with it.
+    actor = record["uri"].partition("/statuses/")[0] if "/ap/users/" in record["uri"] else None
+    author = _account(record["account"], rows, actor=actor)
     hashtags = [tag["name"] for tag in record.get("tags") or ()]
     mentions = [_mention(each["acct"], each["url"]) for each in record.get("mentions") or () if each.get("url")]
     rows.add(
@@ -120,8 +137,7 @@ def _status(record: Record, rows: Rows, embedded: bool = False) -> str | None:
 def _actor(record: Record, rows: Rows) -> None:
     """An archive's actor.json, which has the name behind a numeric address."""
     address = _address(record["preferredUsername"], record["id"])
-    profile = {"name": record.get("name"), "description": plain_text(record.get("summary"))}
-    _add_account(address, [record["id"]], rows, False, **profile)
+    _profile(address, record["id"], name=record.get("name"), note=record.get("summary")).add(rows, context=False)
 
 
 def _readers(activity: Record, *keys: str) -> list[str]:
@@ -150,10 +166,10 @@ def _boost(activity: Record, rows: Rows) -> None:
     rows.add(
         "posts",
         post_id=activity["id"],
-        author_id=_add_account(actor_named(activity["actor"]), [], rows),
+        author_id=_profile(actor_named(activity["actor"])).add(rows),
         created_at=activity["published"],
         repost_of_post_id=original,
-        repost_of_author_id=_add_account(actor_named(links[0]), [], rows) if links else None,
+        repost_of_author_id=_profile(actor_named(links[0])).add(rows) if links else None,
     )
 
 
@@ -168,7 +184,7 @@ def _note(activity: Record, rows: Rows) -> None:
     rows.add(
         "posts",
         post_id=post["id"],
-        author_id=_add_account(author, [activity["actor"]], rows),
+        author_id=_profile(author, activity["actor"]).add(rows),
         created_at=post.get("published") or activity["published"],
         edited_at=post.get("updated"),
         **_content(post.get("summary"), post["content"], hashtags, mentions),

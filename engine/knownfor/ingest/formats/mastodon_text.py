@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from knownfor.ingest.identifiers import actor_named
 
-_MENTION_LINK = re.compile(
-    r"<a (?=[^<>]*\bmention\b)[^<>]*?href=[\"']([^\"'<>]+)[^<>]*>@(?:<span>)?[\w.-]+(?:</span>)?</a>"
-)
-_BARE_MENTION = re.compile(r"(?<![\w/])@(\w++(?:[.-]\w++)*+)(?!@)")
+_MENTION_LINK = re.compile(r"<a ([^>]{1,1000}+)>@(?:<span>)?[\w.-]++(?:</span>)?</a>")
+_TARGET = re.compile(r"href=[\"']([^\"']+)")
+_BREAKS = ("</p>", "<br>", "<br/>", "<br />", "</li>", "</blockquote>")
+_TAG = re.compile(r"<[a-zA-Z/!][^>]*+>")
+_BARE_MENTION = re.compile(r"@(?<![\w/]@)(\w++(?:[.-]\w++)*+)(?!@)")
 
 
 class Mention(NamedTuple):
@@ -27,16 +28,23 @@ def plain_text(markup: str | None, mentions: Sequence[Mention] = ()) -> str:
     A mention shows only a name, which people on other servers have too. So it gets its server back.
     """
     text = markup or ""
-    if "@" in text:
+    if ">@" in text:
         addresses = dict(mentions)
         text = _MENTION_LINK.sub(lambda link: _with_server(link, addresses), text)
-    text = re.sub(r"<br ?/?>|</(?:p|li|blockquote)>", "\n", text)
-    text = html.unescape(re.sub(r"<[^<>]*>", "", text)).strip()
-    return _with_servers_by_name(text, mentions) if mentions else text
+    for tag in _BREAKS:
+        text = text.replace(tag, "\n")
+    end = text.rfind(">") + 1  # Past it, each stray < would search the rest of the text in vain.
+    text = html.unescape(_TAG.sub("", text[:end]) + text[end:]).strip()
+    if mentions and not all(address in text for _, address in mentions):
+        text = _with_servers_by_name(text, mentions)
+    return text
 
 
 def _with_server(link: re.Match[str], addresses: dict[str, str]) -> str:
-    account = actor_named(link[1])
+    target = _TARGET.search(link[1])
+    if not target or "mention" not in link[1]:
+        return link[0]
+    account = actor_named(target[1])
     return link[0] if "/" in account else f"@{addresses.get(account, account)}"
 
 

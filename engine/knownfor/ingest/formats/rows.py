@@ -53,11 +53,12 @@ def first_of(items: object) -> Record:
 
 def with_hashtags(text: str, hashtags: Iterable[str]) -> str:
     """The text, followed by those of a post's hashtags that its platform keeps outside it."""
-    names = list(filter(None, map(hashtag_name, hashtags)))
+    lowered = text.lower()
+    names = [hashtag_name(name) for name in hashtags if f"#{name}" not in lowered]
     if not names:
         return text
     written = without_accents(fold(text))
-    return text + "".join(f" #{name}" for name in names if without_accents(fold(f"#{name}")) not in written)
+    return text + "".join(f" #{name}" for name in names if name and without_accents(fold(f"#{name}")) not in written)
 
 
 @dataclass
@@ -91,9 +92,13 @@ class Rows:
 
     def add(self, table: str, context: bool = False, **columns: Any) -> None:
         """A row with some of the table's `COLUMNS`."""
+        self.add_values(table, context, tuple(columns), tuple(columns.values()))
+
+    def add_values(self, table: str, context: bool, names: tuple[str, ...], values: tuple) -> None:
         # Context repeats all the time and is kept once. Other rows are kept apart by a number, as each is counted.
-        values = tuple(columns.values()) if context else (*columns.values(), self.count)
-        self._rows[table, context, self.platform, tuple(columns)].setdefault(values, self.line)
+        if not context:
+            values = (*values, self.count)
+        self._rows[table, context, self.platform, names].setdefault(values, self.line)
         self.count += 1
 
     def account(
@@ -103,12 +108,7 @@ class Rows:
         key = account if type(account) is str else cell_text(account)
         if not key:
             key = "@" + handle
-        if context:  # Most rows of most files are these, so they take the shortest way.
-            values = (key, handle, name, description, location)
-            self._rows["accounts", True, self.platform, _PROFILE].setdefault(values, self.line)
-            self.count += 1
-        else:
-            self.add("accounts", account_id=key, handle=handle, name=name, description=description, location=location)
+        self.add_values("accounts", context, _PROFILE, (key, handle, name, description, location))
         return key
 
     def skip(self, reason: str) -> None:

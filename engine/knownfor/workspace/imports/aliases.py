@@ -3,6 +3,7 @@
 from duckdb import DuckDBPyConnection
 
 from knownfor.workspace.imports import withdrawals
+from knownfor.workspace.imports.probing import having_rows
 from knownfor.workspace.storage.schema import TURN
 
 DEFAULT_PLATFORMS = "('x', 'bluesky', 'mastodon')"
@@ -74,13 +75,13 @@ _UNCOUNTED = f"""
     JOIN list_keys USING (list) WHERE reason IS NOT NULL AND starts_with(list_id, 'at://')"""
 
 _DERIVED = ("account_aliases", "list_aliases", "uncounted_lists", "gone_accounts")
-_CHECKSUM = "SELECT sum(hash((alias::BIGINT << 32) + same_as)) FROM account_aliases"
-# Which steps have anything to do.
-_STATE = f"""
-    SELECT ({_CHECKSUM}), EXISTS (FROM account_rows WHERE other_ids IS NOT NULL),
-           EXISTS (FROM account_rows WHERE by_handle), EXISTS (FROM list_rows WHERE owner IS NOT NULL),
-           EXISTS (FROM list_rows WHERE platform = 'bluesky'), EXISTS (FROM account_state_rows),
-           {", ".join(f"EXISTS (FROM {table})" for table in _DERIVED)}"""
+_CAUSES = {
+    "addresses": "account_rows WHERE other_ids IS NOT NULL",
+    "handles": "account_rows WHERE by_handle",
+    "owners": "list_rows WHERE owner IS NOT NULL",
+    "bluesky_lists": "list_rows WHERE platform = 'bluesky'",
+    "account_states": "account_state_rows",
+}
 
 ANY_OF_ITS_NAMES = "(account = $1 OR account IN (SELECT alias FROM account_aliases WHERE same_as = $1))"
 """A condition on a table of decisions: the row is about the account with the number `$1`."""
@@ -94,22 +95,28 @@ def resolved(decisions: str) -> str:
 
 def refresh(db: DuckDBPyConnection) -> bool:
     """Works out the aliases, the accounts that are gone and the lists that do not count. True if aliases changed."""
-    [(before, addresses, handles, owners, bluesky_lists, account_states, *filled)] = db.execute(_STATE).fetchall()
-    for table, has_rows in zip(_DERIVED, filled, strict=True):
-        if has_rows:
-            db.execute(f"DELETE FROM {table}")
-    if addresses:
+    present = having_rows(db, **_CAUSES, **{table: table for table in _DERIVED})
+    before = _checksum(db) if "account_aliases" in present else None
+    for table in present.intersection(_DERIVED):
+        db.execute(f"DELETE FROM {table}")
+    if "addresses" in present:
         db.execute(_ADDRESSES, {"is_link": False})
         db.execute(_ADDRESSES, {"is_link": True})
-    if handles:
+    if "handles" in present:
         db.execute(_HANDLES)
-    if owners:
+    if "owners" in present:
         db.execute(_LIST_OWNERS)
-    [(after,)] = db.execute(_CHECKSUM).fetchall()
+    after = _checksum(db) if present & {"addresses", "handles", "owners"} else None
     if after is not None:
         db.execute(_LISTS)
-    if bluesky_lists:
+    if "bluesky_lists" in present:
         db.execute(_UNCOUNTED)
-    if account_states:
+    if "account_states" in present:
         withdrawals.find_gone_accounts(db)
-    return bool(after != before)
+    return after != before
+
+
+def _checksum(db: DuckDBPyConnection) -> int | None:
+    """None if there are no aliases."""
+    [(checksum,)] = db.execute("SELECT sum(hash((alias::BIGINT << 32) + same_as)) FROM account_aliases").fetchall()
+    return None if checksum is None else int(checksum)

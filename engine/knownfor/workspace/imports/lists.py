@@ -25,6 +25,8 @@ _WHY_UNCOUNTED = {
 
 def remarks(db: DuckDBPyConnection, number: int) -> list[str]:
     """What a receipt must say about the lists that an import named."""
+    if not db.execute("FROM list_keys LIMIT 1").fetchall():
+        return []
     named = f"SELECT list FROM resolved_list_rows WHERE import_id = {number}"
     [(without_owner, with_size)] = db.execute(f"""
         SELECT (SELECT count(*) FROM account_ids WHERE starts_with(account_id, '{UNKNOWN_OWNER_PREFIX}')),

@@ -8,6 +8,7 @@ import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from knownfor.workspace.imports import withdrawals
+from knownfor.workspace.imports.probing import having_rows
 
 _HASHES_AT_ONCE = 1 << 25
 
@@ -59,7 +60,7 @@ SAMENESS = {
 
 def hide_repeats(db: DuckDBPyConnection, tables: Iterable[str]) -> None:
     """Sets `hidden` on these tables' repeats, deleted rows and outdated versions, and clears it on the others."""
-    [(any_deleted,)] = db.execute("SELECT EXISTS (FROM deletion_rows) OR EXISTS (FROM gone_accounts)").fetchall()
+    any_deleted = bool(having_rows(db, records="deletion_rows", accounts="gone_accounts"))
     for table in tables:
         queries = _rows_to_hide(db, table, any_deleted)
         is_wrong = f"hidden != (rowid IN ({' UNION ALL '.join(queries)}))" if queries else "hidden"

@@ -5,6 +5,7 @@ Like the aliases, it is worked out afresh from all the rows, so the order of imp
 
 from duckdb import DuckDBPyConnection
 
+from knownfor.workspace.imports.probing import having_rows
 from knownfor.workspace.storage.schema import TURN
 
 _GONE = "IN (SELECT account FROM gone_accounts)"
@@ -68,12 +69,15 @@ def find_gone_accounts(db: DuckDBPyConnection) -> None:
 
 def settle_posts(db: DuckDBPyConnection, any_deleted: bool) -> bool:
     """Sets `deleted` on the posts, and fills `last_versions`. True if any post was edited."""
-    [(any_marked, any_dated, had_versions)] = db.execute("""
-        SELECT EXISTS (FROM post_rows WHERE deleted),
-               EXISTS (FROM post_rows WHERE as_of IS NOT NULL) OR EXISTS (FROM post_rows WHERE edit_of IS NOT NULL),
-               EXISTS (FROM last_versions)""").fetchall()
-    if any_deleted or any_marked:
+    present = having_rows(
+        db,
+        marked="post_rows WHERE deleted",
+        dated="post_rows WHERE as_of IS NOT NULL",
+        edits="post_rows WHERE edit_of IS NOT NULL",
+        versions="last_versions",
+    )
+    if any_deleted or "marked" in present:
         db.execute(f"UPDATE post_rows SET deleted = NOT deleted WHERE deleted != (rowid IN ({_DELETED_POSTS}))")
-    if had_versions:
+    if "versions" in present:
         db.execute("DELETE FROM last_versions")
-    return bool(any_dated) and db.execute(_LAST_VERSIONS).fetchall() != [(0,)]
+    return bool(present & {"dated", "edits"}) and db.execute(_LAST_VERSIONS).fetchall() != [(0,)]
