@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint browser-test readers-test
+.PHONY: run test lint browser-test readers-test live-test
 
 run: .venv/.has-test
 	$(BIN)/knownfor serve $(ARGS)
@@ -22,6 +22,14 @@ browser-test: .venv/.has-dev
 # Opens exports in GDAL and LibreOffice, whose ogr2ogr and soffice must be on the path.
 readers-test: .venv/.has-test
 	$(BIN)/pytest -m readers
+
+# Collects from Bluesky's own server software on loopback. It needs Node 22, Postgres, Redis, chromium and a compiler.
+LIVE_SERVER ?= .live-server
+live-test: .venv/.has-dev $(LIVE_SERVER)/.installed
+	LIVE_SERVER=$(abspath $(LIVE_SERVER)) $(BIN)/pytest -m live
+
+$(LIVE_SERVER)/.installed:
+	sh tests/live/install.sh $(LIVE_SERVER)
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit("Knownfor needs Python 3.11 or later: make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)'

@@ -1,8 +1,9 @@
 """Uses of the commands that read a workspace."""
 
 OTHERS = {"import", "preview", "undo", "correct", "erase", "delete", "rerun", "serve", "sample", "label", "unlabel"}
+OTHERS |= {"collect"}
 """The commands that take files or runs, change the workspace, or need none."""
-PRINTING = [["info"], ["imports"], ["stand-in"], ["pseudonyms"], ["encoder"]]
+PRINTING = [["info"], ["imports"], ["stand-in"], ["pseudonyms"], ["encoder"], ["collections"]]
 
 
 def table_commands(account, pro, anti):

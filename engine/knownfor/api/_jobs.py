@@ -28,5 +28,5 @@ def rerun_job(self: Workspace, run_id: str) -> Job:
 
 def unfinished_jobs(self: Workspace) -> list[tuple[Job, Status]]:
     """Gives the jobs that are running or have failed, also if their settings or the data have changed since."""
-    statuses = ((job, job.status()) for job in jobs_of(self.folder) if job.order.kind != "warm-up")
+    statuses = ((job, job.status()) for job in jobs_of(self.folder) if job.order.kind in ("fit", "rerun"))
     return [(job, status) for job, status in statuses if status and status.state in ("running", "failed")]

@@ -5,9 +5,11 @@ from knownfor.ingest.questions import Answer, Question, UnansweredError
 from knownfor.ingest.sources.walk import Source, Upload
 from knownfor.ingest.staging.times import DateOrder, DateOrderError
 from knownfor.running.jobs import Job
+from knownfor.workspace.imports.collecting import Collection
 
 __all__ = [
     "Answer",
+    "Collection",
     "DateOrder",
     "DateOrderError",
     "Job",

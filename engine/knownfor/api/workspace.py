@@ -5,6 +5,7 @@ from pathlib import Path
 
 from knownfor.api import (
     _biaswatch,
+    _collecting,
     _comparing,
     _corrections,
     _data,
@@ -60,6 +61,16 @@ class Workspace:
     lists = _data.lists
     dataset = _data.dataset
     fingerprint = _data.fingerprint
+
+    # Collecting from the platforms.
+    collect = _collecting.collect
+    collect_again = _collecting.collect_again
+    collections = _collecting.collections
+    collection_plan = _collecting.collection_plan
+    delete_collection = _collecting.delete_collection
+    start_collecting = _collecting.start_collecting
+    collection_job = _collecting.collection_job
+    collection_jobs = _collecting.collection_jobs
 
     # Places and topics, and their corrections.
     places = _corrections.places

@@ -12,6 +12,7 @@ from typer import Option
 from knownfor.cli import (
     accounts,
     biaswatch,
+    collect,
     compare,
     corrections,
     data,
@@ -86,6 +87,8 @@ _correct.command("topic")(corrections.correct_topic)
 
 app.command("import")(data.import_data)
 _add(app, data.info, data.preview, data.imports, data.undo, data.lists, data.sample)
+_add(app, collect.collect)
+app.add_typer(collect.app, name="collections")
 _add(app, corrections.places, corrections.topics, corrections.corrections, corrections.stand_in)
 app.add_typer(_correct, name="correct")
 _add(app, accounts.overview, accounts.workspaces, accounts.search, accounts.account)

@@ -13,6 +13,7 @@ from knownfor.cli.output import print_rows, printable, remark, show_result
 from knownfor.core.errors import InputError, naming_disk_faults
 
 if TYPE_CHECKING:
+    from knownfor.data.receipt import Receipt
     from knownfor.ingest.preview import Preview
 
 _SHOWN_LETTERS = 48
@@ -76,7 +77,12 @@ def import_data(
             owner=owner,
             as_is=as_is,
         )
-    print_rows(receipt.rows())
+    print_receipt(receipt)
+
+
+def print_receipt(receipt: "Receipt") -> None:
+    if receipt.files:
+        print_rows(receipt.rows())
     for line in receipt.remarks():
         typer.echo(printable(line))
     if receipt.number:

@@ -1,21 +1,24 @@
 """What a collection fetched, when and how completely. Its import's receipt keeps this, and the report quotes it."""
 
 from datetime import datetime
+from typing import Annotated
 
-from pydantic import BaseModel
+from pydantic import BaseModel, PlainSerializer
 
 from knownfor.core.wording import counted, listed, long_date
 
 _SOURCES_NAMED = 8
+# Stored as a number, because erasing an account may rewrite any text in a receipt.
+_Time = Annotated[datetime, PlainSerializer(lambda time: time.timestamp())]
 
 
 class Collected(BaseModel):
-    key: str
+    number: int
     platform: str
     sources: list[str]
     service: str | None = None
-    started_at: datetime
-    finished_at: datetime
+    started_at: _Time
+    finished_at: _Time
     responses: int = 0
     lists: int = 0
     members: int = 0
@@ -34,7 +37,7 @@ class Collected(BaseModel):
     budget_reached: int | None = None
     """The budget of lists, if there was more to look at when it ran out."""
     cut_short: int = 0
-    """Searches and accounts' follows that had more than their limit."""
+    """Searches and accounts' follows that reached their limit."""
     failed: int = 0
     unchecked: int = 0
     """Responses of an earlier time that were kept without being fetched again."""
@@ -43,7 +46,7 @@ class Collected(BaseModel):
 
     def sentences(self, naming: bool = True) -> list[str]:
         """Without `naming`, no source or server is named, since either may point to a person."""
-        return [self._origin(naming), *self._contents(), *self._gaps(naming)]
+        return [self._origin(naming), *self._contents(), *self.gaps(naming)]
 
     def _origin(self, naming: bool) -> str:
         sources = counted(len(self.sources), "source")
@@ -69,12 +72,12 @@ class Collected(BaseModel):
             sentences.append(f"At the listed prices it cost ${self.cost:,.2f} or less.")
         return sentences
 
-    def _gaps(self, naming: bool) -> list[str]:
+    def gaps(self, naming: bool = True) -> list[str]:
         counts = {
             "Accounts that were skipped because they opted out": self.opted_out,
             "Moderation lists that were skipped": self.moderation_lists,
             "Accounts that hide whom they follow": self.hidden_follows,
-            "Searches or accounts' follows that were cut short at their limit": self.cut_short,
+            "Searches or accounts' follows that stopped at their limit": self.cut_short,
             "Requests that the server kept failing, and that were left out": self.failed,
             "Responses that were kept from an earlier time without being checked again": self.unchecked,
         }

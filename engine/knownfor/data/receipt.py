@@ -98,7 +98,7 @@ class Receipt(BaseModel):
             named = ", ".join(self.passed_over[:_PASSED_OVER_NAMED])
             unnamed = len(self.passed_over) - _PASSED_OVER_NAMED
             remarks.append(f"Passed over, as they hold nothing to import: {_and_more(named, unnamed)}.")
-        if self.number is None:
+        if self.number is None and not self.collected:
             remarks.append("Nothing was new, so the workspace is unchanged.")
         return remarks
 

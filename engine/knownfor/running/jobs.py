@@ -1,12 +1,13 @@
 """Fits in a worker process. A job is a folder, so every tab sees it and it outlives a reload or the server."""
 
 import hashlib
+import json
 import os
 import shutil
 import subprocess
 import sys
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -61,7 +62,12 @@ class WarmUpOrder(BaseModel):
     files: list[Path]
 
 
-Order = FitOrder | RerunOrder | WarmUpOrder
+class CollectOrder(BaseModel):
+    kind: Literal["collect"] = "collect"
+    number: int
+
+
+Order = FitOrder | RerunOrder | WarmUpOrder | CollectOrder
 """What a job is to do. `str` gives it as the words after "Fitting"."""
 _ORDER = TypeAdapter[Order](Annotated[Order, Field(discriminator="kind")])
 
@@ -87,6 +93,10 @@ class Job:
         return cls(workspace.resolve() / "jobs" / f"warm-up-{code_digest()}", WarmUpOrder(files=list(files)))
 
     @classmethod
+    def collecting(cls, workspace: Path, number: int) -> "Job":
+        return cls(workspace.resolve() / "jobs" / f"collect-{number}", CollectOrder(number=number))
+
+    @classmethod
     def stored(cls, folder: Path) -> "Job | None":
         try:
             return cls(folder, _ORDER.validate_json((folder / "order.json").read_bytes()))
@@ -97,8 +107,8 @@ class Job:
     def workspace(self) -> Path:
         return self.folder.parents[1]
 
-    def start(self) -> None:
-        """Starts the worker, unless one is at it already."""
+    def start(self, secrets: Mapping[str, str] | None = None) -> None:
+        """Starts the worker, unless one is at it already. Secrets go through a pipe, which no process list shows."""
         with _starting, naming_disk_faults(f"start a fit in {self.folder.parent}"):
             if self._worker():
                 return
@@ -116,6 +126,7 @@ class Job:
             with process.stdin:  # The worker waits until this closes, and ends unless the job names it by then.
                 write_text(self.folder / "pid", str(process.pid))
                 self.report(Status(state="running", message="Starting"))
+                process.stdin.write(json.dumps(dict(secrets or {})).encode())
 
     def names_this_process(self) -> bool:
         """If not, nobody could see or cancel it. On Windows a launcher may stand between the job and its worker."""
@@ -140,7 +151,7 @@ class Job:
         return status
 
     def cancel(self) -> None:
-        """Stop the worker. That is safe at any moment: it only reads the data, and a run appears by one rename.
+        """Stop the worker. That is safe at any moment: a run appears by one rename, an import by one commit.
 
         Its helpers, and its fits on a cluster, end when they see that it has gone.
         """

@@ -1,10 +1,11 @@
 """The process that does a background job: `python -m knownfor.running.worker JOB_FOLDER`."""
 
+import json
 import os
 import sys
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,9 +17,10 @@ from knownfor.core.request import Request
 from knownfor.insights.locality.measures import locality
 from knownfor.running.comparing import holdout_comparison
 from knownfor.running.fitting import Outcome
-from knownfor.running.jobs import FitOrder, Job, RerunOrder, Status, WarmUpOrder, jobs_cluster
+from knownfor.running.jobs import CollectOrder, FitOrder, Job, RerunOrder, Status, WarmUpOrder, jobs_cluster
 from knownfor.running.registry import TASKS
 from knownfor.running.runner import Runner
+from knownfor.workspace.imports import collecting
 from knownfor.workspace.imports.importing import import_once
 from knownfor.workspace.loading import load_dataset
 
@@ -27,7 +29,7 @@ _WATCH_SECONDS = 0.5
 _LOWEST_PRIORITY = getattr(psutil, "IDLE_PRIORITY_CLASS", 19)
 
 
-def work(job: Job) -> None:
+def work(job: Job, secrets: Mapping[str, str] | None = None) -> None:
     runner = Runner(job.workspace, _reporting_to(job), jobs_cluster())
     try:
         match job.order:
@@ -38,6 +40,9 @@ def work(job: Job) -> None:
                 status = Status(state="finished", done=1, message=str(reproduction), identical=reproduction.identical)
             case WarmUpOrder(files=files):
                 status = _status_of(_warm_up(runner, files))
+            case CollectOrder(number=number):
+                collecting.run(job.workspace, number, secrets or {}, runner.progress)
+                status = Status(state="finished", done=1)
     except (ClusterError, WorkspaceError) as error:
         status = Status(state="failed", message=str(error))
     except KnownforError as error:
@@ -103,11 +108,11 @@ def _end_when_unseen(job: Job) -> None:
 
 
 def main(folder: str) -> None:
-    sys.stdin.read()  # It closes once the job names its worker.
+    secrets = sys.stdin.read()  # It closes once the job names its worker.
     job = Job.stored(Path(folder))
     if job and job.names_this_process():
         threading.Thread(target=_end_when_unseen, args=(job,), daemon=True).start()
-        work(job)
+        work(job, json.loads(secrets or "{}"))
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from knownfor.workspace.storage import database
 _NAME = re.compile(r"\w(?:[\w .-]{0,58}\w)?")
 # In the order of deletion. The database goes late, so that after a crash the workspace can be deleted again. The key
 # of its pseudonyms goes last.
-_OWN_ENTRIES = ("runs", "cache", "jobs", database.REWRITING, database.LOG_NAME, DATABASE_FILE, "privacy")
+_OWN_ENTRIES = ("runs", "cache", "jobs", "collections", database.REWRITING, database.LOG_NAME, DATABASE_FILE, "privacy")
 
 
 def named_workspaces() -> dict[str, Path]:

@@ -131,6 +131,7 @@ def _share(stream: io.BufferedReader, before: int, total: int) -> float:
 
 def _in_workspace(file: Path, root: Path) -> bool:
     """Whether a file belongs to a workspace that lies inside the folder being imported."""
-    own = (part for part in file.parents if part.name in ("runs", "jobs", "cache") and part.is_relative_to(root))
+    names = ("runs", "jobs", "cache", "collections")
+    own = (part for part in file.parents if part.name in names and part.is_relative_to(root))
     # Opening the database would drop this process's lock on it.
     return file.name.startswith(DATABASE_FILE) or any((folder.parent / DATABASE_FILE).exists() for folder in own)

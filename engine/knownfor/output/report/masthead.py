@@ -11,6 +11,7 @@ from knownfor.core.run import Run
 from knownfor.core.wording import counted, listed, long_date
 from knownfor.output.report import html
 from knownfor.output.report.html import tag
+from knownfor.output.report.methods import methods
 from knownfor.output.report.sources import Sources
 from knownfor.output.study import is_sample
 
@@ -35,6 +36,7 @@ def masthead(sources: Sources, title: str, runs: Sequence[Run]) -> Markup:
         tag("h1", title),
         tag("p", " ".join(summary), class_="standfirst"),
         html.footnote(f"{_files(sources)} {made}".strip()),
+        *_collections(sources),
         html.caveat(_SAMPLE) if is_sample(sources.study) else html.NOTHING,
         html.caveat(_PSEUDONYMS) if sources.pseudonyms else html.NOTHING,
     )
@@ -74,6 +76,12 @@ def _files(sources: Sources) -> str:
     else:
         origin = listed(names)
     return f"Imported {_between(imports[0].imported_at, imports[-1].imported_at)} from {origin}."
+
+
+def _collections(sources: Sources) -> list[Markup]:
+    """The methods of each collection. Under pseudonyms its sources are not named, since they lead to accounts."""
+    collections = filter(None, (past.receipt.collected for past in reversed(sources.study.imports())))
+    return [methods(sources, " ".join(own.sentences(naming=not sources.pseudonyms))) for own in collections]
 
 
 def _between(first: datetime, last: datetime) -> str:

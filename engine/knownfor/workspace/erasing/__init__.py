@@ -14,7 +14,7 @@ from knownfor.core.files import SCRATCH
 from knownfor.core.progress import Progress
 from knownfor.core.wording import counted
 from knownfor.workspace import privacy
-from knownfor.workspace.erasing import results, rows
+from knownfor.workspace.erasing import responses, results, rows
 from knownfor.workspace.erasing.subject import identify, no_such_account
 from knownfor.workspace.storage import database
 
@@ -52,6 +52,8 @@ def plan_erasure(folder: Path, name: str, columns: Columns, progress: Progress) 
         counts = rows.count(db, subject)
     found = [results.scrub(run, subject, columns, write=False) for run in results.folders(folder)]
     counts[_SAVED_RUN] = sum(own.holds_account for own in found)
+    if in_responses := responses.eraser(folder, subject).count():
+        counts["saved response"] = in_responses
     if not subject.is_stored and not any(counts.values()):
         raise no_such_account(name)
     return Erasure(subject.account_id, subject.handle, counts, sum(own.damaged_files for own in found))
@@ -64,6 +66,7 @@ def erase(folder: Path, account_id: str, columns: Columns, progress: Progress, s
             # Marked before and after, so that a fit which overlaps any part of this is discarded.
             privacy.mark_erasure(folder)
             subject = identify(db, folder, account_id, columns)
+            responses.eraser(folder, subject).erase()
             progress(0.3, "Erasing it from the saved runs")
             for run in results.folders(folder):
                 results.scrub(run, subject, columns, write=True)

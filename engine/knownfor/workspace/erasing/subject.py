@@ -10,6 +10,8 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from duckdb import DuckDBPyConnection
 
+from knownfor.collect.erasing import accounts_called
+from knownfor.collect.people import ids_of
 from knownfor.core.columns import Columns
 from knownfor.core.errors import InputError, with_command
 from knownfor.core.run_files import DamagedRunError, reading_table
@@ -130,6 +132,8 @@ def _find(db: DuckDBPyConnection, folder: Path, name: str, columns: Columns) -> 
         found = {account_id for account_id, _ in _in_runs(folder, columns, ids={name})}
     if not found:
         found = {account_id for account_id, _ in _in_runs(folder, columns, handle=_bare(name))}
+    if not found:
+        found = {min(ids_of(profile), key=len) for profile in accounts_called(folder, [name], by_handle=True)}
     if len(found) > 1:
         some = ", ".join(sorted(found)[:_MOST_IDS_SUGGESTED])
         raise InputError(f"Several accounts are called {name}. Give one of their ids: {some}.")

@@ -20,10 +20,9 @@ _CONTENT = """
     UNION SELECT 'post', hash(post_id, author) FROM post_rows WHERE import_id = {0} AND NOT embedded"""
 
 
-def import_of(db: DuckDBPyConnection, key: str) -> Receipt | None:
-    """The receipt of the import that holds this collection."""
+def receipts_by_collection(db: DuckDBPyConnection) -> dict[int, Receipt]:
     receipts = (past.receipt for past in summary.past_imports(db))
-    return next((receipt for receipt in receipts if receipt.collected and receipt.collected.key == key), None)
+    return {receipt.collected.number: receipt for receipt in receipts if receipt.collected}
 
 
 def import_collected(folder: Path, file: Path, collected: Collected, progress: Progress) -> Receipt:
@@ -32,7 +31,7 @@ def import_collected(folder: Path, file: Path, collected: Collected, progress: P
         staged = stage(db, Reading(), [file], None, progress)
         staged.receipt.collected = collected
         with database.writing(db, folder):
-            earlier = import_of(db, collected.key)
+            earlier = receipts_by_collection(db).get(collected.number)
             number = store.next_number(db)
             if earlier and earlier.number:
                 if db.execute(
@@ -44,9 +43,20 @@ def import_collected(folder: Path, file: Path, collected: Collected, progress: P
             store.add_rows(db, staged, number)
             if earlier:
                 undo.tidy(db)  # Only now, so that labels and samples keep the accounts that are still there.
-                staged.receipt.notes.append(_changes(db, number))
+                staged.receipt.notes = [_changes(db, number)]  # The usual notes would call every profile new.
+            _count(db, number, collected)
             store.add_receipt(db, staged, number)
     return staged.receipt
+
+
+def _count(db: DuckDBPyConnection, number: int, collected: Collected) -> None:
+    counts = dict(db.execute(f"SELECT noun, count(*) FROM ({_CONTENT.format(number)}) GROUP BY noun").fetchall())
+    collected.members = counts.get("listing", 0)
+    collected.follows = counts.get("follow", 0)
+    collected.posts = counts.get("post", 0)
+    [(collected.lists, collected.declared_members)] = db.execute(f"""
+        SELECT count(*), coalesce(sum(size), 0)
+        FROM (SELECT max(declared_size) AS size FROM list_rows WHERE import_id = {number} GROUP BY list)""").fetchall()
 
 
 def _changes(db: DuckDBPyConnection, number: int) -> str:

@@ -1,0 +1,1 @@
+"""The Collect tab: starting a collection, and those that the workspace has."""

@@ -1,0 +1,1 @@
+"""Fetches from the platforms and saves their responses. It imports nothing into a workspace."""
