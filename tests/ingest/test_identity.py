@@ -69,6 +69,14 @@ def test_a_mastodon_account_is_one_under_its_web_domain_its_own_domain_and_its_n
     assert ids(workspace) == ["ann@home.example", "eve@home.example", "eve@social.far.example"]
 
 
+def test_one_account_shows_its_server_s_two_domains_for_all_on_it(workspace):
+    follows = csv("Account address,Show boosts\nbo@far.example,true\n")
+    workspace.import_data(follows, lines(toot(1, "bo", "Hi", "social.far.example")), owner="ann@home.example")
+    assert len(ids(workspace)) == 3
+    workspace.import_data(lines(toot(2, "eve@far.example", "Ho", "social.far.example")))
+    assert ids(workspace) == ["ann@home.example", "bo@far.example", "eve@far.example"]
+
+
 @pytest.mark.parametrize("named_by", ["a post", "actor.json"])
 def test_an_archive_with_a_numeric_address_is_its_owner_s(workspace, named_by):
     items = [activity("Announce", NUMERIC, "https://other.example/notes/9", "https://other.example/u/bo")]

@@ -101,3 +101,14 @@ def test_mastodon_s_namesakes_are_two_people_also_when_one_is_erased(workspace):
     workspace.erase("eve@social.a.example")
     assert texts(workspace) == ["[erased] and @eve@home.example"]
     assert [member for _, member, _ in stand_ins(workspace)] == ["eve@home.example"]
+
+
+@pytest.mark.parametrize(("name", "hashtag"), [("Pınar Işıklı", "PınarIşıklı"), ("کیان کریمی", "کیان_کریمی")])
+def test_a_name_is_still_known_in_a_hashtag_s_one_spelling(workspace, name, hashtag):
+    workspace.import_data(pd.DataFrame({"account_id": ["a"], "name": [name]}), posts(("b", f"#{hashtag} #food")))
+    shared = sorted(workspace.export(workspace.hashtags(), pseudonyms=True).hashtag)
+    assert (shared[0], shared[1][:2]) == ("food", "w-")
+
+
+def test_exported_posts_name_nobody_under_pseudonyms(renamed):
+    assert list(renamed.export("posts", pseudonyms=True)) == ["author_id", "repost_of_author_id"]

@@ -49,7 +49,7 @@ class Spellings(NamedTuple):
 def spelling_of(text: str) -> str:
     if text.isascii() and text.isalnum():
         return text.lower()
-    bare = _NOT_SPELT.sub("", unicodedata.normalize("NFKD", text).casefold())
+    bare = _NOT_SPELT.sub("", unicodedata.normalize("NFKD", grammar.fold(text)))
     return unicodedata.normalize("NFC", bare)
 
 

@@ -32,7 +32,8 @@ _PSEUDONYM = rf"[{_ACCOUNT_PREFIX}{_TOPIC_PREFIX}]-[{_LETTERS}]{{{_LENGTH}}}"
 
 # Wider than a link or a mention in a post: whatever could be an address of any kind is withheld.
 _ADDRESS = re.compile(r"\S*(?:://|www\.|\w\.[a-z]{2,}/)\S*|[\w.]*[@＠]\w+(?:[.@-]\w+)*")
-_HASHTAG = grammar.compiled(grammar.HASHTAG)
+# On Bluesky a hashtag runs on to the next space.
+_HASHTAG = grammar.compiled(rf"{grammar.HASHTAG}(?:\S*\w)?")
 _POINT = r"[\d.]+°[NS] [\d.]+°[EW]"
 _TOKEN = re.compile(r"\w+(?:[.:-]\w+)*")
 

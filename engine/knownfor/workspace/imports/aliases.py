@@ -9,15 +9,25 @@ from knownfor.workspace.storage.schema import TURN
 DEFAULT_PLATFORMS = "('x', 'bluesky', 'mastodon')"
 """As SQL: the platforms whose handles a file that names no platform may hold."""
 
-# A Mastodon account's other addresses join it, unless a second account claims them too. Those with a name go first:
-# only then is it one account that claims the numeric address.
+# A Mastodon account's other addresses join it, unless a second account claims them too. One account that shows its
+# server's two domains speaks for all on that server.
 _ADDRESSES = """
     INSERT INTO account_aliases
-    WITH claims AS (
+    WITH stated AS (
+        SELECT DISTINCT account, account_id, unnest(string_split(other_ids, ' ')) AS address
+        FROM resolved_account_rows JOIN account_keys USING (account) WHERE other_ids IS NOT NULL),
+    servers AS (
+        SELECT split_part(address, '@', 2) AS web_domain, min(split_part(account_id, '@', 2)) AS own_domain
+        FROM stated WHERE split_part(address, '@', 1) = split_part(account_id, '@', 1)
+        GROUP BY web_domain HAVING own_domain = max(split_part(account_id, '@', 2))),
+    addresses AS (
+        SELECT account, address FROM stated
+        UNION
+        SELECT account, split_part(account_id, '@', 1) || '@' || web_domain
+        FROM account_keys JOIN servers ON own_domain = split_part(account_id, '@', 2)),
+    claims AS (
         SELECT k.account AS alias, c.account
-        FROM (SELECT DISTINCT account, unnest(string_split(other_ids, ' ')) AS address FROM resolved_account_rows
-              WHERE other_ids IS NOT NULL) c
-        JOIN account_keys k ON lower(ltrim(account_id, '@')) = address
+        FROM addresses c JOIN account_keys k ON lower(ltrim(account_id, '@')) = address
         WHERE contains(address, '/') = $is_link AND k.account != c.account
           AND k.account NOT IN (SELECT unnest([alias, same_as]) FROM account_aliases))
     SELECT alias, min(account) FROM claims WHERE account NOT IN (SELECT alias FROM claims)
@@ -100,6 +110,7 @@ def refresh(db: DuckDBPyConnection) -> bool:
     for table in present.intersection(_DERIVED):
         db.execute(f"DELETE FROM {table}")
     if "addresses" in present:
+        # Names go first, so that it is then one account that claims a numeric address.
         db.execute(_ADDRESSES, {"is_link": False})
         db.execute(_ADDRESSES, {"is_link": True})
     if "handles" in present:

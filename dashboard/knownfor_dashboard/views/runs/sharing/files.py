@@ -1,4 +1,4 @@
-"""Files for other programs: maps, networks and the accounts."""
+"""Files for other programs: maps, networks, accounts and posts."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -53,12 +53,19 @@ def _networks(study: Study, topic: str | None, grid: float) -> None:
 def _tables(study: Study) -> None:
     widgets.heading("Tables", "You can download each result's table on its own page.")
     counts = study.info()
-    endings = [ending for ending in _TABLE_ENDINGS if ending != ".xlsx" or counts["accounts"] <= XLSX_ROWS]
     about = f"{counted(counts['accounts'], 'account')}, {counts['located_accounts']:,} of them located."
-    _card(study, "accounts", about, endings, "Import some files first." if study.is_empty else None)
+    _card(
+        study, "accounts", about, _endings(counts["accounts"]), "Import some files first." if study.is_empty else None
+    )
+    about = f"{counted(counts['posts'], 'post')}, as the analyses see them."
+    _card(study, "posts", about, _endings(counts["posts"]), None if counts["posts"] else "This needs posts.")
     stances = len(study.stances())
     about = f"{counted(stances, 'known stance')}, imported or labelled."
     _card(study, "stances", about, _TABLE_ENDINGS, None if stances else "No stance is imported or labelled yet.")
+
+
+def _endings(rows: int) -> list[str]:
+    return [ending for ending in _TABLE_ENDINGS if ending != ".xlsx" or rows <= XLSX_ROWS]
 
 
 def _card(study: Study, what: str, about: str, endings: Sequence[str], lack: str | None, **options: Any) -> None:
