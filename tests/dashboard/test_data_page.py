@@ -2,7 +2,7 @@
 
 import pytest
 
-from builders import listings
+from builders import listings, query
 from pages import opened
 
 
@@ -83,3 +83,22 @@ def test_mapping_a_sheet_a_second_way_warns_that_the_first_is_replaced(page, wor
     page.file_uploader[0].upload("again.csv", sheet.encode()).run()
     assert not labelled(page.toggle, "Map its columns").set_value(True).run().warning
     assert "replaces that mapping" in labelled(page.selectbox, "Text").select("Titel").run().warning[0].value
+
+
+def test_what_was_assumed_is_shown_and_can_be_corrected(page, workspace):
+    sheet = b"a,b,c\n@ann,The rye loaf came out well,2023-03-01\n@bo,No bread left by nine,2023-03-02\n"
+    page.file_uploader[0].upload("sheet.csv", sheet).run()
+    assumed = {box.label.split(" :")[0].strip("*"): box for box in page.selectbox if "assumed" in box.label}
+    assert {label: box.value for label, box in assumed.items()} == {"Author's handle": "a", "Text": "b", "Time": "c"}
+    assert not assumed["Time"].select("").run().warning
+    labelled(page.button, "Import").click().run()
+    assert query(workspace, "SELECT count(*), count(created_at) FROM posts") == [(2, 0)]
+
+
+def test_a_doubtful_proposal_waits_to_be_confirmed(page, workspace):
+    page.file_uploader[0].upload("edges.csv", b"Source,Target\nann,bo\n").run()
+    labelled(page.button, "Import").click().run()
+    assert workspace.info()["follows"] == 0
+    labelled(page.checkbox, "Yes, read it as follows with these columns").check().run()
+    labelled(page.button, "Import").click().run()
+    assert workspace.info()["follows"] == 1

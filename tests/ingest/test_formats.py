@@ -82,7 +82,7 @@ def test_date_spellings(workspace, write, written):
 
 def test_a_date_that_reads_both_ways_is_not_guessed(workspace, write):
     path = write("posts.csv", "author_id,text,created_at\na,hi,03/04/2020\n")
-    with pytest.raises(InputError, match=r"line 2: 03/04/2020 could start with the day or the month.*--dates"):
+    with pytest.raises(InputError, match=r"(?s)line 2: 03/04/2020 could start with the day or the month.*--dates"):
         workspace.import_data(path)
     workspace.import_data(path, dates="month-first")
     assert query(workspace, "SELECT created_at FROM posts") == [(datetime(2020, 3, 4),)]
@@ -101,11 +101,6 @@ def test_line_numbers_count_breaks_inside_quotes_wherever_a_block_ends(workspace
     [file] = workspace.import_data(write("posts.csv", f"Title\n\nauthor_id,text\n{rows},nobody\n")).files
     assert (file.read, file.loaded, file.skips[0].lines) == (61, 60, [124])
     assert query(workspace, "SELECT DISTINCT text FROM posts ORDER BY 1") == [('one\n"two"\nthree',), ("plain",)]
-
-
-def test_an_unclosed_quote_cannot_swallow_later_rows(workspace, write):
-    with pytest.raises(InputError, match="line 2: a quote opens here"):
-        workspace.import_data(write("posts.csv", 'author_id,text\na,"never closed\nb,fine\nc,"also" fine\n'))
 
 
 def test_whole_number_floats_are_ids_unless_they_lost_digits(workspace):

@@ -100,7 +100,6 @@ def test_topics_come_from_names_unless_given(workspace):
         ("x,y\n1,2\n", "too few columns that Knownfor knows"),
         ("account_id,Account ID\n1,2\n", "more than one account_id column"),
         ("account_id,latitude,longitude\na,1,2\nb,-97.7,30.3\n", r"line 3: latitude -97.7 is out of range.*swapped"),
-        ("account_id,latitude,longitude\na,1,east\n", "line 2: longitude east is not a number"),
         ("follower_id,followee_id\na,\n", "has no usable row"),
         (gzip.compress(b"follower_id,followee_id\n" * 99, mtime=0)[:30], "cannot be read"),
         (b"PAR1 broken", "cannot be read"),

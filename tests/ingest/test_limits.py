@@ -39,7 +39,7 @@ def test_json_gives_the_same_records_wherever_a_chunk_ends(monkeypatch, form):
         assert [record for _, record in records(LAID_OUT[form], size)] == RECORDS
 
 
-def test_a_cut_line_costs_only_itself_and_damage_inside_an_array_stops_the_import():
+def test_a_cut_line_costs_only_itself_and_so_does_a_damaged_element_of_an_array():
     assert records('{"a": 1}\n{"a": "cu\n{"a":\n{"a": 4}\n{"a', 5) == [
         (1, {"a": 1}),
         (2, BROKEN),
@@ -47,8 +47,9 @@ def test_a_cut_line_costs_only_itself_and_damage_inside_an_array_stops_the_impor
         (4, {"a": 4}),
         (5, BROKEN),
     ]
-    with pytest.raises(InputError, match=r"line 3: .* damaged"):
-        records('[\n {"a": 1},\n {"a" 2},\n {"a": 3}\n]', 99)
+    assert records('[\n {"a": 1},\n {"a" 2},\n {"a": 3}\n]', 99) == [(2, {"a": 1}), (3, BROKEN), (4, {"a": 3})]
+    with pytest.raises(InputError, match=r"line 1: .* damaged"):
+        records('[{"a": 1}, {"a" 2},\n {"a": 3}\n]', 99)
 
 
 def test_small_chunks_and_spilling_change_nothing(workspace, sample, monkeypatch):

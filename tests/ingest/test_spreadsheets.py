@@ -5,7 +5,8 @@ import pytest
 from knownfor import Workspace
 from knownfor.core.errors import InputError
 from knownfor.data.tables import COLUMNS
-from knownfor.ingest.mapping.conversions import COMPLETIONS, conversion
+from knownfor.ingest.mapping.completions import COMPLETIONS
+from knownfor.ingest.mapping.conversions import conversion
 from knownfor.ingest.mapping.layout import layouts
 from knownfor.ingest.questions import UnansweredError
 
@@ -41,7 +42,7 @@ def test_each_tool_s_csv_gives_the_same_repost(workspace, write, stored, tool):
 def test_every_layout_names_real_columns_and_conversions():
     outputs = [output for layout in layouts() for output in layout.outputs]
     assert [name for output in outputs for name in output.columns if name not in COLUMNS[output.table]] == []
-    recipes = [recipe for output in outputs for recipe in (*output.columns.values(), output.when, output.unless)]
+    recipes = [recipe for output in outputs for recipe in output.recipes]
     steps = [step for recipe in recipes for _, own in recipe for step in own]
     assert all(step[1:] in COMPLETIONS if step[0] == "+" else callable(conversion(step)) for step in steps)
 

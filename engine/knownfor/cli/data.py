@@ -117,8 +117,10 @@ def _show(file: "Preview") -> None:
         print_rows([{printable(name): (cell or "")[:_SHOWN_LETTERS] for name, cell in row.items()} for row in rows])
     if file.columns:
         typer.echo(printable("Matched: " + ", ".join(f"{role}={name}" for role, name in file.columns.items())))
+    for note in file.notes:
+        typer.echo(printable(note))
     for table, layout in usual_layouts().items():
-        if file.header and (asked or table == file.table):
+        if file.header and (asked or table == file.layout):
             needs = "; ".join(" or ".join(group) for group in layout.needs)
             typer.echo(f"Roles for {table} (needs {needs}): {', '.join(layout.roles)}")
     typer.echo()

@@ -27,6 +27,14 @@ class Origin:
     rows: Sequence[Sequence[str]] = ()
     columns: dict[str, str] = field(default_factory=dict)
     """For a spreadsheet of no known layout: its header and first rows, and the column for each role."""
+    layout: str = ""
+    """The name under which its roles are listed, such as posts or reposts."""
+    assumed: tuple[str, ...] = ()
+    """The roles that were given to columns for their values, and not for their names."""
+    remembered: bool = False
+    """An earlier import was given a mapping for its header."""
+    has_content: bool = False
+    """Some post in it has a text, or is a repost."""
     column_notes: list[str] = field(default_factory=list)
     """Those of the `notes` that say which columns were read. A later stretch of the file may replace them."""
 

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from knownfor.core.errors import InputError
 from knownfor.ingest.batch import Batch
-from knownfor.ingest.mapping.matching import plain
+from knownfor.ingest.mapping.names import plain
 from knownfor.ingest.mapping.spreadsheets import Mappings
 from knownfor.ingest.questions import Answer
 from knownfor.ingest.readers.sheet import Sheet

@@ -26,6 +26,14 @@ class Preview:
     """For a spreadsheet of no known layout, which can be mapped: with its first `cells`, and its `columns` by role."""
     cells: Sequence[Sequence[str]] = ()
     columns: dict[str, str] = field(default_factory=dict)
+    layout: str = ""
+    """The name under which its roles are listed, such as posts or reposts."""
+    assumed: tuple[str, ...] = ()
+    """The roles that columns have for their values, and not for their names."""
+    remembered: bool = False
+    """An earlier import was given a mapping for its header."""
+    notes: tuple[str, ...] = ()
+    """What the receipt will say about how it was read."""
 
 
 def preview(reading: Reading, sources: Iterable[Source], most: int) -> list[Preview]:
@@ -49,6 +57,7 @@ def asking(question: Question) -> Preview:
         header=question.header,
         cells=question.rows,
         columns=question.columns,
+        layout=question.table if question.subject == "columns" else "",
     )
 
 
@@ -59,5 +68,15 @@ def _of_batch(batch: Batch) -> Preview:
     names = [name for name in COLUMNS[batch.table] if name in filled]
     rows = cells.select(names).to_pylist()
     return Preview(
-        origin.source, origin.format, batch.table, rows, header=origin.header, cells=origin.rows, columns=origin.columns
+        origin.source,
+        origin.format,
+        batch.table,
+        rows,
+        header=origin.header,
+        cells=origin.rows,
+        columns=origin.columns,
+        layout=origin.layout,
+        assumed=origin.assumed,
+        remembered=origin.remembered,
+        notes=tuple(origin.notes),
     )

@@ -1,12 +1,13 @@
 """What a file may leave unsaid, and how the analyst says it."""
 
 import re
+import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import Literal, NamedTuple, TypedDict, cast
 
-from knownfor.core.errors import InputError, suggest
+from knownfor.core.errors import InputError, suggest, with_command
 
 Subject = Literal["accounts", "lists", "owner", "columns"]
 
@@ -34,6 +35,7 @@ class Answer(TypedDict, total=False):
 
 _TIES = ("members_of", "followers_of", "followed_by")
 _OTHER_FILES_NAMED = 5
+_DECIDING_ROLES = ("author", "text", "handle", "follower", "followee")
 
 
 class _Wording(NamedTuple):
@@ -69,6 +71,8 @@ class Question:
     rows: Sequence[Sequence[str]] = ()
     surely_a_table: bool = False
     """The header is surely meant for one of the tables."""
+    is_proposed: bool = False
+    """The `columns` are complete, and only need to be confirmed."""
 
     @property
     def doubt(self) -> str:
@@ -80,6 +84,10 @@ class Question:
 
     @property
     def remedy(self) -> str:
+        if self.is_proposed:
+            needed = [(role, name) for role, name in self.columns.items() if role in _DECIDING_ROLES]
+            options = " ".join(f"--column {shlex.quote(f'{role}={name}')}" for role, name in needed)
+            return f"To read it as {self.table}, add {options}; `knownfor preview` shows the other roles."
         remedy = _WORDINGS[self.subject].remedy
         if "text" in self.columns and not {"author", "author_id"} & self.columns.keys():
             remedy += " If one account wrote them all, add --owner ACCOUNT."
@@ -92,13 +100,14 @@ class UnansweredError(InputError):
     def __init__(self, *questions: Question) -> None:
         self.questions = questions
         first, *others = questions
-        message = f"{first.text} {first.remedy}"
+        message = first.text
         if others:
             sources = ", ".join(question.source for question in others[:_OTHER_FILES_NAMED])
             if len(others) > _OTHER_FILES_NAMED:
                 sources += " and others"
             message += f" Also in need of an answer: {sources}."
         super().__init__(message)
+        with_command(self, first.remedy)
 
 
 class UnrecognisedError(InputError):
@@ -118,7 +127,8 @@ class Answers:
             if unknown:
                 raise InputError(f"An import has no option {unknown[0]}.{suggest(unknown[0], Answer.__annotations__)}")
             if sum(bool(answer.get(tie)) for tie in _TIES) > 1:
-                raise InputError("Give only one of --members-of, --followers-of and --followed-by.")
+                error = InputError("The accounts of one file can have only one kind of tie.")
+                raise with_command(error, "Give only one of --members-of, --followers-of and --followed-by.")
 
     def of(self, source: str) -> Answer:
         """The answers that hold for one file, with `{stem}` and `{digits}` filled in and empty ones left out."""

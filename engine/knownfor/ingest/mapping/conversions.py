@@ -2,37 +2,27 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from knownfor.ingest.batch import any_true, nulled
 from knownfor.ingest.identifiers import ACCOUNT_ID, ENTITIES, PROFILE_LINKS, REPOST_MARK, platform_named
+from knownfor.ingest.mapping.escapes import MARKUP, PARAGRAPHS, without_markup
+from knownfor.ingest.mapping.hashtag_lists import hashtag_lists
+from knownfor.ingest.mapping.post_links import part_of_link
 from knownfor.text.grammar import REPOST_OPENING
 
 Cells: TypeAlias = pa.ChunkedArray
-_MISSING_MARKS = ["na", "n/a", "#n/a", "nan", "nat", "null", "none", "<na>", "\\n", "-"]
-_LONGEST_MISSING_MARK = max(map(len, _MISSING_MARKS))
+MISSING_MARKS = ["na", "n/a", "#n/a", "nan", "nat", "null", "none", "<na>", "\\n", "-"]
+_LONGEST_MISSING_MARK = max(map(len, MISSING_MARKS))
 _NUMBER = r"-?\d+(?:\.\d+)?(?:[eE]-\d+)?"
 _SHORTEST_PLATFORM_ID = 10
 
 
-class Completion(NamedTuple):
-    """How a value gets the part that a file keeps in another column, as a date gets its time of day."""
-
-    incomplete: str
-    """The pattern of a value that lacks the part."""
-    part: str
-    """The pattern of the part."""
-    separator: str
-
-
-COMPLETIONS = {
-    "time_of_day": Completion(r"^[^:]*[^\d:.][^:]*$|^\d+\.\d+\.\d+$", r"^\d\d?:\d\d", " "),
-    "time_zone": Completion(r"^[^+]* \d\d?:\d\d(:\d\d)?$", r"^([+-]\d\d:?\d\d|[A-Z]{3,4})$", " "),
-    "state": Completion(r"^[^,]+$", r"\S", ", "),
-}
+FOLLOW_OR_REPOST = r"(?i:follow|friend|retweet|repost|reblog|boost|\brt\b)"
+_NOBODY = ["", "[deleted]", "[removed]", "handle.invalid"]
 
 
 def conversion(step: str) -> Callable[[Cells], Cells]:
@@ -40,18 +30,11 @@ def conversion(step: str) -> Callable[[Cells], Cells]:
     return partial(_matched, step[1:-1]) if step.startswith("/") else _BY_NAME[step]
 
 
-def completed(cells: Cells, role: str, others: Cells) -> Cells:
-    """With the rest of a time or of a place, where a file keeps that in a column of its own."""
-    incomplete, part, separator = COMPLETIONS[role]
-    joins = pc.and_(pc.match_substring_regex(cells, incomplete), pc.match_substring_regex(others, part))
-    return pc.if_else(joins.fill_null(False), _joined(cells, separator, others), cells)
-
-
 def without_missing_marks(cells: Cells) -> Cells:
     """Without the marks that programs write for a missing value."""
     if (pc.min(pc.binary_length(cells)).as_py() or 0) > _LONGEST_MISSING_MARK:
         return cells
-    return nulled(cells, pc.is_in(pc.ascii_lower(cells), pa.array(_MISSING_MARKS)))
+    return nulled(cells, pc.is_in(pc.ascii_lower(cells), pa.array(MISSING_MARKS)))
 
 
 def without_openings(texts: Cells, where: Cells) -> tuple[Cells, Cells]:
@@ -84,7 +67,7 @@ def _handle(cells: Cells) -> Cells:
         for pattern, handle in PROFILE_LINKS:
             cells = pc.replace_substring_regex(cells, pattern, handle)
     cells = pc.utf8_ltrim(cells, "@")
-    return nulled(cells, pc.is_in(cells, pa.array(["", "[deleted]", "[removed]"])))
+    return nulled(cells, pc.is_in(cells, pa.array(_NOBODY)))
 
 
 def _named(cells: Cells) -> Cells:
@@ -103,6 +86,12 @@ def _unescaped(cells: Cells) -> Cells:
         for entity, letter in ENTITIES:
             cells = pc.replace_substring(cells, entity, letter)
     return cells
+
+
+def _plain(cells: Cells) -> Cells:
+    """Without HTML, or else with the entities of X read. Never both, which would read an entity twice."""
+    plain, was_markup = without_markup(cells, MARKUP)
+    return _unescaped(cells) if was_markup is None else pc.if_else(was_markup, plain, _unescaped(cells))
 
 
 def _platform(cells: Cells) -> Cells:
@@ -124,8 +113,16 @@ _BY_NAME: dict[str, Callable[[Cells], Cells]] = {
     "address": lambda cells: pc.utf8_lower(_handle(cells)),
     "without_x": lambda cells: pc.utf8_ltrim(cells, "x"),
     "entities": _unescaped,
+    "plain": _plain,
+    "paragraphs": lambda cells: without_markup(cells, PARAGRAPHS)[0],
+    "author_of_link": partial(part_of_link, "author"),
+    "id_of_link": partial(part_of_link, "post_id"),
+    "platform_of_link": partial(part_of_link, "platform"),
+    "hashtags": hashtag_lists,
+    "follow": partial(_matched, r"(?P<it>(?i:follow|friend))"),
+    "follow_or_repost": partial(_matched, f"(?P<it>{FOLLOW_OR_REPOST})"),
     "line_breaks": lambda cells: pc.replace_substring(cells, "\\n", "\n"),
-    "some": lambda cells: nulled(cells, pc.is_in(pc.ascii_lower(cells), pa.array(["0", "-1", "false"]))),
+    "some": lambda cells: nulled(cells, pc.is_in(pc.ascii_lower(cells), pa.array(["0", "0.0", "-1", "false"]))),
     "repost_id": lambda cells: _joined(cells, REPOST_MARK),
     "first_number": partial(_matched, rf"(?P<it>{_NUMBER})[ ,|]+{_NUMBER}"),
     "second_number": partial(_matched, rf"{_NUMBER}[ ,|]+(?P<it>{_NUMBER})"),

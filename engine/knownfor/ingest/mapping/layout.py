@@ -12,12 +12,13 @@ import pyarrow.compute as pc
 
 from knownfor.data.tables import COLUMNS, REQUIRED
 from knownfor.ingest.batch import Batch, Origin, any_true, nulled
-from knownfor.ingest.mapping.conversions import Cells, completed, conversion, without_missing_marks, without_openings
+from knownfor.ingest.mapping.completions import COMPLETIONS
+from knownfor.ingest.mapping.conversions import Cells, conversion, without_missing_marks, without_openings
 from knownfor.ingest.mapping.rounding import ROUNDED_ID, rounded
 
 OWNER = "{owner}"
 """In place of a column: the answer to whose file it is."""
-_OUTPUT_KEYS = {"table", "context", "literal", "when", "unless", "rt_openings"}
+_OUTPUT_KEYS = {"table", "context", "literal", "when", "unless", "rt_openings", "only", "else"}
 """In a layout's `rows`, every other key names a column."""
 
 
@@ -50,10 +51,13 @@ class Output:
     """With `when`: a row is taken if it has a value for `when`, and none for `unless`."""
     rt_openings: Recipe
     """Where "RT @handle:" marks a repost: in the rows that have this or, if the file has no such column, in all."""
+    only: Recipe
+    skip_reason: str
+    """A row that has no value for `only` is skipped, and the receipt gives this reason."""
 
     @property
     def recipes(self) -> list[Recipe]:
-        return [*self.columns.values(), self.when, self.unless, self.rt_openings]
+        return [*self.columns.values(), self.when, self.unless, self.rt_openings, self.only]
 
 
 @dataclass(frozen=True)
@@ -102,6 +106,8 @@ def _output(declared: dict[str, Any]) -> Output:
         when=_recipe(declared.get("when", [])),
         unless=_recipe(declared.get("unless", [])),
         rt_openings=_recipe(declared.get("rt_openings", [])),
+        only=_recipe(declared.get("only", [])),
+        skip_reason=declared.get("else", ""),
     )
 
 
@@ -125,7 +131,11 @@ def apply(layout: Layout, origin: Origin, cells: Mapping[str, Cells], platform: 
         says_nothing = output.context and set(columns) <= {"account_id", "platform"}
         if lacks_required or says_nothing:
             continue
-        table = pa.table({**columns, "line": cells["line"], "problem": cells["problem"]})
+        problems = cells["problem"]
+        if output.only:
+            is_usable = _has_value(output.only, cells, otherwise=False)
+            problems = pc.coalesce(problems, pc.if_else(is_usable, None, output.skip_reason))
+        table = pa.table({**columns, "line": cells["line"], "problem": problems})
         if output.when or output.unless:
             wanted = _has_value(output.when, cells, otherwise=not output.when)
             table = table.filter(pc.and_not(wanted, _has_value(output.unless, cells, otherwise=False)))
@@ -140,6 +150,8 @@ def _columns(output: Output, origin: Origin, cells: Mapping[str, Cells], platfor
         present = tuple(choice for choice in recipe if choice.column in cells)
         if present:
             columns[name] = _column(name, present, cells, origin, output)
+    if output.table == "posts" and "text" not in output.columns:
+        columns["text"] = pa.nulls(len(cells["line"]), pa.string())
     if origin.literal:
         columns.pop("platform", None)
     if platform and "platform" in COLUMNS[output.table]:
@@ -190,5 +202,5 @@ def _converted(values: Cells, steps: tuple[str, ...], cells: Mapping[str, Cells]
         if not step.startswith("+"):
             values = conversion(step)(values)
         elif step[1:] in cells:
-            values = completed(values, step[1:], without_missing_marks(cells[step[1:]]))
+            values = COMPLETIONS[step[1:]](values, without_missing_marks(cells[step[1:]]))
     return values

@@ -1,22 +1,24 @@
-"""Finds a sheet's header, and the layout that it has."""
+"""Finds the layout that a sheet has."""
 
 import hashlib
 import re
-from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
-from knownfor.core.errors import InputError, suggest
+from knownfor.core.errors import InputError, suggest, with_command
 from knownfor.data.tables import TABLES
+from knownfor.ingest.mapping import proposals
+from knownfor.ingest.mapping.headers import DISTINCTIVE, OWN_KEYS, Row
 from knownfor.ingest.mapping.layout import Layout, layouts
+from knownfor.ingest.mapping.names import flat_names, is_nested, plain
+from knownfor.ingest.mapping.roles import Proposal
+from knownfor.ingest.mapping.values import POST, Column, columns_of
 from knownfor.ingest.questions import Question, UnansweredError
+from knownfor.ingest.readers.sheet import SHOWN_ROWS
 
-Row = Sequence[str]
 _REQUIRED = {table.name: set(table.required) for table in TABLES}
-_DISTINCTIVE = {"text", "author_id", "member_id", "curator_id", "follower_id", "followee_id"}
-"""Names of columns that only one of the users' own tables has."""
 _COLUMNS_NAMED = 12
 
 
@@ -27,14 +29,11 @@ class Match:
     """Where each column that the layout reads is in the header."""
     literal: bool = False
     """The header has the required columns under the table's own names."""
-
-
-def plain(cell: str) -> str:
-    """A column's name without letter case, spaces and punctuation."""
-    return re.sub(r"[\W_]+", "", cell[:80]).casefold()
-
-
-_PLAIN_KEYS = {plain(name) for name in ("account_id", *_DISTINCTIVE) if name != "text"}
+    assumed: tuple[str, ...] = ()
+    """The roles that columns have for their values, and not for their names."""
+    doubt: str = ""
+    """Why the analyst must confirm it."""
+    notes: tuple[str, ...] = ()
 
 
 def signature(header: Row) -> str:
@@ -44,40 +43,6 @@ def signature(header: Row) -> str:
 
 def usual_layouts() -> dict[str, Layout]:
     return {layout.name: layout for layout in layouts() if layout.roles}
-
-
-@cache
-def _vocabulary() -> frozenset[str]:
-    names = [name for layout in layouts() for name in layout.signature]
-    names += [name for layout in layouts() for role, usual in layout.roles.items() for name in (role, *usual)]
-    return frozenset(map(plain, names))
-
-
-def _known_names(row: Row) -> int:
-    """How many names of columns a row holds. One alone may be chance, unless it is a key of the own tables."""
-    names = set(map(plain, row)) & _vocabulary()
-    return len(names) if len(names) > 1 or names & _PLAIN_KEYS else 0
-
-
-def _usual_width(rows: Sequence[Row]) -> int:
-    widths = Counter(len(row) for row in rows if any(row))
-    return max(widths, key=lambda width: (widths[width], width), default=0)
-
-
-def header_score(rows: Sequence[Row]) -> tuple[int, int]:
-    """Highest for the separator that a file really has."""
-    return max(map(_known_names, rows)), _usual_width(rows)
-
-
-def find_header(rows: Sequence[Row]) -> int:
-    """The header's place among a sheet's first rows, below any title or empty rows."""
-    filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
-    fullest = max(filled)
-    more_than_half = (fullest + 1) // 2 + 1
-    enough = min(fullest, max(2, more_than_half))
-    first_full = next(at for at, count in enumerate(filled) if count >= enough)
-    best = max(range(len(rows)), key=lambda at: _known_names(rows[at]))
-    return best if _known_names(rows[best]) else first_full
 
 
 def headerless(rows: Sequence[Row]) -> Match | None:
@@ -95,7 +60,7 @@ def _fits(patterns: list[str], row: Row) -> bool:
 
 
 def match(source: str, header: Row, given: Mapping[str, str], rows: Sequence[Row], owned: bool) -> Match:
-    """`given` maps roles to columns, and outranks usual names. `rows` are shown with a question.
+    """`given` maps roles to columns. It outranks usual names, and those outrank what the first `rows` suggest.
 
     Where the file is `owned` by a named account, posts need no column for their author.
     """
@@ -107,18 +72,69 @@ def match(source: str, header: Row, given: Mapping[str, str], rows: Sequence[Row
     suitable = [layout for layout in usual_layouts().values() if set(fixed) <= set(layout.roles)]
     if not suitable:
         raise InputError(f"No table has all of the roles {', '.join(fixed)}. Give the roles of one table.")
-    candidates = [_by_roles(layout, names, fixed) for layout in suitable]
-    best = max(candidates, key=lambda candidate: _rank(candidate, names, bool(fixed), owned))
-
+    columns = columns_of(header, rows)
+    candidates = {layout.name: _by_names(layout, columns, fixed) for layout in suitable}
+    best = max(candidates.values(), key=lambda candidate: _rank(candidate, names, bool(fixed), owned))
     rank = _rank(best, names, bool(fixed), owned)
+    by_values = _by_values(candidates, best if rank.usable else None, columns, fixed, owned)
+    if by_values:
+        best = by_values
+
     missing = _missing_role(best, owned) or _missing_coordinate(best)
-    if missing or not rank.usable:
-        looks_like_it = rank.usable or rank.distinctive_columns or fixed
-        raise UnansweredError(_question(source, header, rows, best, missing if looks_like_it else None))
+    if missing or best.doubt or not (rank.usable or by_values):
+        is_a_table = bool(rank.usable or rank.distinctive_columns or fixed)
+        raise UnansweredError(_question(source, columns, best, missing, is_a_table))
     repeated = [role for role in best.places if role not in fixed and names.count(plain(role)) > 1]
     if repeated:
         raise InputError(f"{source} has more than one {repeated[0]} column. Remove or rename all but one.")
     return best
+
+
+def _by_values(
+    candidates: dict[str, Match], usable: Match | None, columns: list[Column], fixed: Collection[str], owned: bool
+) -> Match | None:
+    """What the values make of a sheet, where they add to the `usable` match by names or there is none."""
+    if usable and usable.literal:
+        return None
+    by_names = usable.layout.name if usable else None
+    if "posts" in candidates and by_names in (None, "posts", "reposts", "accounts"):
+        posts = _proposed(candidates["posts"], columns, fixed, partial(proposals.propose_posts, owned=owned))
+        if by_names == "posts" or (not _missing_role(posts, owned) and _outranks(posts, by_names, columns)):
+            return posts
+    for name, propose in (("listings", proposals.propose_listings), ("reposts", proposals.propose_reposts)):
+        if name in candidates and by_names in (None, name) and candidates[name].places:
+            found = _proposed(candidates[name], columns, fixed, propose)
+            if not _missing_role(found, owned):
+                return found
+    if "accounts" in candidates and not usable and not any(plain(column.name) in OWN_KEYS for column in columns):
+        accounts = _proposed(candidates["accounts"], columns, fixed, proposals.propose_accounts)
+        says_more = {"location", "description"} & accounts.places.keys()
+        if accounts.assumed and says_more and not _missing_role(accounts, owned):
+            return accounts
+    if "follows" in candidates and not usable and not fixed and (pair := proposals.pair_of_accounts(columns)):
+        doubt = "has two accounts in each row, and does not say whether the first follows or reposts the second"
+        return Match(candidates["follows"].layout, {"follower": pair[0].at, "followee": pair[1].at}, doubt=doubt)
+    return None
+
+
+def _outranks(posts: Match, by_names: str | None, columns: list[Column]) -> bool:
+    """A sheet of accounts may have a column of remarks, so it is taken for posts only on good grounds."""
+    if by_names != "accounts":
+        return True
+    authors = [columns[at] for role, at in posts.places.items() if role in ("author", "author_id")]
+    is_dated_post = columns[posts.places["text"]].says(POST) and "created_at" in posts.places
+    return is_dated_post or any(author.repeats for author in authors)
+
+
+def _proposed(
+    candidate: Match, columns: list[Column], fixed: Collection[str], propose: Callable[[Proposal], None]
+) -> Match:
+    proposal = Proposal(columns, dict(candidate.places), fixed)
+    propose(proposal)
+    assumed = tuple(role for role in proposal.assumed if role in proposal.places)
+    return replace(
+        candidate, places=proposal.places, assumed=assumed, doubt=proposal.doubt, notes=tuple(proposal.notes)
+    )
 
 
 def _by_signature(names: list[str]) -> Match | None:
@@ -142,21 +158,26 @@ def _rank(candidate: Match, names: list[str], is_mapped: bool, owned: bool) -> _
     table = candidate.layout.name
     doubtful = table == "accounts" and not is_mapped and not _surely_accounts(candidate, names)
     if doubtful or _missing_role(candidate, owned):
-        distinctive = sum(plain(role) in names for role in _REQUIRED[table] & _DISTINCTIVE)
+        distinctive = sum(plain(role) in names for role in _REQUIRED.get(table, set()) & DISTINCTIVE)
         return _Rank(usable=False, distinctive_columns=distinctive, matched_columns=len(candidate.places))
     return _Rank(usable=True, literal=candidate.literal)
 
 
-def _question(source: str, header: Row, rows: Sequence[Row], best: Match, missing: str | None) -> Question:
-    """`missing` is the role that a header lacks, if it is otherwise surely the table of `best`."""
-    found = ", ".join(cell.strip()[:30] for cell in header[:_COLUMNS_NAMED] if cell.strip())
-    if missing:
+def _question(source: str, columns: list[Column], best: Match, missing: str | None, is_a_table: bool) -> Question:
+    header = tuple(column.name for column in columns)
+    found = ", ".join(name[:30] for name in header[:_COLUMNS_NAMED] if name)
+    if best.doubt and not missing:
+        fault = best.doubt
+    elif missing and is_a_table:
         fault = f"looks like {best.layout.name} but has no {missing} column (it has: {found})"
     else:
         fault = f"has too few columns that Knownfor knows (it has: {found})"
-    columns = {role: header[at] for role, at in best.places.items()}
-    table = best.layout.name if columns else "posts"
-    return Question(source, "columns", fault, table, tuple(header), columns, rows, surely_a_table=bool(missing))
+    by_role = {role: header[at] for role, at in best.places.items()}
+    table = best.layout.name if by_role else "posts"
+    rows = columns[0].rows[:SHOWN_ROWS] if columns else ()
+    is_proposed = bool(best.doubt and not missing)
+    surely_a_table = is_a_table and bool(missing or best.doubt)
+    return Question(source, "columns", fault, table, header, by_role, rows, surely_a_table, is_proposed)
 
 
 def places(source: str, header: Row, given: Mapping[str, str]) -> dict[str, int | None]:
@@ -164,8 +185,8 @@ def places(source: str, header: Row, given: Mapping[str, str]) -> dict[str, int 
     roles = {plain(role): role for layout in usual_layouts().values() for role in layout.roles}
     for role in given:
         if plain(role) not in roles:
-            remedy = suggest(role, roles.values()) or " `knownfor preview` shows the roles."
-            raise InputError(f"No column can play the role {role}.{remedy}")
+            error = InputError(f"No column can play the role {role}.{suggest(role, roles.values())}")
+            raise with_command(error, "`knownfor preview` shows the roles.")
     return {roles[plain(role)]: _place(source, header, str(column)) for role, column in given.items()}
 
 
@@ -182,35 +203,49 @@ def _place(source: str, header: Row, column: str) -> int | None:
     raise InputError(f"{source} has no column {column}.{suggest(column, header) or ' Give its name or its number.'}")
 
 
-def _by_roles(layout: Layout, names: list[str], fixed: Mapping[str, int | None]) -> Match:
+def _by_names(layout: Layout, columns: list[Column], fixed: Mapping[str, int | None]) -> Match:
     places = {role: at for role, at in fixed.items() if at is not None}
+    by_name: dict[str, list[int]] = {}
+    for column in columns:
+        by_name.setdefault(plain(column.name), []).append(column.at)
+    for column in columns:
+        for name in flat_names(column.name):
+            by_name.setdefault(name, []).append(column.at)
     # A column with a role's own name is taken before any that has only a usual name for it.
     wishes = [(role, role) for role in layout.roles]
     wishes += [(role, name) for role, usual in layout.roles.items() for name in usual]
     for role, name in wishes:
-        if role not in places and role not in fixed and plain(name) in names:
-            at = names.index(plain(name))
-            if at not in places.values():
-                places[role] = at
-    literal = all(role in places and names[places[role]] == plain(role) for role in _REQUIRED[layout.name])
-    return Match(layout, places, literal)
+        if role not in places and role not in fixed:
+            free = [at for at in by_name.get(plain(name), ()) if at not in places.values()]
+            if free:
+                places[role] = free[0]
+
+    def has_own_name(role: str) -> bool:
+        name = columns[places[role]].name if role in places else ""
+        return plain(name) == plain(role) and not is_nested(name)
+
+    literal = layout.name in _REQUIRED and all(map(has_own_name, _REQUIRED[layout.name]))
+    return _proposed(Match(layout, places, literal), columns, fixed, proposals.check_values)
 
 
 def _missing_role(candidate: Match, owned: bool) -> str | None:
     filled = set(candidate.places)
-    if owned:
+    if owned and candidate.layout.name == "posts":
         filled.add("author")
     return next((group[0] for group in candidate.layout.needs if not filled & set(group)), None)
 
 
 def _missing_coordinate(candidate: Match) -> str | None:
-    absent = [role for role in ("latitude", "longitude") if role not in candidate.places]
-    return absent[0] if len(absent) == 1 else None
+    for whose in ("", "curator_", "member_"):
+        absent = [role for role in (f"{whose}latitude", f"{whose}longitude") if role not in candidate.places]
+        if len(absent) == 1:
+            return absent[0]
+    return None
 
 
 def _surely_accounts(candidate: Match, names: list[str]) -> bool:
     """Posts whose text has an unusual name also have an id and a handle, and must not pass for accounts."""
-    if any(plain(name) in names for name in _DISTINCTIVE):
+    if any(plain(name) in names for name in DISTINCTIVE):
         return False
     matched_all = len(candidate.places) == len(list(filter(None, names)))
     return candidate.literal or matched_all or "description" in candidate.places

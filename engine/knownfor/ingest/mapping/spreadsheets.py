@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -12,9 +13,13 @@ from knownfor.core.errors import InputError
 from knownfor.ingest import limits
 from knownfor.ingest.batch import Batch, Origin, trimmed
 from knownfor.ingest.identifiers import account_named, platform_named
-from knownfor.ingest.mapping import matching
+from knownfor.ingest.mapping import headers, matching
+from knownfor.ingest.mapping.authors import AUTHOR_ROLES
+from knownfor.ingest.mapping.escapes import unescaped_cells
 from knownfor.ingest.mapping.layout import OWNER, apply
-from knownfor.ingest.mapping.matching import Match, plain
+from knownfor.ingest.mapping.matching import Match
+from knownfor.ingest.mapping.names import known_names, plain
+from knownfor.ingest.mapping.values import is_data
 from knownfor.ingest.questions import Answer, Question, UnansweredError, UnrecognisedError
 from knownfor.ingest.readers.sheet import SHOWN_ROWS, Sheet
 from knownfor.ingest.ties import tie_of
@@ -35,6 +40,7 @@ class Mappings:
         """The answer with the mapping that holds for this header: the one given now, or else a remembered one."""
         signature = matching.signature(header)
         answer = answer.copy()
+        origin.remembered = signature in self.remembered
         if columns := answer.pop("columns", None):
             try:
                 places = matching.places(origin.source, header, columns)
@@ -44,10 +50,17 @@ class Mappings:
                 self.learnt[signature] = {"columns": {role: _lasting_name(header, at) for role, at in places.items()}}
                 if "platform" in answer:
                     self.learnt[signature]["platform"] = answer["platform"]
-        if signature not in self.learnt and signature in self.remembered:
+        if origin.remembered and signature not in self.learnt:
             origin.note("Read with the mapping that was given for these columns before.")
+        elif origin.remembered and _filled(self.learnt[signature]) != _filled(self.remembered[signature]):
+            earlier = ", ".join(f"{name} as {role}" for role, name in _filled(self.remembered[signature]).items())
+            origin.note(f"This mapping replaces the one that was remembered for these columns ({earlier}).")
         mapping = self.learnt.get(signature) or self.remembered.get(signature, {})
         return {**mapping, **answer}
+
+
+def _filled(mapping: Answer) -> dict[str, str]:
+    return {role: name for role, name in mapping["columns"].items() if name}
 
 
 def _lasting_name(header: list[str], at: int | None) -> str:
@@ -60,34 +73,77 @@ def _lasting_name(header: list[str], at: int | None) -> str:
 
 def read_sheet(sheet: Sheet, answer: Answer, mappings: Mappings) -> Iterator[Batch]:
     origin = sheet.origin
-    first_row, header, found = _find_header(sheet, answer)
-    if first_row:
+    first_row, header, has_header, found = _find_header(sheet, answer)
+    if has_header:
         answer = mappings.for_header(header, answer, origin)
-    shown = [row for row in sheet.head[first_row:] if any(row)][:SHOWN_ROWS]
-    found = found or matching.match(origin.source, header, answer.get("columns", {}), shown, "owner" in answer)
+    sample = sheet.sample(first_row)
+    found = found or _match(origin, header, answer, sample)
 
     platform = found.layout.platform
     if not platform and "platform" in answer:
         platform = platform_named(answer["platform"])
     origin.platform = platform
-    _describe(origin, found, header, shown)
+    _describe(origin, found, header, sample[:SHOWN_ROWS])
     constants = _owner_columns(found, answer, origin)
 
     wanted = sorted(set(found.places.values()))
     for cells in sheet.read(first_row, len(header), wanted):
-        rows = _tidy(cells, wanted, header if first_row else None)
+        rows = _tidy(_unescaped(cells, found), wanted, header if has_header else None)
         if not len(rows):
             continue
         columns = {name: rows[str(at)] for name, at in found.places.items()}
         columns |= {name: pa.repeat(value, len(rows)) for name, value in constants.items()}
         columns |= {"line": rows["line"], "problem": rows["problem"]}
         for batch in apply(found.layout, origin, columns, platform):
+            origin.has_content = origin.has_content or _has_content(batch)
             yield from _with_answers(batch, answer, platform)
+    if sample and "text" in found.places and found.layout.roles and not origin.has_content:
+        _question_empty_text(origin, found, header, answer)
 
 
-def _find_header(sheet: Sheet, answer: Answer) -> tuple[int, list[str], Match | None]:
-    """The place of the first row of data, the columns' names, and the layout if it is one that has no header."""
-    header_row = matching.find_header(sheet.head) if sheet.titled else 0
+def _match(origin: Origin, header: list[str], answer: Answer, sample: Sequence[Sequence[str]]) -> Match:
+    """A later stretch of a JSON file keeps what was assumed for the first."""
+    assumed = {role: origin.columns[role] for role in origin.assumed}
+    found = matching.match(origin.source, header, assumed | answer.get("columns", {}), sample, "owner" in answer)
+    return replace(found, assumed=(*assumed, *found.assumed))
+
+
+def _unescaped(cells: pa.Table, found: Match) -> pa.Table:
+    """The own tables' ids stay as they are."""
+    for at in {at for role, at in found.places.items() if not (found.literal and role.endswith("_id"))}:
+        name = str(at)
+        cells = cells.set_column(cells.column_names.index(name), name, unescaped_cells(cells[name].cast(pa.string())))
+    return cells
+
+
+def _has_content(batch: Batch) -> bool:
+    names = {"text", "repost_of_author_id", "repost_of_post_id"} & set(batch.cells.column_names)
+    return any(batch.cells[name].null_count < len(batch.cells) for name in names)
+
+
+def _question_empty_text(origin: Origin, found: Match, header: list[str], answer: Answer) -> None:
+    """A text column that is empty throughout is the wrong one, unless there is no other or the analyst chose it."""
+    name = origin.columns["text"]
+    unused = _unused(found, header)
+    if not unused or "text" in answer.get("columns", {}):
+        origin.note(f"The text column, {name}, is empty in every row.")
+        return
+    fault = f"has a text column, {name}, that is empty in every row (it also has: {_first_few(unused)})"
+    columns = {role: column for role, column in origin.columns.items() if role != "text"}
+    raise UnansweredError(Question(origin.source, "columns", fault, "posts", origin.header, columns, origin.rows, True))
+
+
+class _Top(NamedTuple):
+    first_row: int
+    """The place of the first row of data."""
+    header: list[str]
+    has_header: bool
+    found: Match | None = None
+    """The layout, if it is one that has no header."""
+
+
+def _find_header(sheet: Sheet, answer: Answer) -> _Top:
+    header_row = headers.find_header(sheet.head) if sheet.titled else 0
     header = [cell.strip() for cell in sheet.head[header_row]]
     if len(header) > limits.COLUMNS:
         source = sheet.origin.source
@@ -95,11 +151,18 @@ def _find_header(sheet: Sheet, answer: Answer) -> tuple[int, list[str], Match | 
     if sheet.titled:
         found = None if "columns" in answer else matching.headerless(sheet.head)
         if found:
-            return 0, list(found.layout.headerless), found
+            return _Top(0, list(found.layout.headerless), False, found)
         if answer.get("no_header"):
-            width = max(map(len, sheet.head))
-            return 0, [str(at + 1) for at in range(width)], None
-    return header_row + 1, header, None
+            return _without_header(sheet, headers.rows_of_comments(sheet.head))
+        if known_names(header) < 2 and is_data(header, sheet.sample(header_row + 1)):
+            sheet.origin.note("Its first row is like the others, so it was read as data and not as a header.")
+            return _without_header(sheet, header_row)
+    return _Top(header_row + 1, header, True)
+
+
+def _without_header(sheet: Sheet, first_row: int) -> _Top:
+    width = max(map(len, sheet.head[first_row:]))
+    return _Top(first_row, [str(at + 1) for at in range(width)], False)
 
 
 def _owner_columns(found: Match, answer: Answer, origin: Origin) -> dict[str, str]:
@@ -108,7 +171,7 @@ def _owner_columns(found: Match, answer: Answer, origin: Origin) -> dict[str, st
         if "owner" not in answer:
             raise UnansweredError(Question(origin.source, "owner"))
         return {OWNER: account_named(answer["owner"], origin.platform)}
-    if found.layout.name == "posts" and not {"author", "author_id"} & found.places.keys():
+    if found.layout.name == "posts" and not AUTHOR_ROLES & found.places.keys():
         return {"author": account_named(answer["owner"], origin.platform)}
     return {}
 
@@ -126,16 +189,25 @@ def _describe(origin: Origin, found: Match, header: list[str], shown: Sequence[S
     origin.format = "table" if found.literal else "spreadsheet"
     origin.header = tuple(header)
     origin.rows = shown
+    origin.layout = layout.name
+    origin.assumed = found.assumed
     origin.columns = {role: header[at] for role, at in found.places.items()}
 
-    renamed = [f"{name} as {role}" for role, name in origin.columns.items() if plain(name) != plain(role)]
-    unused = [name for at, name in enumerate(header) if name and at not in found.places.values()]
-    notes = []
+    read_as = {role: f"{name} as {role}" for role, name in origin.columns.items() if plain(name) != plain(role)}
+    renamed = [text for role, text in read_as.items() if role not in found.assumed]
+    assumed = [text for role, text in read_as.items() if role in found.assumed]
+    unused = _unused(found, header)
+    notes = [f"Assumed from the values: {_first_few(assumed)}."] if assumed else []
+    notes += found.notes
     if renamed:
         notes.append(f"Columns read: {_first_few(renamed)}.")
     if unused:
         notes.append(f"Columns not used: {_first_few(unused)}.")
     origin.note_columns(notes)
+
+
+def _unused(found: Match, header: list[str]) -> list[str]:
+    return [name for at, name in enumerate(header) if name and at not in found.places.values()]
 
 
 def _first_few(names: list[str]) -> str:

@@ -12,7 +12,9 @@ from pyarrow import parquet
 
 from knownfor.core.errors import InputError
 from knownfor.ingest.batch import Origin, cell_text
-from knownfor.ingest.readers.sheet import SHOWN_ROWS, Sheet, cells_of
+from knownfor.ingest.mapping.names import has_role
+from knownfor.ingest.readers.json_shapes import Flattener
+from knownfor.ingest.readers.sheet import HEAD_ROWS, SAMPLED_CHARACTERS, Sheet, cells_of
 from knownfor.ingest.sources.files import UnpackingBudget
 
 if TYPE_CHECKING:
@@ -29,7 +31,7 @@ def read_parquet(source: str, stream: IO[bytes]) -> Iterator[Sheet]:
     origin = Origin(source)
     size = stream.seek(0, os.SEEK_END)
     file = _open_parquet(stream)
-    names = file.schema_arrow.names
+    names = _flat(file.schema_arrow.empty_table()).column_names
     declared_bytes = sum(file.metadata.row_group(at).total_byte_size for at in range(file.num_row_groups))
     UnpackingBudget(source, lambda: size).spend(declared_bytes)
 
@@ -40,14 +42,22 @@ def read_parquet(source: str, stream: IO[bytes]) -> Iterator[Sheet]:
         done = 0
         for batch in file.iter_batches(min(_ROWS_AT_ONCE, rows_that_fit), columns=chosen):
             budget.spend(batch.nbytes)
-            columns = {at: _text(origin, names[at], batch[names[at]]) for at in wanted}
+            flat = _flat(pa.table(batch))
+            columns = {at: _text(origin, names[at], flat[names[at]]) for at in wanted}
             yield cells_of(columns, np.arange(len(batch)) + done + 1)
             done += len(batch)
 
-    first_batch = next(file.iter_batches(SHOWN_ROWS), None)
-    first_rows = [] if first_batch is None else first_batch.to_pylist()
-    shown = [[cell_text(row[name]) for name in names] for row in first_rows]
+    first_batch = next(file.iter_batches(HEAD_ROWS), None)
+    first_rows = [] if first_batch is None else _flat(pa.table(first_batch)).to_pylist()
+    shown = [[cell_text(row[name])[:SAMPLED_CHARACTERS] for name in names] for row in first_rows]
     yield Sheet(origin, [names, *shown], read, titled=False)
+
+
+def _flat(table: pa.Table) -> pa.Table:
+    """With a column such as author.id for each field of a record."""
+    while any(pa.types.is_struct(field.type) for field in table.schema):
+        table = table.flatten()
+    return table
 
 
 def _most_dictionary_bytes(stream: IO[bytes], file: parquet.ParquetFile, names: list[str]) -> int:
@@ -66,6 +76,7 @@ def _most_dictionary_bytes(stream: IO[bytes], file: parquet.ParquetFile, names: 
 
 
 def read_frame(origin: Origin, frame: "pd.DataFrame") -> Sheet:
+    frame = _with_fields_as_columns(frame)
     names = [str(name) for name in frame.columns]
 
     def read(first: int, width: int, wanted: Sequence[int]) -> Iterator[pa.Table]:
@@ -79,12 +90,25 @@ def read_frame(origin: Origin, frame: "pd.DataFrame") -> Sheet:
         for start in range(0, len(cells), _ROWS_AT_ONCE):
             yield pa.Table.from_batches(cells.slice(start, _ROWS_AT_ONCE).to_batches())
 
-    shown = [[cell_text(value) for value in row] for row in frame.head(SHOWN_ROWS).itertuples(index=False)]
+    shown = [[cell_text(value) for value in row] for row in frame.head(HEAD_ROWS).itertuples(index=False)]
     return Sheet(origin, [names, *shown], read, titled=False)
+
+
+def _with_fields_as_columns(frame: "pd.DataFrame") -> "pd.DataFrame":
+    import pandas as pd
+
+    nested = [name for name, values in frame.head(HEAD_ROWS).items() if dict in set(map(type, values))]
+    if not nested:
+        return frame
+    fields = pd.DataFrame(Flattener().rows(frame[nested].to_dict("records")), frame.index, dtype=object)
+    fields = fields.drop(columns=nested, errors="ignore")
+    return pd.concat([frame.drop(columns=nested), fields], axis=1)
 
 
 def _text(origin: Origin, name: str, values: pa.Array) -> pa.Array:
     if pa.types.is_nested(values.type):
+        if has_role([name], "hashtags"):
+            return pa.array(map(cell_text, values.to_pylist()), pa.string())
         raise InputError(f"{origin.source}: the {name} column holds lists or records. Give it one value a row.")
     if pa.types.is_floating(values.type) and (pc.max(pc.abs(values)).as_py() or 0) >= _LARGE_FLOAT:
         return pa.array([cell_text(value) for value in values.to_pylist()], pa.string())

@@ -2,9 +2,10 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
 
 import numpy as np
 import pyarrow as pa
@@ -13,11 +14,15 @@ import pyarrow.csv as arrow_csv
 from knownfor.core.errors import InputError
 from knownfor.ingest import limits
 from knownfor.ingest.batch import Origin
-from knownfor.ingest.mapping.matching import header_score
-from knownfor.ingest.readers.sheet import HEAD_ROWS, Sheet, cells_of, cells_of_rows
+from knownfor.ingest.mapping.headers import header_score
+from knownfor.ingest.readers.quotes import Lines, lenient_cells
+from knownfor.ingest.readers.sheet import HEAD_ROWS, SAMPLED_ROWS, Sheet, cells_of, cells_of_rows
+from knownfor.ingest.sources.decoding import table_text
 
 _SEPARATORS = ",;\t|"
+_SPACED_PAIR = re.compile(rb"(?:#.*|[\w@.-]+ [\w@.-]+(?: [\d.]+| \{\})?)?")
 _HEAD_BYTES = 1 << 20
+_SAMPLED_LINES = 5 * SAMPLED_ROWS
 _LEAST_BLOCK_BYTES = 1 << 20
 _QUOTE = ord('"')
 _LINE_BREAK = ord("\n")
@@ -32,28 +37,36 @@ def read_delimited(origin: Origin, chunks: Iterator[bytes]) -> Sheet:
             break
     lines = start[:_HEAD_BYTES].split(b"\n", HEAD_ROWS)[:HEAD_ROWS]
     readings = {
-        separator: [_lenient_cells(line.decode(errors="replace"), separator) for line in lines]
-        for separator in _SEPARATORS
+        separator: [lenient_cells(line.decode(errors="replace"), separator) for line in lines]
+        for separator in _SEPARATORS + (" " if _is_spaced_edge_list(lines) else "")
     }
     separator = max(readings, key=lambda separator: header_score(readings[separator]))
 
     def read(first: int, width: int, wanted: Sequence[int]) -> Iterator[pa.Table]:
         bytes_above = sum(len(line) + 1 for line in lines[:first])
         body = start[bytes_above:]
-        return _Parser(origin.source, separator, width, wanted, first + 1).tables(chain([body], chunks))
+        return _Parser(origin, separator, width, wanted, first + 1).tables(chain([body], chunks))
 
-    return Sheet(origin, readings[separator], read)
+    def whole_rows(first: int) -> list[list[str]]:
+        text = start[:_HEAD_BYTES].decode(errors="replace")
+        below = list(islice(io.StringIO(text), first, first + _SAMPLED_LINES))
+        width = len(readings[separator][max(first - 1, 0)])
+        rows = Lines([line.removesuffix("\n") + "\n" for line in below], separator, width, last=True).rows()
+        return [row.cells for row in islice(rows, SAMPLED_ROWS) if row.cells]
+
+    return Sheet(origin, readings[separator], read, whole_rows=whole_rows)
 
 
-def _lenient_cells(line: str, separator: str) -> list[str]:
-    return next(csv.reader([line.rstrip("\n")], delimiter=separator, skipinitialspace=True), [])
+def _is_spaced_edge_list(lines: list[bytes]) -> bool:
+    """Network tools write two accounts a line, parted by a space."""
+    return len(lines) > 2 and all(map(_SPACED_PAIR.fullmatch, lines[:-1]))
 
 
 @dataclass
 class _Parser:
     """Reads each block with Arrow if it can, and otherwise with Python's slower and more forgiving `csv`."""
 
-    source: str
+    origin: Origin
     separator: str
     width: int
     wanted: Sequence[int]
@@ -71,7 +84,7 @@ class _Parser:
             rest = block[end:]
             if len(rest) > limits.ROW_BYTES:
                 raise InputError(
-                    f"{self.source}, line {self.line}: this row is over {limits.ROW_BYTES >> 20} MB long. "
+                    f"{self.origin.source}, line {self.line}: this row is over {limits.ROW_BYTES >> 20} MB long. "
                     "Look for a quote that is never closed, or for missing line breaks."
                 )
         if rest:
@@ -118,40 +131,11 @@ class _Parser:
 
     def _parse_with_csv(self, block: bytes, last: bool) -> tuple[pa.Table, int]:
         """The same for any block. A row that runs on beyond it is left for the next."""
-        lines = io.StringIO(block.decode()).readlines()
-        rows = []
-        start = 0
-        while start < len(lines):
-            row = self._row(lines, start, last)
-            if row is None:
-                break
-            cells, line_count = row
-            rows.append((self.line + start, cells))
-            start += line_count
-        self.line += start
-        unread_bytes = len("".join(lines[start:]).encode())
-        return cells_of_rows(self.width, self.wanted, rows), len(block) - unread_bytes
-
-    def _row(self, lines: list[str], start: int, last: bool) -> tuple[list[str], int] | None:
-        """The cells of the row that starts here, and how many lines it takes. None if it runs on beyond `lines`."""
-        line = lines[start]
-        if '"' not in line:
-            return line[:-1].split(self.separator), 1
-        for escape in (None, "\\"):  # Some tools write a quote inside quotes as \".
-            following = map(lines.__getitem__, range(start, len(lines)))
-            reader = csv.reader(
-                following, delimiter=self.separator, escapechar=escape, strict=True, skipinitialspace=True
-            )
-            try:
-                return next(reader), reader.line_num
-            except csv.Error as error:
-                if not last and "end of data" in str(error):
-                    return None
-        if self.separator == "\t" and line.count("\t") == self.width - 1:  # Many TSV files use no quoting at all.
-            return line[:-1].split("\t"), 1
-        if line.count('"') % 2 == 0:
-            return _lenient_cells(line, self.separator), 1  # Such as: "Quoted" and more.
-        raise InputError(
-            f"{self.source}, line {self.line + start}: a quote opens here and is not closed properly, so the rows "
-            'after it cannot be told apart. Close it, or double it ("") inside a quoted value.'
-        )
+        lines = io.StringIO(table_text(block, self.origin)).readlines()
+        rows = list(Lines(lines, self.separator, self.width, last).rows())
+        done = rows[-1].end if rows else 0
+        cells = cells_of_rows(self.width, self.wanted, ((self.line + row.start, row.cells) for row in rows))
+        self.line += done
+        # A broken letter has another size in the text, so the bytes are counted by their line breaks.
+        read_part = block.rsplit(b"\n", len(lines) - done + 1)[0]
+        return cells, len(read_part) + 1 if done else 0

@@ -18,6 +18,7 @@ BROKEN = object()
 
 _DECODER = json.JSONDecoder()
 _BETWEEN = re.compile(r"[\s,;\x1e\ufeff]*")
+_ROW_OF_VALUES = re.compile(r"\[\s*+[^\[\]{]")
 _FURTHER_LINE = re.compile(r"\n[ \t]*+\S")
 # An opening bracket becomes 1, a closing one -1, and a quote 0.
 _DEPTH_STEPS = bytes.maketrans(b'[{]}"', b"\x01\x01\xff\xff\0")
@@ -42,7 +43,8 @@ class Records:
         open_arrays = 0
         while self._reach_record():
             letter = self.text[self.at]
-            if letter in "[]":
+            is_row_of_values = open_arrays and _ROW_OF_VALUES.match(self.text, self.at)
+            if letter in "[]" and not is_row_of_values:
                 open_arrays = open_arrays + 1 if letter == "[" else max(0, open_arrays - 1)
                 if open_arrays > limits.JSON_DEPTH:
                     raise self._too_deep()
@@ -56,14 +58,12 @@ class Records:
                 in_last_line = not _FURTHER_LINE.search(self.text, getattr(error, "pos", self.at))
                 if in_last_line and self._read_rest():
                     continue
-                if open_arrays and not in_last_line:
-                    raise InputError(
-                        f"{self.source}, line {self.line}: the JSON record that starts here is damaged. "
-                        "Correct it or remove it."
-                    ) from error
                 record = BROKEN
-                end = self._next_record_line()
-                open_arrays = 0
+                if open_arrays and not in_last_line:
+                    end = self._next_element()
+                else:
+                    end = self._next_record_line()
+                    open_arrays = 0
             if self.has_invalid_bytes and record is not BROKEN:
                 self.text[self.at : end].encode()  # Fails where a whole record is not UTF-8.
             if end - self.at > 2 * limits.JSON_DEPTH:
@@ -84,6 +84,17 @@ class Records:
     def _next_record_line(self) -> int:
         found = self.text.find("\n{", self.at)
         return len(self.text) if found < 0 else found + 1
+
+    def _next_element(self) -> int:
+        """Past a damaged element of an array: the next one is indented as it is, or else the array ends."""
+        indent = self.text[self.text.rfind("\n", 0, self.at) + 1 : self.at]
+        following = re.compile(rf"\n{re.escape(indent)}(?=\{{)|\n(?=\])").search(self.text, self.at)
+        if indent.strip() or not following:
+            raise InputError(
+                f"{self.source}, line {self.line}: the JSON record that starts here is damaged. "
+                "Correct it or remove it."
+            )
+        return following.end()
 
     def _decoded(self, chunks: Iterator[bytes]) -> Iterator[str]:
         """Bytes that are not valid UTF-8 are let through, as a line that was cut off may end in some."""

@@ -11,6 +11,9 @@ from knownfor.ingest.batch import Origin
 HEAD_ROWS = 50
 SHOWN_ROWS = 5
 """How many rows of a sheet are shown with a question about it."""
+SAMPLED_ROWS = 200
+"""How many rows are looked at to tell what a column holds."""
+SAMPLED_CHARACTERS = 1000
 ROWS_AT_ONCE = 50_000
 
 
@@ -23,6 +26,13 @@ class Sheet:
     """Takes the first row's place in `head`, the number of columns and the places of those wanted. Gives `cells_of`."""
     titled: bool = True
     """There may be rows above the header."""
+    whole_rows: Callable[[int], Sequence[Sequence[str]]] | None = None
+    """Where `head` holds lines, and a row may take several: gives the first rows from a place in `head` on."""
+
+    def sample(self, first: int) -> list[Sequence[str]]:
+        """The first rows that are not empty, from this place in `head` on."""
+        rows = self.whole_rows(first) if self.whole_rows else self.head[first:]
+        return [row for row in rows if any(row)][:SAMPLED_ROWS]
 
 
 def cells_of(
@@ -34,14 +44,20 @@ def cells_of(
     return pa.table({**named, "line": pa.array(lines, pa.int64()), "problem": problem})
 
 
-def cells_of_rows(width: int, wanted: Sequence[int], rows: Iterable[tuple[int, list[str]]]) -> pa.Table:
-    """From (line, cells) pairs. Spreadsheets drop or pad trailing empty cells, so only extra values matter."""
+def cells_of_rows(width: int, wanted: Sequence[int], rows: Iterable[tuple[int, list[str] | None]]) -> pa.Table:
+    """From (line, cells) pairs. Spreadsheets drop or pad trailing empty cells, so only extra values matter.
+
+    The cells are None where a stray quote has made a row unreadable.
+    """
     lines = []
     kept = []
     problems = []
     for line, cells in rows:
         problem = None
-        if len(cells) > width and "".join(cells[width:]).strip():
+        if cells is None:
+            cells = []
+            problem = 'a quote is not closed; close it, or double it ("") inside a quoted value'
+        elif len(cells) > width and "".join(cells[width:]).strip():
             problem = "more values than the header has columns; put text that holds the separator in quotes"
         lines.append(line)
         kept.append(cells)

@@ -1,7 +1,10 @@
 """A text file as chunks of UTF-8 with plain line breaks."""
 
 import codecs
+import io
+import re
 from collections.abc import Iterator
+from itertools import islice
 
 import chardet
 
@@ -10,8 +13,19 @@ from knownfor.ingest.questions import UnrecognisedError
 from knownfor.ingest.sources.files import File
 
 CHUNK_BYTES = 8 << 20
-# Left open, the guess takes short Western European files for Baltic or Central European ones.
-_ENCODINGS = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 cp1251 cp1256 cp932 cp949 gb18030"
+# Unicode, and the code pages in which Windows saves a CSV file.
+_ENCODINGS = """ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32
+    cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 cp1258 cp874 cp932 cp949 cp950 gb18030"""
+_SAMPLED_WORDS = 20_000
+# A post that was cut to a length may end in half an emoji or half a letter. Such a word is no text in any encoding.
+_CUT_OFF = re.compile(
+    rb"""(?x) \xed[\xa0-\xbf][\x80-\xbf] (?![\x80-\xec])
+    | (?: \xf0\x9f[\x80-\xbf]? | \xe2\x80 | (?<![A-Z\x80-\xff])[\xc3\xd0\xd1\xf0]
+        | [\xc2-\xf0][\x80-\xbf]+ (?:[\xc2-\xf0]|[\xe0-\xef][\x80-\xbf]) ) (?:\xe2\x80\xa6|(?![A-Za-z\x80-\xff]))"""
+)
+_CLOSE_RIVAL = 0.9
+_FEW_LETTERS = 3
+_UNREADABLE = "\ufffd"
 
 
 def utf8_chunks(file: File, origin: Origin, encoding: str | None) -> Iterator[bytes]:
@@ -25,16 +39,27 @@ def utf8_chunks(file: File, origin: Origin, encoding: str | None) -> Iterator[by
             yield chunk
 
 
+def table_text(lines: bytes, origin: Origin) -> str:
+    """Whole lines of those chunks as text. A broken letter costs only itself, unless most letters are broken."""
+    text = lines.decode(errors="replace")
+    broken = text.count(_UNREADABLE) - lines.count(_UNREADABLE.encode())
+    if broken:
+        if broken > _FEW_LETTERS and 2 * broken > len(text) - len(text.encode("ascii", "ignore")):
+            raise UnicodeError
+        origin.note(f"Some letters were cut in half or are not UTF-8, and were read as {_UNREADABLE}.")
+    return text
+
+
 def _transcoded(file: File, origin: Origin, encoding: str | None) -> Iterator[bytes]:
     """Plain ASCII tells nothing, so the first chunk that has anything else decides the encoding."""
     chunk = file.read(CHUNK_BYTES)
-    while not encoding and chunk.isascii() and b"\0" not in chunk[:1024]:
+    while not encoding and chunk.isascii() and not _has_wide_letters(chunk):
         if not chunk:
             return
         yield chunk
         chunk = file.read(CHUNK_BYTES)
     if not encoding:
-        encoding = _detect_encoding(chunk, origin)
+        encoding = _detect_encoding(_sample(chunk), origin)
     decoder = codecs.getincrementaldecoder(encoding)()
     is_utf8 = codecs.lookup(encoding).name in ("utf-8", "utf-8-sig")
     while chunk:
@@ -43,11 +68,43 @@ def _transcoded(file: File, origin: Origin, encoding: str | None) -> Iterator[by
     decoder.decode(b"", final=True)
 
 
-def _detect_encoding(chunk: bytes, origin: Origin) -> str:
-    guess = chardet.detect(chunk, max_bytes=len(chunk) + 1, include_encodings=_ENCODINGS.split(), compat_names=False)
-    encoding = guess["encoding"]
+def _has_wide_letters(chunk: bytes) -> bool:
+    return b"\0" in chunk[:1024]
+
+
+def _sample(chunk: bytes) -> bytes:
+    """The whole words of the lines that are not plain ASCII, each once. Ids and dates would drown them."""
+    if _has_wide_letters(chunk):
+        return chunk
+    lines = (line for line in io.BytesIO(chunk) if not line.isascii())
+    pieces = (piece for line in lines for piece in re.split(rb'[\s,;"]+', line))
+    words = (piece for piece in pieces if piece.isalpha() or not (piece.isascii() or _CUT_OFF.search(piece)))
+    return b" ".join(dict.fromkeys(islice(words, _SAMPLED_WORDS))) + b"\n"
+
+
+def _detect_encoding(sample: bytes, origin: Origin) -> str:
+    """The library's answer. Where it has two that are about as likely, the analyst is asked."""
+    guesses = chardet.detect_all(sample, True, include_encodings=_ENCODINGS.split(), compat_names=False)
+    encoding = guesses[0]["encoding"]
     if encoding is None:
         raise UnrecognisedError(f"{origin.source} is not a table or text. Save it as CSV, Parquet, xlsx or JSON.")
-    if not encoding.lower().startswith(("utf", "ascii")):
-        origin.note(f"Read as {encoding}. If letters look wrong, give the file's encoding.")
+    if encoding.startswith(("utf", "ascii")):
+        return encoding.replace("ascii", "utf-8")
+    least = _CLOSE_RIVAL * guesses[0]["confidence"]
+    close = [str(guess["encoding"]) for guess in guesses if guess["confidence"] >= least]
+    readings = {sample.decode(name, "replace"): name for name in sorted(close, reverse=True)}
+    if len(readings) > 1:
+        raise _undecided(origin, readings)
+    origin.note(f"Read as {encoding}. If letters look wrong, give the file's encoding.")
     return encoding
+
+
+def _undecided(origin: Origin, readings: dict[str, str]) -> UnrecognisedError:
+    """Shows the first word that the encodings read differently."""
+    side_by_side = zip(*(text.split(" ") for text in readings), strict=False)
+    words = next((words for words in side_by_side if len(set(words)) > 1), list(readings))
+    shown = [f"{word[:20]} in {name}" for word, name in zip(words, readings.values(), strict=True)]
+    return UnrecognisedError(
+        f"{origin.source} does not show which encoding it has: one word reads {' and '.join(reversed(shown))}. "
+        "Give its encoding, or save it as UTF-8."
+    )

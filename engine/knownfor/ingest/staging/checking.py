@@ -25,6 +25,7 @@ _LARGEST_COUNT = 2e9
 _EXACT_INTEGERS = 2.0**53
 _ROUNDED = "was rounded by a spreadsheet (like 1.23E+18); export that column as text"
 _COORDINATE_LIMITS = {"latitude": 90, "longitude": 180}
+_SWAPPED_SHARE = 0.05
 
 _Columns: TypeAlias = dict[str, pa.ChunkedArray]
 
@@ -37,6 +38,7 @@ class DroppedValue(NamedTuple):
 
 
 _NO_POINT = DroppedValue("No location", "(0, 0), or no whole point")
+_NO_DEGREES = DroppedValue("No location", "a coordinate is not a number of degrees that is in range")
 
 
 @dataclass
@@ -220,24 +222,38 @@ def _stances(cells: pa.ChunkedArray) -> pa.ChunkedArray:
 
 
 def _with_points(table: pa.Table, part: StagedPart) -> pa.Table:
-    """In a spreadsheet one impossible point casts doubt on the rest, as when its columns are swapped."""
+    """A row whose coordinates are no point is loaded without them."""
     if table["latitude"].null_count == table["longitude"].null_count == len(table):
         return table.drop_columns(list(_COORDINATE_LIMITS))
     values = {name: _numbers(table[name]) for name in _COORDINATE_LIMITS}
+    if part.origin.header:
+        _refuse_swapped(table, values["latitude"], values["longitude"], part)
     placed = pc.or_(*(pc.not_equal(degrees, 0) for degrees in values.values())).fill_null(False)
+    wrong = pa.repeat(False, len(table))
     for name, limit in _COORDINATE_LIMITS.items():
         possible = pc.less_equal(pc.abs(values[name]), limit).fill_null(False)
         placed = pc.and_(placed, possible)
-        wrong = pc.and_not(pc.is_valid(table[name]), possible)
-        if part.origin.header and any_true(wrong):
-            at = pc.index(wrong, True).as_py()
-            fault = f"is out of range (-{limit} to {limit})" if values[name][at].is_valid else "is not a number"
-            raise InputError(
-                f"{part.origin.source}, line {table['line'][at]}: {name} {table[name][at].as_py()[:40]} {fault}. "
-                "Give decimal degrees, and check that latitude and longitude are not swapped."
-            )
+        wrong = pc.or_(wrong, pc.and_not(pc.is_valid(table[name]), possible))
     given = pc.or_(*(pc.is_valid(table[name]) for name in _COORDINATE_LIMITS))
-    part.note_dropped(_NO_POINT, pc.and_not(given, placed), table["line"])
+    part.note_dropped(_NO_DEGREES, wrong, table["line"])
+    part.note_dropped(_NO_POINT, pc.and_not(given, pc.or_(placed, wrong)), table["line"])
     for name in _COORDINATE_LIMITS:
         table = table.set_column(table.column_names.index(name), name, pc.if_else(placed, values[name], None))
     return table
+
+
+def _refuse_swapped(table: pa.Table, latitude: pa.ChunkedArray, longitude: pa.ChunkedArray, part: StagedPart) -> None:
+    """Swapped columns would misplace the rows that stay in range too. One such row among many is only a slip."""
+    most_north = _COORDINATE_LIMITS["latitude"]
+    is_longitude = pc.and_(
+        pc.greater(pc.abs(latitude), most_north), pc.less_equal(pc.abs(latitude), _COORDINATE_LIMITS["longitude"])
+    )
+    swapped = pc.and_(is_longitude, pc.less_equal(pc.abs(longitude), most_north))
+    count = pc.sum(swapped).as_py() or 0
+    points = len(swapped) - swapped.null_count
+    if count and (2 * count >= points or count > max(1, _SWAPPED_SHARE * points)):
+        at = pc.index(swapped, True).as_py()
+        raise InputError(
+            f"{part.origin.source}, line {table['line'][at]}: latitude {table['latitude'][at].as_py()[:40]} is out of "
+            f"range (-{most_north} to {most_north}). Check that latitude and longitude are not swapped."
+        )

@@ -1,15 +1,17 @@
 """Reads the ways in which people and programs write a time. Without a zone, a time is UTC."""
 
 from contextlib import suppress
-from dataclasses import dataclass
-from datetime import timedelta
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
 from duckdb import DuckDBPyConnection
 
-from knownfor.core.errors import InputError
+from knownfor.core.errors import InputError, with_command
+from knownfor.ingest.batch import any_true
+from knownfor.ingest.staging.worded_times import Respeller
+from knownfor.ingest.staging.zones import in_utc, split_zones
 
 DateOrder = Literal["day-first", "month-first"]
 
@@ -25,20 +27,8 @@ _WORDED_DATES = [
     "%Y/%m/%d",
     "%Y.%m.%d",
 ]
-_TIMES_OF_DAY = ["", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p", " %H:%M:%S.%f", " %H:%M:%S %z", " %H:%M:%S%z"]
-_FORMATS = [day + time for day in _WORDED_DATES for time in _TIMES_OF_DAY] + [
-    "%b %d %H:%M:%S %z %Y",
-    "%b %d %H:%M:%S %Y",
-]
-_ZONE_HOURS = {
-    "HST": -10, "AKST": -9, "AKDT": -8, "PST": -8, "PDT": -7, "MST": -7, "MDT": -6, "CST": -6, "CDT": -5, "EST": -5,
-    "EDT": -4, "BRT": -3, "WET": 0, "WEST": 1, "BST": 1, "CET": 1, "MEZ": 1, "WAT": 1, "CEST": 2, "MESZ": 2, "EET": 2,
-    "SAST": 2, "EEST": 3, "MSK": 3, "EAT": 3, "SGT": 8, "HKT": 8, "AWST": 8, "JST": 9, "KST": 9, "ACST": 9.5,
-    "AEST": 10, "ACDT": 10.5, "AEDT": 11, "NZST": 12, "NZDT": 13,
-}  # fmt: skip
-# Any other, such as IST for India, Ireland or Israel, leaves the time unread.
-_ZONE = rf" (?P<zone>{'|'.join(_ZONE_HOURS)}|[A-Z]{{1,2}}[SD]T)\b"
-_REMEDY = "Set the date order (--dates day-first or month-first), or write dates as 2020-04-03."
+_TIMES_OF_DAY = ["", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p", " %H:%M:%S.%f"]
+_FORMATS = [day + time for day in _WORDED_DATES for time in _TIMES_OF_DAY] + ["%b %d %H:%M:%S %Y"]
 _FILLER = r"(?i)^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\b|,|\bat\b|\b(utc|gmt)$"
 _SPREADSHEET_DAY_OF_1970 = 25569
 
@@ -83,21 +73,22 @@ class TimeReader:
     month_first: _Example | None = None
     either_way: _Example | None = None
     """With the two above: the first all-number date that can be read only in that order, or in both."""
+    respeller: Respeller = field(default_factory=Respeller)
 
     def read(self, cells: pa.ChunkedArray, lines: pa.ChunkedArray) -> tuple[pa.ChunkedArray, pa.ChunkedArray | None]:
         """The times, null where unreadable; and, if some might start with the month, what they would be then."""
         times = _in_one_standard_form(cells)
         if times is not None:
             return times, None
-        # DuckDB would take an abbreviation for a region: BST for Bangladesh, and CET with its summer time.
-        zone = pc.struct_field(pc.extract_regex(cells, _ZONE), "zone")
-        offsets = pa.array([timedelta(hours=hours) for hours in _ZONE_HOURS.values()])
-        offset = offsets.take(pc.index_in(zone, pa.array(list(_ZONE_HOURS))))
-        offset = pc.if_else(pc.is_null(zone), timedelta(0), offset)
-        times, month_first = self._read_spelt_out(pc.replace_substring_regex(cells, _ZONE, ""), lines)
+        local, zones = split_zones(cells)
+        times, month_first = self._read_spelt_out(local, lines)
+        unread = pc.and_(pc.is_valid(local), pc.is_null(times))
+        if any_true(unread):
+            respelt = self.respeller.respelt(pc.if_else(unread, local, None))
+            times, month_first = self._read_spelt_out(pc.coalesce(respelt, local), lines)
         if month_first is not None:
-            month_first = pc.subtract(month_first, offset)
-        return pc.subtract(times, offset), month_first
+            month_first = in_utc(self.db, month_first, zones)
+        return in_utc(self.db, times, zones), month_first
 
     def _read_spelt_out(
         self, cells: pa.ChunkedArray, lines: pa.ChunkedArray
@@ -117,9 +108,9 @@ class TimeReader:
     def starts_with_month(self) -> bool:
         """Judged by the all-number dates that can be read only one way."""
         if self.day_first and self.month_first:
-            raise InputError(
+            raise DateOrderError(
                 f"{self.source} mixes date orders: {self.day_first.text} on line {self.day_first.line}, "
-                f"{self.month_first.text} on line {self.month_first.line}. {_REMEDY}"
+                f"{self.month_first.text} on line {self.month_first.line}."
             )
         if self.either_way and not self.day_first and not self.month_first:
             line, text = self.either_way
@@ -142,11 +133,12 @@ class TimeReader:
 
 
 class DateOrderError(InputError):
-    """Every date of a file reads both ways."""
+    """A file does not show whether its dates start with the day or the month."""
 
     def __init__(self, doubt: str) -> None:
         self.doubt = doubt
-        super().__init__(f"{doubt} {_REMEDY}")
+        super().__init__(f"{doubt} Set the date order, or write dates as 2020-04-03.")
+        with_command(self, "Add --dates day-first or --dates month-first.")
 
 
 def _in_one_standard_form(cells: pa.ChunkedArray) -> pa.ChunkedArray | None:

@@ -20,6 +20,13 @@ _CHOICES = {
 }
 _ROLE_LABELS = {
     "author": "Author's handle",
+    "author_address": "Author's Mastodon address",
+    "author_display_name": "Author's display name",
+    "author_joined": "Author's sign-up date",
+    "post_url": "Link to the post",
+    "source": "Account that acts",
+    "target": "Account acted on",
+    "relation": "Kind of tie",
     "curator": "Curator's handle",
     "member": "Member's handle",
     "follower": "Follower's handle",
@@ -30,6 +37,7 @@ _ROLE_LABELS = {
     "row_id": "Row's own id",
     "created_at": "Time",
 }
+_AS_REPOSTS = {"follower": "author", "followee": "repost_of_author"}
 _MOST_COLUMNS = 40
 
 
@@ -60,7 +68,7 @@ def ask(subject: str, key: str, several: bool) -> Answer:
 
 
 def map_columns(file: Preview, key: str) -> Answer:
-    """Empty until the analyst changes something."""
+    """Empty until the analyst changes something, or confirms what is proposed."""
     header = [name for name in dict.fromkeys(file.header) if name]
     rows = [dict(zip(file.header, row, strict=False)) for row in file.cells]
     st.dataframe(pd.DataFrame(rows, columns=header[:_MOST_COLUMNS]), hide_index=True, height="content")
@@ -68,36 +76,49 @@ def map_columns(file: Preview, key: str) -> Answer:
     layouts = workspaces.current().table_layouts()
     stances_last = sorted(layouts, key=lambda table: table == "stances")
     table = st.segmented_control(
-        "Each row is one of", stances_last, default=file.table, required=True, key=f"table-{key}"
+        "Each row is one of", stances_last, default=file.layout, required=True, key=f"table-{key}"
     )
-    layout = layouts[table or file.table]
+    layout = layouts[table or file.layout]
     needed = [role for alternatives in layout.needs for role in alternatives]
-    matched = file.columns if table == file.table else {}
+    matched = file.columns if table == file.layout else _carried_over(file, table)
+    options = ["", *header]  # A box that opens on a column can be emptied only by choosing this.
     columns = {}
     with st.container(horizontal=True):
         for role in dict.fromkeys([*needed, *layout.roles]):
             label = f"**{_role_label(role)}**" if role in needed else _role_label(role)
-            index = header.index(matched[role]) if role in matched else None
+            if table == file.layout and role in file.assumed:
+                label += " :orange-badge[assumed]"
+            index = options.index(matched[role]) if matched.get(role) in options else 0
             columns[role] = st.selectbox(
-                label, header, index, placeholder="None", key=f"{table}-{role}-{key}", width=190
+                label, options, index, lambda name: name or "–", key=f"{table}-{role}-{key}", width=230
             )
     needs = "; ".join(" or ".join(map(_role_label, alternatives)) for alternatives in layout.needs)
     st.caption(f"This table needs: {needs.lower()}. Your mapping is remembered for files with these columns.")
 
     answer: Answer = {}
-    if columns.get("text") and not (columns["author"] or columns["author_id"]):
+    if columns.get("text") and not any(columns[role] for role in layout.needs[0]):
         owner = st.text_input("Or who wrote them all?", key=f"by-{key}", placeholder=_ACCOUNT, width=360)
         if owner:
             answer["owner"] = owner
     chosen = {role: column for role, column in columns.items() if column}
-    if chosen and chosen != file.columns:
-        answer["columns"] = {role: column or "" for role, column in columns.items()}
-        if not file.question:
+    is_confirmed = False
+    if file.question and file.question.is_proposed and chosen == file.columns:
+        is_confirmed = st.checkbox(f"Yes, read it as {table} with these columns", key=f"confirm-{key}")
+    if chosen and (chosen != file.columns or is_confirmed):
+        answer["columns"] = columns
+        if file.remembered:
             st.warning(
-                f"Files with these columns are now read as {file.table}, with another mapping. "
+                f"Files with these columns are now read as {file.layout}, with another mapping. "
                 "Importing replaces that mapping with this one, also for later files."
             )
     return answer
+
+
+def _carried_over(file: Preview, table: str | None) -> dict[str, str]:
+    """An edge list keeps its two accounts when its rows are called reposts instead of follows."""
+    if (file.layout, table) != ("follows", "reposts"):
+        return {}
+    return {_AS_REPOSTS[role]: name for role, name in file.columns.items() if role in _AS_REPOSTS}
 
 
 def _role_label(role: str) -> str:

@@ -11,7 +11,7 @@ _SOURCES = {
     "X": "API v1.1 and v2, twarc, Zeeschuimer, 4CAT, snscrape, twscrape, rtweet, twitwi, NodeXL, your own archive",
     "Bluesky": "lists, starter packs, follows, posts, Jetstream",
     "Mastodon": "statuses, exported follows and lists",
-    "Other": "any spreadsheet: columns are matched by name, and you can map the rest",
+    "Other": "any spreadsheet, JSON or edge list: columns are told by their names and values, and you can correct them",
 }
 
 

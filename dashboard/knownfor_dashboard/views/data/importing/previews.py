@@ -20,10 +20,10 @@ def show(files: list[Preview], answered: Callable[[dict[str, Answer]], list[Prev
     results = []
     for group in _groups(files):
         file = group[0]
-        icon = ":material/help:" if file.question else ":material/check:"
-        with st.expander(
-            literal(_title(file, others=len(group) - 1)), expanded=bool(file.question) or len(files) == 1, icon=icon
-        ):
+        needs_a_look = bool(file.question or file.assumed)
+        icon = ":material/help:" if needs_a_look else ":material/check:"
+        title = literal(_title(file, others=len(group) - 1))
+        with st.expander(title, expanded=needs_a_look or len(files) == 1, icon=icon):
             answer = _controls(file, several=len(group) > 1)
             results.append((file, st.container()))
         answers |= {each.source: answer for each in group if answer}
@@ -39,7 +39,8 @@ def _title(file: Preview, others: int) -> str:
     name = f"{file.source} (and {others:,} more like it)" if others else file.source
     if file.question:
         return f"{name} {file.question.doubt}"
-    return f"{name}: {file.table} ({file.format})"
+    title = f"{name}: {file.table} ({file.format})"
+    return f"{title}, with columns assumed from their values" if file.assumed else title
 
 
 def _groups(files: list[Preview]) -> list[list[Preview]]:
@@ -51,7 +52,7 @@ def _groups(files: list[Preview]) -> list[list[Preview]]:
     for file in files:
         subject = file.question.subject if file.question else None
         if file.header or not subject:
-            groups[file.header, file.format, file.table].append(file)
+            groups[file.header, file.format, file.table, tuple(file.columns.items())].append(file)
         elif subject == "owner":
             groups[PurePath(file.source).parent, PurePath(file.source).suffix].append(file)
         else:
@@ -62,7 +63,7 @@ def _groups(files: list[Preview]) -> list[list[Preview]]:
 def _controls(file: Preview, several: bool) -> Answer:
     key = file.source + repr(file.header)
     if not file.question:
-        wants_mapping = file.header and st.toggle("Map its columns", key=f"map-{key}")
+        wants_mapping = file.header and st.toggle("Map its columns", bool(file.assumed), key=f"map-{key}")
         return map_columns(file, key) if wants_mapping else {}
     answer = map_columns(file, key) if file.header else ask(file.question.subject, key, several)
     return {"skip": True} if st.checkbox("Leave it out", key=f"skip-{key}") else answer
@@ -72,5 +73,7 @@ def _result(file: Preview, answered: bool) -> None:
     if file.rows:
         st.caption(f"The first {file.table}, as they will be read")
         st.dataframe(pd.DataFrame(file.rows), hide_index=True, height="content", placeholder="–")
+        if file.notes:
+            st.caption("  \n".join(map(literal, file.notes)))
     elif file.question and answered:
         st.warning(literal(file.question.text))
