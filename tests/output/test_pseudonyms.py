@@ -129,6 +129,43 @@ def test_no_spelling_or_part_of_a_name_leaves_and_ordinary_words_stay(fans):
     assert list(shown[~shown.str.startswith("w-")]) == words
 
 
+def test_widely_used_words_stay_and_a_person_s_name_never_does(workspace):
+    profiles = {
+        "NRA": "National Rifle Association",
+        "EndGunViolence": None,
+        "TexasTribune": "Texas Tribune",
+        "vac_si": "Vacunas Sí",
+        "SenateGOP": None,
+        "mk": "Mira Kovalik",
+        "RepJordan": None,
+        "LoriKennedy": None,
+        "MarkBaker": None,
+        "QuietOtter": "Oscar Lindqvist",
+        "AOX": "Ada Oxenham",
+        "LoudHeron": None,
+        "CleanRivers": None,
+    }
+    public = ["NRA", "EndGunViolence", "Texas", "vacunas", "Senate"]
+    personal = ["MiraKovalik", "Kovalik", "Jordan", "Lori", "Kennedy", "MarkBaker", "QuietOtter", "AOX", "LoudHeron"]
+    hashtags = " ".join(f"#{hashtag}" for hashtag in public + personal)
+    texts = [f"{hashtags} @LoudHeron", "En Madrid las vacunas llegan, dice Kovalik", "i love kovalik"]
+    workspace.import_data(
+        pd.DataFrame({"account_id": range(len(profiles)), "handle": list(profiles), "name": list(profiles.values())}),
+        posts(("a0", "#CleanRivers"), *((f"a{at}", text) for at in range(12) for text in texts)),
+    )
+    asked = pd.DataFrame({"hashtag": [*public, *personal, "CleanRivers"]}).map(str.lower)
+    shown = workspace.export(asked, pseudonyms=True).hashtag
+    assert list(shown[~shown.str.startswith("w-")]) == [hashtag.lower() for hashtag in public]
+
+
+def test_a_name_leaves_neither_in_a_phrase_nor_in_a_note(fans):
+    frame = pd.DataFrame({"topic": ["winter fans", "food fans"]})
+    frame.attrs["notes"] = ["Few use #team-kovalik."]
+    shown = fans.export(frame, pseudonyms=True)
+    assert list(shown.topic.str.startswith("w-")) == [True, False]
+    assert "kovalik" not in shown.attrs["notes"][0]
+
+
 def test_names_leave_neither_as_a_node_s_tag_nor_in_the_report(fans):
     fans.known_for(model="popularity", settings={"min_curators": 1, "min_accounts": 1})
     fans.biaswatch("MiraKovalik", "NoKovalik", model="uop")

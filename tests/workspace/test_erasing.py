@@ -250,6 +250,20 @@ def test_its_name_leaves_lists_topics_tags_and_receipts(workspace, write):
     assert {"food", "fans", "club"} <= set(workspace.topics().topic) & set(workspace.result(run).tag)
 
 
+def test_its_name_leaves_hashtags_glued_words_and_learnt_phrases(workspace):
+    names = ["teamkovalik", "Winter Kovalik fans", "Winter Kovalik", "food"]
+    workspace.import_data(
+        named_lists(*((curator, member, name) for curator in "abcde" for member in ("501", "502") for name in names)),
+        pd.DataFrame({"account_id": ["501"], "handle": ["wk_otter"], "name": ["Winter Kovalík"]}),
+        pd.DataFrame({"author_id": "a", "text": ["@b #WinterKovalík #food", "@b #wkotter #winter-kovalık"]}),
+    )
+    workspace.known_for(model="popularity")
+    workspace.erase("501")
+    workspace.stand_in(True)
+    assert list(workspace.topics().topic) == ["food"]
+    assert holding(workspace, "kovalik", "winter", "otter") == set()
+
+
 def test_a_name_that_is_also_a_subject_stays_in_lists(workspace):
     profiles = pd.DataFrame({"account_id": ["x", "y"], "handle": ["food", "DataViz"], "name": ["Austin Eats", None]})
     about_others = [(f"c{at}", "z", name) for at in range(1, 6) for name in ("DataViz", "Austin")]

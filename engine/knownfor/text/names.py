@@ -5,33 +5,41 @@ A *spelling* is a name without letter case, accents, spaces or punctuation. "Mir
 """
 
 import gzip
+import re
 import unicodedata
-from collections.abc import Collection, Iterable
-from functools import cache, lru_cache
+from collections.abc import Collection, Iterable, Sequence
+from functools import cache
 from importlib.resources import files
-from itertools import chain
 from typing import NamedTuple
 
+import numpy as np
 import regex
 
 from knownfor.text import grammar
 
 _MOST_WORDS_IN_A_NAME = 4
-_SHORTEST_PART = 3
 _SHORTEST_PIECE = 5
 """A shorter name turns up inside unrelated words by chance."""
 _UNSPACED_LENGTHS = range(2, 7)
 """How many characters a name may have in a script that has no spaces, or writes a syllable as one character."""
 _LONGEST_YEAR_OR_COUNT = 4
-_TOKENS_REMEMBERED = 50_000
-"""Given names and surnames recur."""
+_NAMES_OF_NOBODY = frozenset(
+    """catholic christmas congress congressional conservative constitution democrat democratic democrats federal god
+    independent internet labor liberal parliament republican republicans senate state states""".split()  # noqa: SIM905
+)
+"""The word list has these with a capital too, though they are no names."""
 
 # A capital starts a new word, as in "MiraKovalik" and "NYCFood", and so does a number.
 _WORD = regex.compile(r"(?:\p{Lu}\p{M}*)++(?!\p{Ll})|\p{Lu}+(?=\p{Lu})|\p{Lu}?[\p{Ll}\p{M}]+|[\p{L}\p{M}]+|\p{N}+")
 _TOKEN = regex.compile(r"\w+(?:[.:@'’-]\w+)*")
-_NOT_SPELT = regex.compile(r"[^\p{L}\p{N}\p{Mc}]")
-_UNSPACED = regex.compile(rf"[{grammar.UNSPACED_SCRIPTS}\p{{Hangul}}]")
-_HASHTAG = grammar.compiled(grammar.HASHTAG)
+_NOT_SPELT = regex.compile(r"[^\p{L}\p{N}\p{Mc}\0]")
+_APART = "\0"
+"""Many texts are read in one go, with this between them."""
+_WORD_OR_END = regex.compile(f"{_WORD.pattern}|{_APART}")
+_ASCII_WORD_OR_END = re.compile(f"[A-Z]++(?![a-z])|[A-Z]+(?=[A-Z])|[A-Z]?[a-z]+|[0-9]+|{_APART}")
+_ASCII_NOT_SPELT = bytes(code for code in range(1, 128) if not chr(code).isalnum())
+UNSPACED = rf"[{grammar.UNSPACED_SCRIPTS}\p{{Hangul}}]"
+_UNSPACED = regex.compile(UNSPACED)
 
 
 class Span(NamedTuple):
@@ -40,27 +48,76 @@ class Span(NamedTuple):
     spelling: str
 
 
-class Spellings(NamedTuple):
-    whole: set[str]
-    parts: set[str]
-    """Single words of the name, such as a surname. Ordinary words are left out."""
-
-
 def spelling_of(text: str) -> str:
     if text.isascii() and text.isalnum():
         return text.lower()
-    bare = _NOT_SPELT.sub("", unicodedata.normalize("NFKD", grammar.fold(text)))
-    return unicodedata.normalize("NFC", bare)
+    return _spelt(text).replace(_APART, "")
 
 
-def is_ordinary(word: str) -> bool:
-    """Whether it is an English word that is not also a name: "food" is, and "baker" is not."""
-    return word in _english_words() and not is_proper_noun(word)
+def spellings_of(texts: Sequence[str]) -> list[str]:
+    """As `spelling_of`, and much faster for many texts."""
+    if not texts:
+        return []
+    # All are read as ASCII first, which is quick, and then those that are not are read again.
+    spellings = _spelt(_joined(texts).encode("ascii", "ignore").decode()).split(_APART)
+    others = [at for at, text in enumerate(texts) if not text.isascii()]
+    for at, spelling in zip(others, _spelt(_joined([texts[at] for at in others])).split(_APART), strict=False):
+        spellings[at] = spelling
+    return spellings
+
+
+def _spelt(text: str) -> str:
+    if text.isascii():
+        return text.encode().translate(None, _ASCII_NOT_SPELT).decode().lower()
+    return unicodedata.normalize("NFC", _NOT_SPELT.sub("", unicodedata.normalize("NFKD", grammar.fold(text))))
+
+
+def _joined(texts: Sequence[str]) -> str:
+    joined = _APART.join(texts)
+    return joined if joined.count(_APART) < len(texts) else _APART.join(text.replace(_APART, " ") for text in texts)
+
+
+def words_of(text: str) -> list[str]:
+    """The spellings of its words."""
+    return [spelling_of(word) for word in _WORD.findall(text)]
+
+
+def words_of_each(texts: Sequence[str]) -> tuple[np.ndarray, list[str]]:
+    """All their words as they are written, and for each the place of its text."""
+    is_ascii = np.array([text.isascii() for text in texts], bool)
+    owners = []
+    words = []
+    for pattern, places in ((_ASCII_WORD_OR_END, np.flatnonzero(is_ascii)), (_WORD_OR_END, np.flatnonzero(~is_ascii))):
+        found = pattern.findall(_joined([texts[at] for at in places.tolist()]))
+        is_end = np.array([word == _APART for word in found], bool)
+        owners.append(places[is_end.cumsum()[~is_end]])
+        words += [word for word in found if word != _APART]
+    return np.concatenate(owners), words
+
+
+def unspaced_parts(word: str) -> list[str]:
+    """In these scripts, nothing marks where the family name ends and the given name begins."""
+    shortest = _UNSPACED_LENGTHS[0]
+    is_name = len(word) in _UNSPACED_LENGTHS and _UNSPACED.match(word)
+    return [word, word[:shortest], word[-shortest:]] if is_name else []
+
+
+@cache
+def ordinary_words() -> frozenset[str]:
+    """The English words that are not also names: "food" is one, and "baker" is not."""
+    words = _english_words()
+    return words.difference(*((word, word.lower()) for word in words if word.istitle())) | _NAMES_OF_NOBODY
 
 
 def is_proper_noun(word: str) -> bool:
     """Whether an English dictionary has it with a capital, as a common name or a well-known place."""
-    return word.title() in _english_words()
+    return word.title() in _english_words() and word not in _NAMES_OF_NOBODY
+
+
+def is_plain_phrase(words: Sequence[str]) -> bool:
+    """Whether all are English words or numbers, and most are no names: "march for our lives", but not "mark baker"."""
+    words = [word for word in words if not word.isdigit()]
+    return all(map(is_english, words)) and 2 * sum(word in ordinary_words() for word in words) > len(words)
 
 
 def is_english(word: str) -> bool:
@@ -70,21 +127,6 @@ def is_english(word: str) -> bool:
 def could_name_someone(spelling: str) -> bool:
     """A small number is a count or a year, even where ids are row numbers."""
     return len(spelling) > (_LONGEST_YEAR_OR_COUNT if spelling.isdigit() else 1)
-
-
-def spellings_of_handle(handle: str) -> Spellings:
-    # Everyone on a server shares its name.
-    own = handle.removeprefix("@").partition("@")[0].removesuffix(".bsky.social")
-    whole = {spelling_of(handle), spelling_of(own)}
-    return Spellings(set(filter(could_name_someone, whole)), _parts(own))
-
-
-def spellings_of_display_name(name: str) -> Spellings:
-    # A hashtag in a display name is a slogan.
-    own = _HASHTAG.sub(" ", name) if "#" in name else name
-    words = [spelling for spelling in map(spelling_of, own.split()) if spelling]
-    whole = {"".join(words), "".join(reversed(words))} if len(words) > 1 else set()
-    return Spellings(set(filter(could_name_someone, whole)), _parts(own))
 
 
 def spans_of(text: str) -> list[Span]:
@@ -132,20 +174,9 @@ def replaced(text: str, spellings: Collection[str], replacement: str) -> str:
     return text
 
 
-def _parts(name: str) -> set[str]:
-    return set(chain.from_iterable(map(_parts_of_token, name.split())))
-
-
-@lru_cache(maxsize=_TOKENS_REMEMBERED)
-def _parts_of_token(token: str) -> frozenset[str]:
-    words = {spelling_of(word) for word in [token, *_WORD.findall(token)]}
-    parts = {word for word in words if len(word) >= _SHORTEST_PART and not word.isdigit() and not is_ordinary(word)}
-    shortest = _UNSPACED_LENGTHS[0]
-    for word in words:
-        if not word.isascii() and len(word) in _UNSPACED_LENGTHS and _UNSPACED.match(word):
-            # Nothing marks where the family name ends and the given name begins.
-            parts |= {word, word[:shortest], word[-shortest:]}
-    return frozenset(parts)
+def replaced_within_words(text: str, spellings: Collection[str], replacement: str) -> str:
+    """The text with the replacement for each word into which one of the spellings is glued."""
+    return str(_WORD.sub(lambda word: word[0] if pieces_of(word[0]).isdisjoint(spellings) else replacement, text))
 
 
 def _unspaced_spans(text: str, words: Iterable[Span]) -> list[Span]:

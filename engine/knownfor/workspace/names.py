@@ -1,26 +1,33 @@
 """Which spellings are the names of a workspace's accounts, and how its lists use them.
 
-Pseudonyms and erasure both ask, to tell "kovalik" in a list's name from "food" or "austin".
+Pseudonyms and erasure both ask, to tell "kovalik" in a list's name from "food" or "austin". Each calls `index_names`
+first.
 """
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
 import pyarrow as pa
+import pyarrow.compute as pc
 from duckdb import DuckDBPyConnection
 
 from knownfor.core.gc_pause import gc_paused
-from knownfor.text import names
+from knownfor.text import bearers, names
 from knownfor.text.topics import topics_of
+from knownfor.workspace.storage.database import sql_literal
 from knownfor.workspace.storage.derived import derive
 
 _FEWEST_CURATORS = 5
 """It takes this many, using a name for other people's lists, to show that it is also the name of a subject."""
 
-_PROFILES = """
-    SELECT DISTINCT account_id, handle, name FROM resolved_account_rows JOIN account_keys USING (account)
-    WHERE handle IS NOT NULL OR name IS NOT NULL"""
+_PROFILES = "SELECT DISTINCT account_id, {} AS text FROM resolved_account_rows JOIN account_keys USING (account)"
+_SOURCES: dict[str, Callable[[Sequence[str]], pa.Table]] = {
+    # Many files have handles for ids.
+    "SELECT account_id, account_id AS text FROM account_keys": bearers.spellings_of_ids,
+    _PROFILES.format("handle"): bearers.spellings_of_handles,
+    _PROFILES.format("name"): bearers.spellings_of_display_names,
+}
 _WORDED_LISTINGS = (
     "(SELECT list, curator, member, coalesce(topic, name) AS wording FROM listings JOIN lists USING (list))"
 )
@@ -65,7 +72,6 @@ def bearers_of(
     db: DuckDBPyConnection, spellings: Iterable[str], apart_from: Collection[str] = ()
 ) -> dict[str, Bearers]:
     """Those of the spellings that some account bears. `apart_from` has the ids of accounts that do not count."""
-    _index_names(db)
     db.register("wanted", pa.table({"spelling": pa.array(set(spellings), pa.string())}))
     query = """SELECT spelling, count(DISTINCT account_id), bool_or(is_whole) FROM name_spellings
                SEMI JOIN wanted USING (spelling) WHERE NOT list_contains(?::VARCHAR[], account_id) GROUP BY spelling"""
@@ -99,7 +105,6 @@ def _uses_in_lists(
     ]
     if not rows:
         return {}
-    _index_names(db)
     db.register("worded", pa.Table.from_pylist(rows))
     return {spelling: Use(*counts) for spelling, *counts in db.execute(_USES).fetchall()}
 
@@ -127,36 +132,36 @@ def topics_lost(cleaned: Mapping[str, str], given: Iterable[str]) -> set[str]:
     return lost - kept - {topic.casefold() for topic in given}
 
 
-def _index_names(db: DuckDBPyConnection) -> None:
-    """Makes the temporary table `name_spellings`: account_id, spelling and is_whole."""
+def index_names(db: DuckDBPyConnection, only: Collection[str] | None = None) -> None:
+    """Makes the temporary table `name_spellings`: account_id, spelling and is_whole.
 
-    def query() -> str:
-        with gc_paused():
-            db.register("spelt", _spellings(db))
-        return """SELECT account_id, unnest(whole) AS spelling, true AS is_whole FROM spelt
-                  UNION ALL SELECT account_id, unnest(parts), false FROM spelt"""
+    Args:
+        only: A few spellings, if no others will be asked for. That is much faster than reading every name.
+    """
+    if only is None:
+        derive(db, "name_spellings", lambda: _register_spellings(db, None))
+    else:
+        db.execute(f"CREATE OR REPLACE TEMP TABLE name_spellings AS {_register_spellings(db, only)}")
 
-    derive(db, "name_spellings", query)
+
+def _register_spellings(db: DuckDBPyConnection, only: Collection[str] | None) -> str:
+    """Gives the query that reads them."""
+    tables = []
+    with gc_paused():
+        for query, spell in _SOURCES.items():
+            rows = db.sql(f"FROM ({query}) WHERE text != '' AND {_could_hold(only)}").to_arrow_table()
+            if only:
+                spelt = pa.array(names.spellings_of(rows[1].to_pylist()), pa.string())
+                rows = rows.filter(pc.match_substring_regex(spelt, "|".join(only)))
+            found = spell(rows[1].to_pylist())
+            tables.append(found.append_column("account_id", rows[0].take(found["row"])))
+    db.register("spelt", pa.concat_tables(tables))
+    return "SELECT account_id, spelling, is_whole FROM spelt"
 
 
-def _spellings(db: DuckDBPyConnection) -> pa.Table:
-    """A row for each id, handle and display name, with the lists `whole` and `parts`."""
-    spelt = []
-    for account_id, handle, display_name in db.execute(_PROFILES).fetchall():
-        if handle:
-            spelt.append((account_id, names.spellings_of_handle(handle)))
-        if display_name:
-            spelt.append((account_id, names.spellings_of_display_name(display_name)))
-    for (account_id,) in db.execute("SELECT account_id FROM account_keys").fetchall():
-        # Many files have handles for ids.
-        spelling = names.spelling_of(account_id)
-        if names.could_name_someone(spelling):
-            spelt.append((account_id, names.Spellings({spelling}, set())))
-    texts = pa.list_(pa.string())
-    return pa.table(
-        {
-            "account_id": pa.array([account_id for account_id, _ in spelt], pa.string()),
-            "whole": pa.array([own.whole for _, own in spelt], texts),
-            "parts": pa.array([own.parts for _, own in spelt], texts),
-        }
-    )
+def _could_hold(spellings: Collection[str] | None) -> str:
+    """A quick condition on `text`. SQL can spell only ASCII, so it lets all other texts through."""
+    if not spellings:
+        return "true" if spellings is None else "false"
+    pattern = "|".join("[^a-z0-9]*".join(spelling) for spelling in spellings)
+    return f"(strlen(text) != length(text) OR regexp_matches(lower(text), {sql_literal(pattern)}))"

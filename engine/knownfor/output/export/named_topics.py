@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -10,9 +9,10 @@ from typing import NamedTuple
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
-from knownfor.text import names
+from knownfor.text import bearers, names
 from knownfor.workspace import corrections
 from knownfor.workspace import names as stored
+from knownfor.workspace.public_words import public_words
 from knownfor.workspace.stand_in import derive_listings
 from knownfor.workspace.storage import database
 
@@ -32,22 +32,25 @@ class _Lists(NamedTuple):
     topics_from_names: set[str]
 
 
-@dataclass(frozen=True)
+@dataclass
 class NamedTopics:
     folder: Path
+    _lists: _Lists | None = None
 
     def among(self, topics: Collection[str]) -> set[str]:
         """Those that hold any spelling of an id, a handle or a display name, or of a part of one."""
         if not topics:
             return set()
         spellings = {topic: _possible_names(topic) for topic in topics}
-        lists = self._lists
         with database.reading(self.folder) as db:
+            stored.index_names(db)
+            lists = self._lists = self._lists or _read_lists(db)
             personal = _personal(db, chain.from_iterable(spellings.values())) - lists.subjects
         return {
             topic
             for topic, own in spellings.items()
-            if not own.isdisjoint(personal) or topic.casefold() in lists.topics_from_names
+            if not own.isdisjoint(personal)
+            or not lists.topics_from_names.isdisjoint([topic.casefold(), *topic.casefold().split()])
         }
 
     def ids_and_handles_among(self, tokens: Iterable[str]) -> set[str]:
@@ -60,18 +63,17 @@ class NamedTopics:
             known = _IDS_AND_HANDLES + (f" UNION ALL {_ONLY_MENTIONED}" if _has_mentioned_accounts(db) else "")
             return {token for (token,) in db.execute(f"FROM tokens WHERE lower(token) IN ({known})").fetchall()}
 
-    @cached_property
-    def _lists(self) -> _Lists:
-        with database.reading(self.folder) as db:
-            list_names = stored.list_names(db)
-            given = stored.given_topics(db)
-            spans = {wording: names.spans_of(wording) for wording in {*list_names, *given}}
-            personal = _personal(db, (span.spelling for own in spans.values() for span in own))
-            subjects = stored.subjects_among(db, personal, spans, lambda _, use: use.is_a_subject)
-        personal -= subjects
-        named = {name for name in list_names if names.outermost(spans[name], personal)}
-        cleaned = {name: names.replaced(name, personal, " ") if name in named else name for name in list_names}
-        return _Lists(subjects, stored.topics_lost(cleaned, given))
+
+def _read_lists(db: DuckDBPyConnection) -> _Lists:
+    list_names = stored.list_names(db)
+    given = stored.given_topics(db)
+    spans = {wording: names.spans_of(wording) for wording in {*list_names, *given}}
+    personal = _personal(db, (span.spelling for own in spans.values() for span in own))
+    subjects = stored.subjects_among(db, personal, spans, lambda _, use: use.is_a_subject)
+    personal -= subjects
+    named = {name for name in list_names if names.outermost(spans[name], personal)}
+    cleaned = {name: names.replaced(name, personal, " ") if name in named else name for name in list_names}
+    return _Lists(subjects, stored.topics_lost(cleaned, given))
 
 
 def _possible_names(topic: str) -> set[str]:
@@ -83,13 +85,14 @@ def _personal(db: DuckDBPyConnection, spellings: Iterable[str]) -> set[str]:
     wanted = set(filter(names.could_name_someone, spellings))
     personal = {
         spelling
-        for spelling, bearers in stored.bearers_of(db, wanted).items()
-        if bearers.is_whole_name or bearers.accounts < _FEWEST_NAMESAKES or names.is_proper_noun(spelling)
+        for spelling, own in stored.bearers_of(db, wanted).items()
+        if own.is_whole_name or own.accounts < _FEWEST_NAMESAKES or names.is_proper_noun(spelling)
     }
     if _has_mentioned_accounts(db):
-        for (handle,) in db.execute(f"SELECT DISTINCT * FROM ({_ONLY_MENTIONED})").fetchall():
-            personal |= names.spellings_of_handle(handle).whole & wanted
-    return personal
+        handles = [handle for (handle,) in db.execute(f"SELECT DISTINCT * FROM ({_ONLY_MENTIONED})").fetchall()]
+        spelt = bearers.spellings_of_handles(handles)
+        personal |= wanted.intersection(spelt["spelling"].filter(spelt["is_whole"]).to_pylist())
+    return personal - public_words(db, personal)
 
 
 def _has_mentioned_accounts(db: DuckDBPyConnection) -> bool:

@@ -140,6 +140,11 @@ def _define_scrubbing(db: DuckDBPyConnection, mentions: Mentions) -> None:
     db.create_function("scrubbed_receipt", lambda text: _receipt_without(text, mentions), ["VARCHAR"], "VARCHAR")
     # Python is slow, so it sees only the texts that hold one of the names.
     holds_name = " OR ".join(f"contains(lower(words), {sql_literal(name)})" for name in mentions.names) or "false"
+    if mentions.hashtags:
+        # SQL can spell only ASCII, so any other hashtag goes to Python too.
+        hashtags = sql_literal(rf"#({'|'.join(mentions.hashtags)}|\w*[^[:ascii:]])")
+        spelt = "replace(replace(lower(words), '_', ''), '-', '')"
+        holds_name += f" OR (contains(words, '#') AND regexp_matches({spelt}, {hashtags}))"
     db.execute(f"""CREATE TEMP MACRO scrubbed(words) AS
                    CASE WHEN {holds_name} THEN without_mentions(words) ELSE words END""")
 

@@ -15,11 +15,12 @@ from knownfor.collect.people import ids_of
 from knownfor.core.columns import Columns
 from knownfor.core.errors import InputError, with_command
 from knownfor.core.run_files import DamagedRunError, reading_table
-from knownfor.text import names
+from knownfor.text import bearers, names
 from knownfor.workspace import mentioned
 from knownfor.workspace import names as stored
 from knownfor.workspace.erasing.mentions import Mentions
 from knownfor.workspace.places import place_accounts
+from knownfor.workspace.public_words import public_words
 
 _MOST_IDS_SUGGESTED = 5
 _RESOLVED = """
@@ -84,41 +85,47 @@ def identify(db: DuckDBPyConnection, folder: Path, name: str, columns: Columns) 
     display_names = [name for _, name in profiles if name]
     place_accounts(db, "handle")
     placed = db.execute(f"SELECT handle, latitude, longitude FROM placed_accounts WHERE {_IS_SUBJECT}", [numbers])
-    handle, latitude, longitude = placed.fetchone() or (None, None, None)
+    handle, latitude, longitude = next(iter(placed.fetchall()), (None, None, None))
     return Subject(
         account_id=account_id,
         handle=handle,
         numbers=numbers,
         ids=ids | {f"@{name}" for name in unresolved},
         labels={own_id.lower() for own_id in ids} | {f"@{name}" for name in handles},
-        mentions=_mentions(db, own_names, _spellings(db, ids, handles_in_use, display_names)),
+        mentions=_mentions(db, own_names, *_spellings(db, ids, handles_in_use, display_names)),
         point=(latitude, longitude),
     )
 
 
-def _spellings(db: DuckDBPyConnection, ids: set[str], handles: list[str], display_names: list[str]) -> set[str]:
-    """The spellings that mean this account in a list's name, and neither a subject nor another person."""
-    of_handles = [names.spellings_of_handle(handle) for handle in handles]
-    of_display_names = [names.spellings_of_display_name(name) for name in display_names]
-    whole_handles = {spelling for own in of_handles for spelling in own.whole}
-    whole = whole_handles.union(*(own.whole for own in of_display_names))
-    every = whole.union(*(own.parts for own in [*of_handles, *of_display_names]))
+def _spellings(
+    db: DuckDBPyConnection, ids: set[str], handles: list[str], display_names: list[str]
+) -> tuple[set[str], set[str]]:
+    """The spellings that mean this account, and neither a subject nor another person. Second, its whole names."""
+    of_handles = bearers.spellings_of_handles(handles).to_pylist()
+    spelt = of_handles + bearers.spellings_of_display_names(display_names).to_pylist()
+    whole_handles = {row["spelling"] for row in of_handles if row["is_whole"]}
+    whole = {row["spelling"] for row in spelt if row["is_whole"]}
+    every = {row["spelling"] for row in spelt if names.could_name_someone(row["spelling"])}
+    every -= names.ordinary_words()
+    stored.index_names(db, only=every)
     every -= set(stored.bearers_of(db, every - whole_handles, apart_from=ids))
-    every = {spelling for spelling in every if not names.is_ordinary(spelling)}
+    every -= public_words(db, every)
 
     def is_subject(spelling: str, use: stored.Use) -> bool:
         # A single word, such as "austin", needs less evidence to stay than a whole name does.
         is_single_word = spelling not in whole or names.is_proper_noun(spelling)
         return use.is_mostly_for_others if is_single_word else use.is_a_subject
 
-    spans = {wording: names.spans_of(wording) for wording in {*stored.list_names(db), *stored.given_topics(db)}}
-    return every - stored.subjects_among(db, every, spans, is_subject)
+    wordings = {*stored.list_names(db), *stored.given_topics(db)}
+    spans = {text: names.spans_of(text) for text in wordings if any(map(names.spelling_of(text).__contains__, every))}
+    personal = every - stored.subjects_among(db, every, spans, is_subject)
+    return personal, {spelling for spelling in personal & whole if not names.is_proper_noun(spelling)}
 
 
-def _mentions(db: DuckDBPyConnection, own_names: set[str], spellings: set[str]) -> Mentions:
-    without_topics = Mentions(own_names, spellings)
+def _mentions(db: DuckDBPyConnection, own_names: set[str], spellings: set[str], hashtags: set[str]) -> Mentions:
+    without_topics = Mentions(own_names, spellings, hashtags=hashtags)
     cleaned = {name: without_topics.removed_from_title(name) for name in stored.list_names(db)}
-    return Mentions(own_names, spellings, stored.topics_lost(cleaned, stored.given_topics(db)))
+    return Mentions(own_names, spellings, stored.topics_lost(cleaned, stored.given_topics(db)), hashtags)
 
 
 def _bare(name: str) -> str:
