@@ -110,7 +110,7 @@ def time_page(feature: Feature, folder: Path, choices: Choices) -> dict[str, flo
         seconds.append(time.perf_counter() - started)
         if faults := [*app.exception, *app.error]:
             raise RuntimeError(faults[0].value)
-        maps += [chart.proto.ByteSize() for chart in app.get("deck_gl_json_chart")]
+        maps += [chart.proto.ByteSize() for chart in app.get("bidi_component")]
     return {"page": seconds[0], "change": max(seconds[1:], default=0), "map": max(maps) / 1e6}
 
 

@@ -6,7 +6,7 @@ import streamlit as st
 
 from knownfor_dashboard.session import navigation, selections, workspaces
 from knownfor_dashboard.session.navigation import PAGE_TITLES, Destination
-from knownfor_dashboard.ui import charts, header, palette, widgets
+from knownfor_dashboard.ui import header, widgets
 
 STATIC = Path(__file__).with_name("static")
 FIRST_PAGE = "overview"
@@ -21,7 +21,7 @@ selections.enter(page.url_path or FIRST_PAGE)
 with widgets.explaining_errors():
     study = workspaces.open_selected()
     navigation.follow()
-    header.menu(str(STATIC / palette.themed("logo.svg", "logo-dark.svg")))
+    st.html(STATIC / "page.css")
+    header.menu(str(STATIC / "icon.png"))
     header.title_row(page.title, study)
     page.run()
-charts.choose_image_format()

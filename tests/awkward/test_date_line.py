@@ -1,6 +1,7 @@
 """Values worked by hand for accounts on the equator, within a degree of the date line."""
 
 import json
+import re
 
 import numpy as np
 import pytest
@@ -8,7 +9,7 @@ import pytest
 from knownfor.insights.overview.readiness import Holdings
 from knownfor.tasks.recommend.curator import place
 from report_page import Page
-from visiting import map_layers
+from visiting import map_data
 
 DEGREE = 69.094
 
@@ -18,7 +19,7 @@ def workspace(awkward):
     return awkward("date line")
 
 
-def test_spread_entropy_and_the_centre_of_an_audience(workspace):
+def test_spread_and_entropy(workspace):
     experts = workspace.locality().set_index("account_id")
     assert experts.spread_miles.dropna().to_dict() == pytest.approx(
         {"west": DEGREE / 2, "east": DEGREE / 2, "edge": DEGREE}, rel=1e-4
@@ -27,7 +28,7 @@ def test_spread_entropy_and_the_centre_of_an_audience(workspace):
     assert experts.entropy["rover"] == pytest.approx(1.5 * np.log(2))
     data = workspace.dataset("listings")
     for rover in (experts.loc["rover"], place(data, data.accounts.positions(["rover"])).iloc[0]):
-        assert (rover.latitude, abs(rover.longitude)) == pytest.approx((0, 180))
+        assert rover[["latitude", "longitude"]].isna().all()
 
 
 def test_near_reaches_across_it(workspace):
@@ -44,14 +45,13 @@ def test_a_cell_s_mean_position_stays_in_the_cell(workspace):
 
 
 @pytest.mark.parametrize("page", ["overview", "atlas", "account", "recommend"])
-def test_maps_are_framed_on_it_and_arcs_take_the_short_way(visit, workspace, page):
-    app = visit(workspace, page)
-    views = [json.loads(chart.proto.json)["initialViewState"] for chart in app.get("deck_gl_json_chart")]
+def test_maps_are_framed_on_it(visit, workspace, page):
+    views = [data["view"] for data in map_data(visit(workspace, page))]
     assert views
-    assert all(abs(view["longitude"]) > 178.5 and view["zoom"] > 3 for view in views)
-    for layer in map_layers(app):
-        assert layer["id"] != "arcs" or layer["wrapLongitude"]
-        assert layer["id"] != "heat" or np.ptp([point["at"][0] for point in layer["data"]]) <= 2
+    for view in views:
+        longitude, scale = (float(re.search(rf"{name}=([^,)]+)", view)[1]) for name in ("longitude", "scale"))
+        assert abs(longitude) > 178.5
+        assert np.radians(scale) > 30
 
 
 def test_exported_squares_and_the_report_s_map_keep_to_it(workspace):
@@ -60,4 +60,4 @@ def test_exported_squares_and_the_report_s_map_keep_to_it(workspace):
     assert spans == {(179, 180), (-180, -179), (-179, -178)}
     text = Page(workspace.report(results=["atlas"])).text
     assert "35 mi is the median spread" in text
-    assert "Not shown" not in text
+    assert "Beyond the frame" not in text

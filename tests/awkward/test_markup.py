@@ -13,15 +13,14 @@ from python_calamine import CalamineWorkbook
 from commands import table_commands
 from knownfor import Workspace
 from knownfor_dashboard.ui.escaping import literal
-from knownfor_dashboard.ui.maps import deck
 from odd_worlds import MARKUP, marked_up
 from report_page import Page
-from visiting import every_view, map_layers
+from visiting import every_view, maps
 
 NAME = '=1+1 ![x](x.invalid) <img src=b> **b b** `c` \'; -- "q" %{y} [a] {b} *'
 ACTIVE = re.compile(r"!\[x\]|(?<!\\)<img|\*\*b b|`c`|\$d\$|:red\[|:smile:|www\.x|http://| -- ")
-PLAIN = {"text", "code", "dataframe", "iframe", "plotly_chart", "deck_gl_json_chart"}
-"""Elements that read no Markdown. The last two have rules of their own."""
+PLAIN = {"text", "code", "dataframe", "iframe", "plotly_chart", "bidi_component", "html"}
+"""Elements that read no Markdown. Charts and maps have rules of their own."""
 SEEDS = "_carfreecentre", "_letusdrive"
 
 
@@ -63,24 +62,13 @@ def test_pages_charts_and_maps(visit, workspace):
             figure = json.loads(chart.proto.spec)
             drawn = json.dumps([figure["layout"], *(trace | {"customdata": None} for trace in figure["data"])])
             assert not re.search(r"<img|\$d\$|%\{y\} \{tip", drawn), name
-        for layer in map_layers(app):
-            assert '"@@' not in json.dumps(layer["data"]), name
+        for drawn in maps(app):
+            assert not [element for element in drawn.root.iter() if element.tag.endswith(("img", "script"))], name
     assert shown >= {"overview", "data", "atlas", "account", "recommend", "biaswatch", "profiles"}
 
 
 def test_literal_text_reads_as_it_was_given():
     assert re.sub(r"\\(.)", r"\1", literal(MARKUP)).replace("\u2060", "") == MARKUP
-
-
-@pytest.mark.parametrize("text", ["@@=a", "\u2060@@=a", "a"])
-def test_a_click_on_a_map_gives_the_id_as_it_was(text):
-    [record] = deck.records(pd.DataFrame({"latitude": [0], "longitude": [0]}), account=[text])
-    assert deck._as_given(record)["account"] == text
-
-
-def test_a_tooltip_s_title_holds_none_of_its_fields():
-    [record] = deck.records(pd.DataFrame({"latitude": [0], "longitude": [0]}), title=["{tip}"])
-    assert record["title"] == "{\u2060tip}"
 
 
 def test_no_command_s_spreadsheet_holds_a_formula(command, workspace, author, tmp_path):
@@ -133,7 +121,7 @@ def test_the_report(workspace, author):
     ]
     results = ["atlas", *(run.attrs["run"] for run in runs)]
     page = Page(workspace.report(results=results, title=MARKUP, topic=topic))
-    assert (page.addresses, page.tags.count("section")) == (["data:,"], len(results))
+    assert (page.addresses, page.tags.count("section")) == ([], len(results))
     assert "img" not in page.tags
     assert f"on {topic}" in page.text
     assert "invalid" not in workspace.report(results=results, topic=topic, pseudonyms=True)

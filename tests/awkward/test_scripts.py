@@ -1,13 +1,11 @@
 """Arabic and Japanese: topics, hashtags, places and labels."""
 
-from urllib.parse import unquote
-
 import pytest
 
 from knownfor.cli.output import printable
 from knownfor.text.tokens import tokens_of
 from knownfor_dashboard.ui.escaping import literal
-from visiting import map_layers
+from visiting import maps
 
 
 @pytest.fixture
@@ -48,6 +46,5 @@ def test_a_count_stays_on_the_right_of_an_arabic_name():
 
 
 def test_a_map_leaves_the_setting_of_words_to_the_browser(visit, workspace):
-    layers = map_layers(visit(workspace, "profiles", view="Regions"))
-    images = [unquote(label["image"]["url"]) for layer in layers if layer["id"] == "tags" for label in layer["data"]]
-    assert sorted(image.removesuffix("</text></svg>").rpartition(">")[2] for image in images) == ["اخبار", "ニュース"]
+    [drawn] = maps(visit(workspace, "profiles", view="Patterns"))
+    assert sorted(drawn.labels) == ["اخبار", "ニュース"]

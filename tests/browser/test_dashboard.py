@@ -15,9 +15,8 @@ HOSTILE = "@@=![x](http://localhost:9/x.png) <img src=http://localhost:9/y.png>"
 
 @pytest.mark.first_start
 def test_a_first_start_shows_the_sample_on_a_map_with_the_theme_on_loopback_only(page, server):
-    with page.expect_response("**/countries.json") as outlines:
-        page.goto("/")
-    assert outlines.value.ok
+    page.goto("/")
+    expect(page.get_by_role("img", name="Where the accounts are")).to_be_visible()
     expect(page.get_by_text("Synthetic sample")).to_be_visible()
     expect(page.get_by_text("Compiling in the background").first).to_be_visible()
     assert "Serif" in page.get_by_role("heading", name="Overview").evaluate(
@@ -27,7 +26,7 @@ def test_a_first_start_shows_the_sample_on_a_map_with_the_theme_on_loopback_only
     assert listening == ["127.0.0.1"]
 
 
-def test_import_then_click_a_cell_and_an_expert_whose_names_stay_text(page, write):
+def test_import_then_click_a_place_and_an_expert_whose_names_stay_text(page, write):
     accounts = "account_id,handle,latitude,longitude\na,,30.4,-97.6\nb,,30.6,-97.4\n"
     accounts += f"1169246717864136705,{HOSTILE},30.5,-97.5\n"
     lists = f"curator_id,member_id,topic\na,1169246717864136705,{HOSTILE}\nb,1169246717864136705,{HOSTILE}\n"
@@ -39,14 +38,13 @@ def test_import_then_click_a_cell_and_an_expert_whose_names_stay_text(page, writ
     expect(page.get_by_text("Loaded 5 new rows")).to_be_visible()
 
     page.get_by_role("link", name="Atlas").first.click()
-    expect(page.get_by_role("heading", name=re.compile(r"Who lists .*!\[x\]"))).to_be_visible()
-    chart = page.get_by_test_id("stDeckGlJsonChart").first
-    box = chart.bounding_box()
-    click_until(page, chart, {"x": box["width"] / 2, "y": box["height"] / 2}, "cell=")
-    expect(page.get_by_text("In the cell at Austin, TX")).to_be_visible()
+    page.locator("[data-pick] circle").first.click()
+    expect(page.get_by_text("In and around Austin, TX")).to_be_visible()
     click_until(page, page.get_by_test_id("stDataFrame").first, {"x": 130, "y": 52}, "expert=1169246717864136705")
     page.reload()
-    expect(page.get_by_text("In the cell at Austin, TX")).to_be_visible()
+    expect(page.get_by_role("heading", name=re.compile(r"Who lists .*!\[x\]"))).to_be_visible()
+    page.go_back()
+    expect(page.get_by_text("In and around Austin, TX")).to_be_visible()
 
 
 def test_a_fit_survives_a_reload_can_be_cancelled_and_its_result_downloads(page):
@@ -104,21 +102,37 @@ def test_labelling_by_keyboard_survives_a_double_click_an_undo_and_a_reload(stud
     assert stances() == [-1]
 
 
-def test_a_click_on_a_cell_shows_who_is_known_there_and_a_chart_saves_as_png(page):
-    page.goto("/profiles?view=Who+is+alike%3F")
+def test_a_chart_saves_as_png_once_that_is_preferred(page):
+    page.goto("/profiles?view=Patterns&pattern=Who+is+alike")
+    page.get_by_role("button", name="Preferences").click()
     page.get_by_role("radio", name="PNG").click()
+    page.keyboard.press("Escape")
     page.wait_for_timeout(2000)
     page.locator(".st-key-miles .js-plotly-plot").hover()
     with page.expect_download() as saved:
         page.locator(".st-key-miles .modebar-btn").first.click()
     assert saved.value.path().read_bytes().startswith(b"\x89PNG")
 
-    page.goto("/profiles?view=Where+for+what&geo-topic.model=own&geo-topic.own.grid=45")
-    chart = page.get_by_test_id("stDeckGlJsonChart").first
-    expect(chart).to_be_visible()
-    box = chart.bounding_box()
-    click_until(page, chart, {"x": box["width"] / 2, "y": box["height"] / 2}, "place=")
-    expect(page.get_by_role("heading", name="Known in")).to_be_visible()
+
+def test_a_map_fits_a_small_screen_with_its_answer_and_saves_by_keyboard_without_its_tooltips(page):
+    def saved(kind):
+        with page.expect_download() as started:
+            page.get_by_label(f"Save the map as {kind}").press("Enter")
+        return started.value.path().read_bytes()
+
+    page.set_viewport_size({"width": 1366, "height": 768})
+    page.goto("/atlas")
+    page.locator('[data-title="Chicago, IL"] circle').click()
+    expect(page.get_by_text("In and around Chicago, IL")).to_be_in_viewport()
+    expect(page.locator("svg.legend")).to_be_in_viewport(ratio=1)
+    svg = saved("SVG")
+    assert all(part in svg for part in (b"How local experts are", b"0 is chance", b"GeoNames", b"synthetic"))
+    assert b"data-t" not in svg
+    assert saved("PNG").startswith(b"\x89PNG")
+
+    page.set_viewport_size({"width": 900, "height": 768})
+    for coast in ("San Francisco, CA", "Boston, MA"):
+        expect(page.locator(f'[data-title="{coast}"] circle')).to_be_in_viewport(ratio=1)
 
 
 def test_a_point_in_an_account_s_chart_opens_that_account(page):

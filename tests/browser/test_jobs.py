@@ -43,7 +43,7 @@ def test_map_two_camps_in_a_dispute_and_follow_a_partisan_to_their_account(study
     page.get_by_role("link", name="Trace it").click()
     expect(page.get_by_text("Pro: #carfreecentre").first).to_be_visible()
     page.get_by_role("tab", name="People").click()
-    expect(page.get_by_test_id("stDeckGlJsonChart")).to_be_visible()
+    expect(page.locator("svg.picture")).to_be_visible()
     partisans = page.locator(".st-key-partisans1").get_by_test_id("stDataFrame")
     click_until(page, partisans, {"x": 20, "y": 52}, r"/account\?.*\bid=")
     page.reload()
@@ -53,7 +53,7 @@ def test_map_two_camps_in_a_dispute_and_follow_a_partisan_to_their_account(study
 def test_find_twenty_local_voices_and_export_them(study, page):
     page.goto("/recommend?view=Find+experts&topic=food")
     choose(page, "Near", "New York City, NY")
-    expect(page.get_by_text("within 100 miles of New York City, NY")).to_be_visible()
+    expect(page.get_by_text("within 100 mi (161 km) of New York City, NY")).to_be_visible()
     page.get_by_role("button", name="These experts").click()
     voices = pd.read_excel(download(page, "Excel"), engine="calamine")
     assert list(voices["rank"]) == list(range(1, 21))
@@ -78,6 +78,8 @@ def test_hand_a_pseudonymised_result_to_a_colleague(study, page):
     expect(page.frame_locator("iframe").get_by_text(re.compile(r"p-\w{12}")).first).to_be_visible()
     report = download(page, "Download the report").read_text(encoding="utf-8")
     go_to(page, "Atlas")
+    expect(page.get_by_label("Zoom in")).to_be_visible()
+    expect(page.get_by_label("Save the map as SVG")).to_be_hidden()
     page.get_by_role("button", name="These experts").click()
     table = download(page, "CSV").read_text(encoding="utf-8")
 

@@ -17,8 +17,8 @@ def selected(page, name):
 
 def test_an_earlier_expert_can_be_clicked_again_and_back_the_menu_and_a_reload_keep_the_choice(study, page):
     page.goto("/atlas")
-    choose(page, "Topic", "food")
-    expect(page.get_by_text("with a list on food")).to_be_visible()
+    choose(page, "Topic", "sports")
+    expect(page.get_by_text("with a list on sports")).to_be_visible()
     page.get_by_role("tab", name="Most local").click()
     heading = page.get_by_role("heading", name="Who lists")
     local, wide = (
@@ -39,7 +39,25 @@ def test_an_earlier_expert_can_be_clicked_again_and_back_the_menu_and_a_reload_k
     expect(heading).to_have_text(second_title)
     page.reload()
     expect(heading).to_have_text(second_title)
-    expect(page.get_by_text("with a list on food")).to_be_visible()
+    expect(page.get_by_text("with a list on sports")).to_be_visible()
+
+
+def test_two_maps_agree_on_the_place_that_was_clicked_last(page):
+    def click(side, city):
+        page.locator(f'.st-key-map-{side} [data-title^="{city}"]').first.click()
+        expect(page.get_by_role("heading", name=f"Known in {city}")).to_be_visible()
+        expect(page.locator(f'.chosen [data-title^="{city}"]')).to_have_count(2)
+
+    page.goto("/profiles?view=Where+for+what&geo-topic.model=own")
+    click("predicted", "Seattle")
+    choose(page, "Tag", "food")
+    expect(page.get_by_role("heading", name="Observed: food")).to_be_visible()
+    click("observed", "Miami")
+    click("predicted", "Seattle")
+    page.go_back()
+    expect(page.get_by_role("heading", name="Known in Miami")).to_be_visible()
+    page.reload()
+    expect(page.get_by_role("heading", name="Known in Miami")).to_be_visible()
 
 
 def test_a_closed_popover_does_not_undo_a_removal_and_back_from_an_account_keeps_the_seeds(study, page):

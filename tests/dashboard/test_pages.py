@@ -1,10 +1,19 @@
 """The pages on the sample."""
 
+import re
+
 import pytest
 
-from builders import posts
+from builders import listings, places, posts
 from knownfor.numeric.memory import need_memory
-from visiting import compared, every_view, map_layers, pictures
+from visiting import compared, every_view, maps, pictures
+
+
+def _shown(app):
+    texts = [element.value for kind in ("markdown", "subheader", "metric", "info") for element in app.get(kind)]
+    texts += [option for box in (*app.selectbox, *app.multiselect) for option in box.options]
+    texts += [table.value.to_csv() for table in app.dataframe]
+    return " ".join([*texts, *(drawn.text for drawn in maps(app))])
 
 
 def test_an_empty_workspace_opens_on_the_labelled_sample(visit, workspace):
@@ -12,6 +21,7 @@ def test_an_empty_workspace_opens_on_the_labelled_sample(visit, workspace):
     for name, app in every_view(visit, workspace):
         assert not app.error, name
         assert any("Synthetic sample" in text.value for text in app.markdown), name
+        assert not re.search(r"\bu1\d{4}\b", _shown(app)), f"{name} has an id where a handle is known"
         bare += [] if pictures(app) or app.get("iframe") else [name]
     assert bare == ["compare: The papers' studies", "compare: Sweep a setting", "data", "runs: Files", "runs: Privacy"]
     assert not workspace.folder.exists()
@@ -55,10 +65,32 @@ def test_a_comparison_says_by_how_much(visit, sample):
     assert any(f"ucf leads popularity by {best - second:.3f}" in text.value.replace("\\", "") for text in captions)
 
 
-def test_a_cell_in_the_url_lists_its_experts(visit, sample):
-    layers = map_layers(visit(sample, "atlas"))
-    cell = next(layer for layer in layers if layer["id"] == "cells")["data"][-1]
-    assert cell["tip"].startswith(f"{len(visit(sample, 'atlas', cell=cell['cell']).dataframe[0].value)} experts")
+def test_a_place_in_the_url_is_outlined_and_lists_its_experts(visit, sample):
+    place = maps(visit(sample, "atlas"))[0].marks[-1]
+    app = visit(sample, "atlas", cell=place.pick)
+    assert place.tip.startswith(f"{len(app.dataframe[0].value)} experts")
+    assert maps(app)[0].chosen == [place]
+
+
+def test_without_located_curators_the_atlas_shows_where_the_members_are(visit, workspace):
+    workspace.import_data(listings(("a", "e"), ("a", "f")), places(e=(30.27, -97.74)))
+    app = visit(workspace, "atlas")
+    assert [mark.title for mark in maps(app)[0].marks] == ["Austin, TX"]
+    assert list(app.dataframe[0].value.label) == ["e", "f"]
+
+
+def test_kilometres_are_remembered_by_pages_commands_and_the_report(visit, sample, command, monkeypatch, tmp_path):
+    monkeypatch.setenv("KNOWNFOR_HOME", str(tmp_path))
+    app = visit(sample, "atlas")
+    in_miles = app.dataframe[0].value.spread_miles
+    next(group for group in app.button_group if group.label.startswith("Distances")).set_value("km").run()
+    app = visit(sample, "atlas")
+    assert list(app.dataframe[0].value.spread_miles[:3]) == pytest.approx(list(in_miles[:3] * 1.609), abs=2)
+    assert "Spread, km" in app.dataframe[0].proto.columns
+    assert "spread_km" in command("locality", "-w", sample.folder)[1]
+    for text in (_shown(app), sample.report(results=["atlas"])):
+        assert not re.search(r"\d mi\b|\bmiles\b", text)
+    assert command("unit", "miles", "-w", sample.folder)[1].strip() == "mi"
 
 
 def test_an_upload_is_imported_and_shown_in_place_of_the_sample(visit, workspace):

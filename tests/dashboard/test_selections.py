@@ -7,7 +7,7 @@ from knownfor import Workspace
 from knownfor.running.jobs import Job, Status
 from knownfor.workspace.named_workspaces import create_workspace
 from knownfor_dashboard.session import selections
-from visiting import map_layers
+from visiting import maps
 
 
 def labelled(widgets, label):
@@ -59,7 +59,7 @@ def test_changed_settings_go_into_the_url_and_the_run(visit, sample_copy):
 
 
 def test_zooming_to_a_city_lets_go_of_the_cell(visit, sample):
-    cell = next(layer for layer in map_layers(visit(sample, "atlas")) if layer["id"] == "cells")["data"][-1]["cell"]
+    cell = maps(visit(sample, "atlas"))[0].marks[-1].pick
     app = visit(sample, "atlas", cell=cell)
     box = labelled(app.selectbox, "Zoom to")
     assert in_url(box.select(box.options[3]).run(), "cell") is None
@@ -67,11 +67,11 @@ def test_zooming_to_a_city_lets_go_of_the_cell(visit, sample):
 
 def test_a_place_is_selected_by_its_centre_and_outlined_on_both_maps(visit, sample):
     view = {"view": "Where for what", "geo-topic.model": "own"}
-    cell = next(layer for layer in map_layers(visit(sample, "profiles", **view)) if layer["id"] == "cells")["data"][0]
-    assert [float(part) for part in cell["cell"].split(",")] == cell["at"][::-1]
-    app = visit(sample, "profiles", place=cell["cell"], **view)
-    assert [layer["data"][0]["at"] for layer in map_layers(app) if layer["id"] == "chosen"] == [cell["at"]] * 2
-    assert f"Known in {cell['title']}" in [title.value.replace("\\", "") for title in app.subheader]
+    cell = maps(visit(sample, "profiles", **view))[0].marks[0]
+    assert [float(part) % 2.5 for part in cell.pick.split(",")] == [1.25, 1.25]
+    app = visit(sample, "profiles", place=cell.pick, **view)
+    assert [drawn.chosen for drawn in maps(app)[:2]] == [[cell]] * 2
+    assert f"Known in {cell.title}" in [title.value.replace("\\", "") for title in app.subheader]
 
 
 def test_a_removed_theme_that_the_filter_excludes_does_not_block_the_page(visit, sample):

@@ -35,7 +35,7 @@ import importlib, pkgutil, sys
 from knownfor.output import figures
 for module in pkgutil.iter_modules(figures.__path__, "knownfor.output.figures."):
     importlib.import_module(module.name)
-sys.exit(bool({"plotly", "pydeck", "streamlit"} & set(sys.modules)))"""
+sys.exit(bool({"plotly", "streamlit"} & set(sys.modules)))"""
     assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0
 
 
@@ -54,18 +54,25 @@ def test_a_scale_from_zero_ends_on_a_round_number(greatest, high):
 
 def test_thin_cells_do_not_stretch_the_atlas_s_scale():
     cells = pd.DataFrame({"experts": [5] * 10 + [1, 1], "entropy": [*np.linspace(1, 3, 10), 0, 9]})
-    labels = [tick.label for tick in MEASURES["Entropy"].scale(LIGHT, cells).ticks()]
-    assert labels == ["≤1.0", "1.5", "2.0", "2.5", "≥3.0"]
-    assert MEASURES["Entropy"].scale(LIGHT, cells.tail(3)).high == 9
+    entropy = MEASURES["Entropy"]
+    labels = [tick.label for tick in entropy.scale(entropy.well_founded(cells), LIGHT).ticks()]
+    assert labels == ["≤1", "1.5", "2", "2.5", "≥3"]
+    assert entropy.scale(entropy.well_founded(cells.tail(3)), LIGHT).high == 9
 
 
-def test_no_expert_is_both_most_local_and_most_far_reaching(workspace):
+def test_a_scale_uses_its_range_and_has_round_ticks():
+    scale = Scale.fitting("Entropy", pd.Series([0.93, 2.04]), LIGHT)
+    assert (scale.low, scale.high) == pytest.approx((0.8, 2.2))
+    assert [tick.label for tick in scale.ticks()] == ["1", "1.5", "2"]
+
+
+def test_two_curators_make_nobody_most_local_or_most_far_reaching(workspace):
     experts = ["a", "b", "c", "d"]
     accounts = pd.DataFrame({"account_id": ["ann", "bob", *experts], "latitude": [30, 30, 31, 32, 33, 34]})
     workspace.import_data(accounts.assign(longitude=-100), listings(*product(["ann", "bob"], experts)))
     local, wide = extremes(Atlas(workspace.dataset("listings")), 8)
-    assert list(local.table.label) == ["a", "b"]
-    assert list(wide.table.label) == ["d", "c"]
+    assert (len(local.table), len(wide.table)) == (0, 0)
+    assert "0 of 4 experts" in local.explanation
 
 
 def test_the_parts_add_up_to_the_score_even_with_a_signal_that_has_no_name_yet():

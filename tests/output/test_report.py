@@ -1,17 +1,13 @@
 import re
 from itertools import product
 
-import numpy as np
 import pandas as pd
 import pytest
 
 from builders import listings
 from knownfor import Workspace
 from knownfor.core.errors import InputError, MissingDataError
-from knownfor.geo.distance import miles_between, unit_vectors
 from knownfor.output.report import document
-from knownfor.output.report.map_labels import place_labels
-from knownfor.output.report.projection import View
 from knownfor.synthetic.sample import sample_workspace
 from report_page import Page
 
@@ -22,13 +18,13 @@ def test_the_usual_report_has_each_task_s_newest_run_and_fetches_nothing(studied
     page, runs = Page(html), studied.runs()
     newest = runs[~runs.task.str.startswith("test-") & ~runs.options.str.contains("newcomer")]
     assert set(re.findall(r"knownfor rerun (\S+)", page.text)) == set(newest.run)
-    assert page.addresses == ["data:,"]
-    assert not re.search(r"<script|url\(|@import|https?:|\bnan\b|older data", html)
+    assert not page.addresses
+    assert not re.search(r"<script|url\(|@import|https?:|\bnan\b|older data", re.sub(r'base64,[^"]*', "", html))
     assert str(studied.folder) not in html
 
     sides, experts = studied.biaswatch("CarFreeCentre", "LetUsDrive").side, studied.locality().query("curators > 1")
     assert f"{(sides == 'pro').sum():,} authors Pro: #carfreecentre" in page.text
-    assert f"listed from {experts.spread_miles.median():,.0f} miles away" in page.text
+    assert f"listed from {experts.spread_miles.median():,.0f} mi away" in page.text
     assert "(Schein, Paisley, Blei and Wallach, 2015). Settings: k=10" in page.text
 
 
@@ -57,17 +53,6 @@ def test_a_report_of_nothing_or_of_an_unknown_run_is_explained(workspace):
         workspace.report(results=["atlas"])
     with pytest.raises(InputError, match="no run"):
         workspace.report(results=["yesterday"])
-
-
-@pytest.mark.parametrize("view", [View(40, -95, False), View(0, 0, True)])
-def test_both_projections_keep_areas(view):
-    for longitude, latitude in ((-95, 40), (-120, 60), (-70, 10)):
-        corners = np.array([(longitude, latitude), (longitude + 0.01, latitude), (longitude, latitude + 0.01)])
-        origin, east, north = view.project(corners)
-        vectors = unit_vectors(corners[:, 1], corners[:, 0])
-        on_the_globe = np.prod(miles_between(vectors[1:], vectors[:1]) / 3958.8)
-        assert abs(np.linalg.det([east - origin, north - origin])) == pytest.approx(on_the_globe, rel=1e-3)
-        assert north[1] < origin[1]
 
 
 def reported_runs(study):
@@ -140,13 +125,3 @@ def test_a_task_without_a_section_of_its_own_gets_its_first_rows_and_methods(stu
     assert f"{table.account_id[0]} 1 {table.tag[0]} {table.score[0]:.2f} {table.handle[0]}" in text
     assert f"knownfor rerun {run.id}" in text
     assert not named_in(studied.report(results=[run.id], pseudonyms=True))
-
-
-def test_a_label_keeps_clear_of_other_dots():
-    dots = pd.DataFrame({"x": [400, 450], "y": 200, "radius": [12, 8], "name": ["Springfield", None]})
-    [label] = place_labels(dots)
-    assert 'text-anchor="end"' in label
-
-    ring = np.linspace(0, 2 * np.pi, 40)
-    crowd = pd.DataFrame({"x": 400 + 22 * np.cos(ring), "y": 200 + 22 * np.sin(ring), "radius": 9, "name": None})
-    assert not list(place_labels(pd.concat([dots, crowd])))

@@ -11,7 +11,8 @@ class Page(HTMLParser):
 
     def handle_starttag(self, tag, attributes):
         self.tags.append(tag)
-        self.addresses += [value for name, value in attributes if name in ("src", "href")]
+        links = [value for name, value in attributes if name in ("src", "href")]
+        self.addresses += [link for link in links if not link.startswith(("data:", "#"))]
 
     def handle_data(self, data):
         self.text += data + " "

@@ -5,14 +5,19 @@ import json
 import pytest
 from streamlit.components.v2.component_manager import BidiComponentManager
 
+from drawn import Drawn
 from knownfor.running.jobs import Job
 from knownfor.running.worker import work
 from pages import APP, opened
 
 PAGES = sorted(script.parent.name for script in APP.parent.glob("views/*/page.py"))
-_QUICK_MODELS = {"recommend.models": ["ials", "popularity"], "components.model": "bptf"}
+_QUICK_MODELS = {"recommend.models": ["ials", "popularity"]}
 _SWITCHED = [
-    ("atlas", {"layer": "Spread", "curators": "1"}),
+    ("atlas", {"layer": "Spread", "style": "Cells", "curators": "1"}),
+    ("atlas", {"layer": "Curators", "style": "States"}),
+    ("profiles", {"view": "Patterns", "pattern": "Whose followers share their tag"}),
+    ("profiles", {"view": "Patterns", "pattern": "Groups of tags and places", "components.model": "bptf"}),
+    ("profiles", {"view": "Patterns", "pattern": "Who is alike"}),
     ("atlas", {"view": "Side by side", "compare": "Two cities"}),
     ("compare", {"task": "Known for", "by": "Main topic", "known-for.models": ["wsabie", "popularity"]}),
     ("compare", {"task": "Geo-topic", "by": "City", "geo-topic.models": ["bptf", "own"]}),
@@ -36,7 +41,7 @@ def visit(monkeypatch):
         return app
 
     monkeypatch.setattr(Job, "start", start)
-    # Looking through every installed package for components, which no page uses, is most of a visit's time.
+    # Looking through every installed package for components, when the map brings its own, is most of a visit's time.
     monkeypatch.setattr(BidiComponentManager, "discover_and_register_components", lambda *given, **more: None)
     return visit
 
@@ -70,10 +75,13 @@ def compared(app):
 
 
 def pictures(app):
-    return len(app.get("deck_gl_json_chart")) + len(app.get("plotly_chart")) + len(app.dataframe) + len(app.text)
+    return len(app.get("bidi_component")) + len(app.get("plotly_chart")) + len(app.dataframe) + len(app.text)
 
 
-def map_layers(app):
-    """The layers that hold data, of all the page's maps."""
-    decks = (json.loads(chart.proto.json) for chart in app.get("deck_gl_json_chart"))
-    return [layer for deck in decks for layer in deck["layers"] if isinstance(layer["data"], list)]
+def map_data(app):
+    """What the browser is sent for each of the page's maps."""
+    return [json.loads(component.proto.json) for component in app.get("bidi_component")]
+
+
+def maps(app):
+    return [Drawn(data["svg"]) for data in map_data(app)]

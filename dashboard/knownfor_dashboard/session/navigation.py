@@ -19,6 +19,17 @@ PAGE_TITLES = {
     "runs": "Runs",
 }
 """By the name of the page's folder under `views/`, which is also its path in the URL."""
+PAGE_QUESTIONS = {
+    "overview": "Where are accounts known, what for, which side do they take, and whom should they list?",
+    "data": "Bring lists, accounts, follows and posts, or collect them. Your data stays on this machine.",
+    "atlas": "Which experts are local, and which are known everywhere?",
+    "account": "What do the data and the models say of one account?",
+    "recommend": "Whom should a curator add to their lists, and why?",
+    "biaswatch": "Who is on which side of a dispute, and what do they say?",
+    "profiles": "What is an account known for, and where for what?",
+    "compare": "Which model is best on this data, and by how much?",
+    "runs": "What was fitted, and how? Reopen it, repeat it, or hand it to someone.",
+}
 
 # The tabs that other pages link to.
 FIND_EXPERTS_TAB = "Find experts"

@@ -128,7 +128,7 @@ LIST_STATE = Selection("state")
 # Atlas.
 GRID = Selection("grid", resets=(CELL,))
 MIN_CURATORS = Selection("curators")
-LOCATED_ONLY = Selection("located")
+MAP_STYLE = Selection("style", resets=(CELL,))
 MEASURE = Selection("layer")
 SIDE_BY_SIDE = Selection("compare")
 TOPIC_PAIR = (Selection("topic1"), Selection("topic2"))
@@ -179,6 +179,7 @@ MIN_FOLLOWERS = Selection("least")
 PLACE = Selection("place")
 COMPONENT = Selection("component")
 COMPONENT_MODEL = Selection("components.model", resets=(COMPONENT,))
+PATTERN = Selection("pattern")
 SIMILARITY_GRID = Selection("alike_grid")
 
 # Compare. Those from METRIC on are used `within` a task.

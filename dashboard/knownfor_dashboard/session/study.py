@@ -79,11 +79,20 @@ class Study(Workspace):
             self.has_read_stand_in = True
         return data
 
-    def atlas(
-        self, topic: str | None = None, grid: float = 1.0, min_curators: int | None = None, located_only: bool = False
-    ) -> "Atlas":
-        compute = partial(super().atlas, topic, grid, min_curators, located_only)
+    def atlas(self, topic: str | None = None, grid: float = 1.0, min_curators: int | None = None) -> "Atlas":
+        compute = partial(super().atlas, topic, grid, min_curators)
         return self.remember(("atlas", *compute.args), compute)
+
+    def fitting_grid(self) -> float:
+        from knownfor.insights.locality.grids import fitting_grid
+
+        return self.remember("grid", lambda: fitting_grid(self.dataset("listings")))
+
+    def names_of(self, account_ids: pd.Series) -> pd.Series:
+        """The accounts' display names, where they have one."""
+        accounts = self.dataset("profiles").accounts
+        names = accounts.names.array.take(accounts.positions(account_ids), allow_fill=True)
+        return pd.Series(names, account_ids.index)
 
     def table(self, run: Run, name: str) -> pd.DataFrame:
         return self.remember((run.id, name), lambda: run.table(name), large=True)

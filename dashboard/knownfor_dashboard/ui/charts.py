@@ -7,6 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
+from knownfor.core import units
 from knownfor.core.wording import short
 from knownfor.evaluation.paired import is_worse
 from knownfor.output.figures.figure import BarFigure
@@ -17,7 +18,6 @@ from knownfor_dashboard.ui.escaping import chart_text
 
 LOG_TICKS = (1, 3, 10, 30, 100, 300, 1000, 3000, 10_000)
 _IMAGE_FORMAT = "image_format"
-_DREW = "drew_a_chart"
 _LONGEST_NAME = 34
 
 
@@ -40,7 +40,6 @@ def show(
     figure.update_yaxes(automargin=True)
     # A chart shows real names, so under pseudonyms it cannot be saved; the report has figures without them.
     can_save = not workspaces.current().pseudonyms()
-    st.session_state[_DREW] = can_save
     image = {"format": st.session_state.get(_IMAGE_FORMAT, "SVG").lower(), "filename": key, "scale": 2}
     config = {
         "displayModeBar": "hover" if can_save else False,
@@ -63,19 +62,14 @@ def show(
 
 
 def choose_image_format() -> None:
-    """Under every page that has drawn a chart."""
-    if st.session_state.pop(_DREW, False):
-        with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="right"):
-            st.caption("The camera button on a chart saves it as", width="content")
-            st.segmented_control(
-                "Chart format",
-                ["SVG", "PNG"],
-                default="SVG",
-                required=True,
-                key=_IMAGE_FORMAT,
-                persist_state="session",
-                label_visibility="collapsed",
-            )
+    st.segmented_control(
+        "A chart's camera button saves",
+        ["SVG", "PNG"],
+        default="SVG",
+        required=True,
+        key=_IMAGE_FORMAT,
+        persist_state="session",
+    )
 
 
 def curves(table: pd.DataFrame, value: str, size: str, span: tuple[float, float], hover: str) -> go.Figure:
@@ -95,11 +89,14 @@ def curves(table: pd.DataFrame, value: str, size: str, span: tuple[float, float]
     )
 
 
-def mile_curves(table: pd.DataFrame, value: str, size: str) -> go.Figure:
+def mile_curves(table: pd.DataFrame, value: str, size: str, title: str) -> go.Figure:
+    """`value` is in miles, and is drawn in the analyst's unit."""
+    unit = units.preferred()
+    table = table.assign(**{value: table[value] * unit.per_mile})
     nearest = max(table[value].quantile(0.02), 0.5) / 1.5
     farthest = max(table[value].max(), 10) * 1.2
-    figure = curves(table, value, size, (nearest, farthest), "%{y:.0%} within %{x:,.0f} miles")
-    return figure.update_xaxes(type="log", tickvals=LOG_TICKS, tickformat=",")
+    figure = curves(table, value, size, (nearest, farthest), f"%{{y:.0%}} within %{{x:,.0f}} {unit}")
+    return figure.update_xaxes(title=f"{title}, in {unit.plural}", type="log", tickvals=LOG_TICKS, tickformat=",")
 
 
 def intervals(table: pd.DataFrame, column: str) -> dict[str, Any]:

@@ -180,12 +180,11 @@ def tabs(views: Mapping[str, Callable[[], None]]) -> None:
         views[title]()
 
 
-def topic(listings: Listings) -> str | None:
+def topic(listings: Listings, **more: Any) -> str | None:
     """None stands for all topics."""
     topics = list(listings.topic_sizes.index[:MOST_OPTIONS])
-    name = optional_choice(
-        "Topic", topics, selections.TOPIC, typing=bool(topics), placeholder="All topics", width=200, disabled=not topics
-    )
+    look = {"placeholder": "All topics", "width": 200, "disabled": not topics} | more
+    name = optional_choice("Topic", topics, selections.TOPIC, typing=bool(topics), **look)
     return listings.find_topic(name) if name else None
 
 

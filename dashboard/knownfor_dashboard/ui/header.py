@@ -2,33 +2,55 @@
 
 import streamlit as st
 
+from knownfor.core import units
 from knownfor.synthetic.sample import warm_up_job
 from knownfor_dashboard.session import navigation, selections, widget_keys, workspaces
 from knownfor_dashboard.session.study import Study
+from knownfor_dashboard.ui import charts, widgets
 
 
 def menu(logo: str) -> None:
     """Streamlit's own menu drops a page's selections. Each of these links leads to the page as it was last seen."""
-    with st.container(key="menu", horizontal=True, vertical_alignment="center", gap="xsmall"):
-        st.image(logo, width=128)
-        st.space("xsmall")
+    with st.container(key="menu", horizontal=True, vertical_alignment="center", gap="xxsmall"):
+        st.image(logo, width=28)
+        # As text, the name follows a change of theme at once.
+        st.container(key="brand", width=112).markdown("Knownfor")
         for page, title in navigation.PAGE_TITLES.items():
             destination = navigation.as_last_seen(page)
             st.page_link(destination.script, label=title, query_params=destination.query)
+        st.space("stretch")
+        choose_workspace()
+        _preferences()
 
 
 def title_row(title: str, study: Study) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.title(title, anchor=False)
-        # Each label keeps its place, so that the box after them is not rebuilt when one comes or goes.
-        slots = [st.empty() for _ in range(3)]
-        choose_workspace()
-        with slots[0]:
-            _label_warm_up()
-        with slots[1]:
-            label_stand_in(study)
+        st.title(title, anchor=False, width="content")
+        st.markdown(navigation.PAGE_QUESTIONS[selections.current_page()], width="stretch")
+        _label_warm_up()
+        label_stand_in(study)
         if study.is_sample:
-            slots[2].badge("Synthetic sample: real cities, invented accounts", color="orange")
+            st.badge("Synthetic sample: real cities, invented accounts", color="gray")
+
+
+def _preferences() -> None:
+    unit = widget_keys.showing("unit", units.preferred())
+
+    def remember() -> None:
+        with widgets.explaining_errors():
+            units.prefer(st.session_state[unit.key])
+
+    with st.popover("Preferences", icon=":material/settings:", type="tertiary"):
+        st.segmented_control(
+            "Distances are in",
+            list(units.Unit),
+            default=unit.initial,
+            required=True,
+            format_func=lambda option: option.plural,
+            key=unit.key,
+            on_change=remember,
+        )
+        charts.choose_image_format()
 
 
 def choose_workspace() -> None:
@@ -41,7 +63,7 @@ def choose_workspace() -> None:
         key=widget.key,
         on_change=lambda: workspaces.switch_to(st.session_state[widget.key]),
         label_visibility="collapsed",
-        width=200,
+        width=170,
     )
 
 

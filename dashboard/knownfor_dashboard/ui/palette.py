@@ -4,15 +4,11 @@ import streamlit as st
 
 from knownfor.output.figures.palette import DARK, LIGHT, Palette, rgba
 
-__all__ = ["category", "current", "ink", "muted", "paper", "rgba", "side_colour", "theme_colour", "themed", "tints"]
+__all__ = ["category", "current", "ink", "muted", "paper", "rgba", "side_colour", "theme_colour", "tints"]
 
 
 def current() -> Palette:
     return DARK if st.context.theme.type == "dark" else LIGHT
-
-
-def themed(light: str, dark: str) -> str:
-    return dark if current() is DARK else light
 
 
 def ink() -> str:

@@ -1,5 +1,6 @@
 """Tables, whose rows can be clicked and whose accounts can be opened."""
 
+import math
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -8,7 +9,7 @@ import streamlit as st
 
 from knownfor.data.dataset import Dataset
 from knownfor.output.figures.columns import Column
-from knownfor_dashboard.session import navigation, widget_keys
+from knownfor_dashboard.session import navigation, widget_keys, workspaces
 
 Columns = Mapping[str, Any]
 """For each column to show, its title, a figure's `Column`, or one of Streamlit's column configurations."""
@@ -18,8 +19,8 @@ MOST_ROWS = 10_000
 _HEADER_PIXELS = 38
 _ROW_PIXELS = 35
 _LINE_PIXELS = 17
-_MOST_TALL_ROWS = 5
-_MOST_LINES = 24
+_FITTING_SHARE = 0.9
+_TALLEST_ROWS_PIXELS = 430
 
 
 def show(
@@ -27,25 +28,40 @@ def show(
     columns: Columns,
     key: str | None = None,
     on_pick: Callable[[pd.Series], None] | None = None,
+    widths: Mapping[str, int] | None = None,
     **more: Any,
 ) -> None:
     """Shows the named columns. A table with a `key` can have `on_pick`, which is called with the row that is clicked.
 
-    If the columns include an account's `label`, each row also gets a button that opens the account.
+    If the columns include an account's `label`, it gets the account's name, and the row a button that opens it.
+    `widths` are in pixels, for a figure's columns.
     """
     shown = frame.head(MOST_ROWS)
-    columns = {name: configured(column) if isinstance(column, Column) else column for name, column in columns.items()}
+    own = {name: column for name, column in columns.items() if isinstance(column, Column)}
+    numbers = {name: column for name, column in own.items() if column.decimals is not None and not column.percent}
+    # Adding 0 turns the -0.00 that rounding leaves into 0.00.
+    displayed = shown.assign(
+        **{name: (shown[name] * column.factor).round(column.decimals) + 0 for name, column in numbers.items()}
+    )
+    columns = {**columns, **{name: configured(column, (widths or {}).get(name)) for name, column in own.items()}}
     id_column = next((name for name in ("expert_id", "account_id") if name in shown), None)
     if "label" in columns and id_column:
         columns = {"open": _open_button(shown[id_column], (key, *columns)), **columns}
-        shown = shown.assign(open=":material/person_search:")
+        displayed = displayed.assign(open=":material/person_search:", label=_with_names(shown.label, shown[id_column]))
     if key and on_pick:
         more |= _picking(shown, key, on_pick)
     else:
         more["key"] = key
-    st.dataframe(shown[list(columns)], column_config=columns, hide_index=True, placeholder="–", **more)
+    st.dataframe(displayed[list(columns)], column_config=columns, hide_index=True, placeholder="–", **more)
     if len(frame) > MOST_ROWS:
         st.caption(f"The first {MOST_ROWS:,} of {len(frame):,} rows are shown. Sorting and searching cover only those.")
+
+
+def _with_names(labels: pd.Series, account_ids: pd.Series) -> pd.Series:
+    """Such as "@ann · Ann Lee". An account that has a name and no handle goes by that, before its id."""
+    names = workspaces.current().names_of(account_ids)
+    both = (labels + " · " + names).where(labels != account_ids, names + " · " + labels)
+    return both.where(names.str.strip().str.len() > 0, labels)
 
 
 def _open_button(account_ids: pd.Series, table: tuple[str | None, ...]) -> Any:
@@ -75,10 +91,12 @@ def height_for(rows: int, most: int) -> int:
     return min(_HEADER_PIXELS + _ROW_PIXELS * rows, most)
 
 
-def tall_rows(rows: int, lines: int = 4) -> dict[str, Any]:
-    """The arguments of `show` under which a post's text wraps over several lines."""
-    row_height = _LINE_PIXELS * (lines + 1) - 1
-    in_view = min(max(rows, 1), _MOST_LINES // lines, _MOST_TALL_ROWS)
+def post_rows(texts: pd.Series, letters_a_line: int = 140, most_lines: int = 4) -> dict[str, Any]:
+    """The arguments of `show` under which most of these texts have room to wrap, and no more."""
+    usual_length = texts.str.len().quantile(_FITTING_SHARE) if len(texts) else 1
+    lines = min(max(math.ceil(usual_length / letters_a_line), 1), most_lines)
+    row_height = _LINE_PIXELS * (lines + 1) + 1
+    in_view = min(max(len(texts), 1), _TALLEST_ROWS_PIXELS // row_height)
     return {"row_height": row_height, "height": _HEADER_PIXELS + row_height * in_view}
 
 
@@ -90,17 +108,13 @@ def with_labels(data: Dataset, frame: pd.DataFrame, ids: str = "account_id") -> 
 def configured(column: Column, width: int | None = None) -> Any:
     """Streamlit's configuration for a figure's column."""
     if column.decimals is None:
-        return st.column_config.TextColumn(column.heading, help=column.meaning, width=width)
+        return st.column_config.TextColumn(column.title, help=column.meaning, width=width)
     if column.percent:
         step = 10 ** -(column.decimals + 2)
         return st.column_config.NumberColumn(
-            column.heading, help=column.meaning, width=width, format="percent", step=step
+            column.title, help=column.meaning, width=width, format="percent", step=step
         )
-    return number(column.heading, column.decimals, column.meaning, width=width)
-
-
-def with_widths(columns: Mapping[str, Column], **pixels: int) -> Columns:
-    return {name: configured(column, pixels.get(name)) for name, column in columns.items()}
+    return number(column.title, column.decimals, column.meaning, width=width)
 
 
 def number(label: str, places: int = 0, meaning: str | None = None, **more: Any) -> Any:

@@ -40,7 +40,7 @@ class Figure(NamedTuple):
 
 def figures(*entries: tuple[str, str, str]) -> None:
     """A row of headline figures, each in the shape of a `Figure`."""
-    for column, (label, value, basis) in zip(st.columns(len(entries), border=True), entries, strict=True):
+    for column, (label, value, basis) in zip(st.columns(len(entries)), entries, strict=True):
         with column.container(gap=None):
             st.metric(literal(label), literal(value))
             st.caption(literal(basis))

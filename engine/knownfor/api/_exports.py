@@ -83,7 +83,7 @@ def report(
     results: Sequence[str] | None = None,
     *,
     topic: str | None = None,
-    grid: float = 1.0,
+    grid: float | None = None,
     title: str | None = None,
     pseudonyms: bool | None = None,
     names: bool = False,
@@ -94,7 +94,7 @@ def report(
         path: The file to write. Without one, nothing is written.
         results: "atlas" and the ids of runs. By default they are the Atlas and the `current_runs`.
         topic: The Atlas's topic.
-        grid: The side of the Atlas's cells, in degrees.
+        grid: The side of the Atlas's cells, in degrees. By default it is chosen from the data.
         title: The page's title.
         pseudonyms: Whether to use pseudonyms this once, whatever the workspace's switch says.
         names: Whether to name each side's leading authors in a dispute. A side is an inference, and may be wrong.

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from knownfor.core import units
 from knownfor.core.stand_in import marked
+from knownfor.core.units import Unit
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -66,13 +68,26 @@ def locality(self: Workspace, topic: str | None = None, grid: float = 1.0) -> pd
 
     Returns:
         A row for each member that a located curator lists. `curators` counts those curators. `entropy` is 0 if they
-        are all in one cell, and grows as they spread over more. `spread_miles` is their median distance from the
-        member, and is empty if the member has no location.
+        are all in one cell, and grows as they spread over more. `spread_miles` and `spread_km` are their median
+        distance from the member, and are empty if the member has no location. `locality` is 0 if they are as scattered
+        as any curators of the topic, and 1 if all are neighbours; `locality_low` and `locality_high` are its 95%
+        interval.
     """
     from knownfor.insights.locality.measures import locality
 
     data = self.dataset("listings")
     return marked(locality(data, topic, grid), data.listings.stand_in)
+
+
+def distance_unit(self: Workspace, unit: str | None = None) -> str:
+    """Says whether pages, printed tables and reports give distances in "mi" or "km".
+
+    Args:
+        unit: Switches it, for all workspaces, until it is switched again.
+    """
+    if unit is not None:
+        units.prefer(Unit.named(unit))
+    return str(units.preferred())
 
 
 def evidence(self: Workspace, view: str) -> pd.DataFrame:
@@ -89,15 +104,16 @@ def evidence(self: Workspace, view: str) -> pd.DataFrame:
     return marked(evidence(data, view), data.listings.stand_in)
 
 
-def profile_similarity(self: Workspace, view: str = "distance", grid: float = 2.5) -> pd.DataFrame:
+def profile_similarity(self: Workspace, view: str = "distance", grid: float = 2.5, unit: str = "mi") -> pd.DataFrame:
     """Shows whether members who are near each other, or share followers, are known for the same things and places.
 
     Args:
         view: Group pairs of members by their "distance", their "nearness" or their shared "followers", or give the
             "correlations".
         grid: The side of a map cell, in degrees.
+        unit: "mi" or "km", for the view "distance".
     """
     from knownfor.insights.profile_similarity import similarity
 
     data = self.dataset("listings", "follows")
-    return marked(similarity(data, view, grid), data.listings.stand_in)
+    return marked(similarity(data, view, grid, Unit.named(unit)), data.listings.stand_in)

@@ -79,7 +79,6 @@ def atlas(
     topic: str | None = None,
     grid: float = 1.0,
     min_curators: int | None = None,
-    located_only: bool = False,
 ) -> Atlas:
     """Gives the experts of `locality` summed up by place.
 
@@ -87,14 +86,13 @@ def atlas(
         topic: Use only the listings on this topic.
         grid: The side of a map cell, in degrees.
         min_curators: How many located curators must list an expert. By default it is two.
-        located_only: Leave out the experts who have no location of their own.
 
     Returns:
         An object with the `experts`, their `cells` and `cities`, and each one's `audience`.
     """
     from knownfor.insights.locality.atlas import USUAL_MIN_CURATORS, Atlas
 
-    return Atlas(self.dataset("listings"), topic, grid, min_curators or USUAL_MIN_CURATORS, located_only)
+    return Atlas(self.dataset("listings"), topic, grid, min_curators or USUAL_MIN_CURATORS)
 
 
 def preferred_runs(self: Workspace) -> list[Run]:

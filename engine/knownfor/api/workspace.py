@@ -89,6 +89,7 @@ class Workspace:
     search = _insights.search
     account = _insights.account
     locality = _insights.locality
+    distance_unit = _insights.distance_unit
     evidence = _insights.evidence
     profile_similarity = _insights.profile_similarity
 

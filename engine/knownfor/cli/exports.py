@@ -47,7 +47,7 @@ def report(
     ] = None,
     workspace: Folder = None,
     topic: Annotated[str | None, Option(metavar="T", help="The Atlas's topic.")] = None,
-    grid: Annotated[float, Option(metavar="DEGREES", help="The side of the Atlas's cells.")] = 1.0,
+    grid: Annotated[float | None, Option(metavar="DEGREES", help="The side of the Atlas's cells.")] = None,
     title: Annotated[str | None, Option(metavar="TEXT")] = None,
     pseudonyms: Pseudonyms = None,
     names: Annotated[bool, Option("--names", help="Name each side's leading authors in a dispute.")] = False,

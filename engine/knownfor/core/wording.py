@@ -10,7 +10,6 @@ if TYPE_CHECKING:
 
 MISSING = "–"
 """Stands where there is no value."""
-_WHOLE_MILES_FROM = 10
 
 
 def counted(number: float, noun: str) -> str:
@@ -21,14 +20,6 @@ def counted(number: float, noun: str) -> str:
 
 def decimal(value: float, places: int = 2) -> str:
     return MISSING if math.isnan(value) else f"{value:,.{places}f}"
-
-
-def miles(distance: float) -> str:
-    """A spread or a distance, with a decimal place if it is short."""
-    if math.isnan(distance):
-        return "no spread"
-    places = 1 if distance < _WHOLE_MILES_FROM else 0
-    return f"{decimal(distance, places)} mi"
 
 
 def long_date(day: date) -> str:

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from knownfor.core.errors import InputError, suggest
 from knownfor.core.wording import account_labels
-from knownfor.geo import towns
+from knownfor.geo import areas, towns
 from knownfor.geo.distance import unit_vectors
 from knownfor.text.strings import arrow_text
 
@@ -30,6 +30,9 @@ class Accounts:
     """Like `names`: missing where unknown, and everywhere unless the part "profiles" was asked for."""
     stated_towns: pd.Index
     """The town that a profile or a correction names. Missing if none does, or if the account is placed elsewhere."""
+    stated_regions: pd.Index
+    stated_countries: pd.Index
+    """These two are for an account that gives nothing more exact."""
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -61,6 +64,12 @@ class Accounts:
     def metros(self, positions: np.ndarray) -> pd.Index:
         """Their metropolitan areas, by which accounts are grouped."""
         return towns.labels(towns.metros_of(self._towns_of(positions)))
+
+    def areas(self, positions: np.ndarray) -> pd.DataFrame:
+        """Their `state` and `country`, also for those who give no town."""
+        known = areas.of_towns(self._towns_of(positions))
+        known = known.fillna(areas.of_regions(self.stated_regions.take(positions)))
+        return known.fillna(areas.of_countries(self.stated_countries.take(positions)))
 
     @cached_property
     def labels(self) -> pd.Index:

@@ -2,7 +2,15 @@
 
 from knownfor.core.columns import DISTANCE, FREE_TEXT, MEASURE, TERM, Columns, with_intervals
 
-_LOCALITY = Columns({MEASURE: "entropy spread_miles all_curators located_curators median_curators experts with_spread"})
+_LOCALITY = Columns(
+    {
+        MEASURE: [
+            *with_intervals(["locality"]),
+            *["near_pairs", "near_pairs_by_chance", "entropy", "spread_miles", "spread_km"],
+            *["all_curators", "located_curators", "median_curators", "experts", "with_spread"],
+        ]
+    }
+)
 _ACCOUNT = Columns({TERM: "basis", MEASURE: "followers following shared"})
 _OVERVIEW = Columns({TERM: "analysis question rests_on needs would_gain_from what", MEASURE: "ready count of"})
 _TOPICS = Columns({FREE_TEXT: "wordings"})
@@ -15,7 +23,7 @@ _CONTEXT_EFFECTS = Columns(
 )
 _PROFILE_SIMILARITY = Columns(
     {
-        TERM: "miles shared_followers profile",
+        TERM: "miles kilometres shared_followers profile",
         MEASURE: ["lower_quartile", "median", "upper_quartile", "correlation", *with_intervals(["similarity"])],
     }
 )

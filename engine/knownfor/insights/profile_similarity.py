@@ -1,6 +1,7 @@
 """Whether near members, and members who share followers, have like profiles (dissertation 6.3.2)."""
 
 from collections.abc import Callable
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -8,6 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from knownfor.core.errors import InputError, MissingDataError
+from knownfor.core.units import Unit
 from knownfor.data.dataset import Dataset
 from knownfor.evaluation.paired import mean_interval
 from knownfor.geo.distance import miles_between
@@ -18,16 +20,17 @@ from knownfor.tasks.geo_topic.tensor import Tensor
 
 _PAIRS = 40_000
 _PAIRS_A_BLOCK = 2000
-_MILES = (0, 10, 25, 50, 100, 250, 500, 1000, 2500, 12_500)
+_DISTANCES = (0, 10, 25, 50, 100, 250, 500, 1000, 2500, 25_000)
 _JACCARD_EDGES = (0, 1e-9, 0.01, 0.03, 0.1, 0.3, 1.01)
 _JACCARD_LABELS = ["None", "Under 1%", "1-3%", "3-10%", "10-30%", "30%+"]
 
 
-def similarity(data: Dataset, view: str, grid: float = 2.5) -> pd.DataFrame:
+def similarity(data: Dataset, view: str, grid: float = 2.5, unit: Unit = Unit.MILES) -> pd.DataFrame:
     """How alike members' profiles are, in one of the views. It rests on a fixed random sample of pairs."""
     if view not in _VIEWS:
         raise InputError(f"There is no view {view}. Choose one of: {', '.join(_VIEWS)}.")
-    return _VIEWS[view](data, Tensor.of(data, grid), np.random.default_rng(0))
+    measure = partial(_by_distance, unit=unit) if view == "distance" else _VIEWS[view]
+    return measure(data, Tensor.of(data, grid), np.random.default_rng(0))
 
 
 def likeness(counts: sparse.csr_array, left: np.ndarray, right: np.ndarray) -> np.ndarray:
@@ -86,12 +89,12 @@ def _binned(values: np.ndarray, by: np.ndarray, edges: tuple[float, ...], labels
     return {label: values[group == at] for at, label in enumerate(labels)}
 
 
-def _by_distance(data: Dataset, tensor: Tensor, rng: np.random.Generator) -> pd.DataFrame:
+def _by_distance(data: Dataset, tensor: Tensor, rng: np.random.Generator, unit: Unit = Unit.MILES) -> pd.DataFrame:
     members, places = _located(data, tensor)
     left, right = _pairs(members, rng, "with a location")
-    labels = [f"{low:,}-{high:,}" for low, high in pairwise(_MILES[:-1])] + [f"{_MILES[-2]:,}+"]
-    miles = miles_between(places[left], places[right])
-    return _summary(_binned(likeness(tensor.pair_counts, left, right), miles, _MILES, labels), "miles")
+    labels = [f"{low:,}-{high:,}" for low, high in pairwise(_DISTANCES[:-1])] + [f"{_DISTANCES[-2]:,}+"]
+    distances = miles_between(places[left], places[right]) * unit.per_mile
+    return _summary(_binned(likeness(tensor.pair_counts, left, right), distances, _DISTANCES, labels), unit.plural)
 
 
 def _by_group(data: Dataset, tensor: Tensor, rng: np.random.Generator) -> pd.DataFrame:

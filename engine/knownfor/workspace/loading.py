@@ -83,7 +83,9 @@ def _fetch_accounts(db: DuckDBPyConnection, with_profiles: bool, stand_in: bool)
     """In the order of their ids. They also stay in the temporary table `everyone`."""
     profile = "name, description" if with_profiles else "NULL::VARCHAR AS name, NULL::VARCHAR AS description"
     place_accounts(db, f"handle, {profile}")
-    query = "SELECT account, account_id, handle, latitude, longitude, town, name, description FROM placed_accounts"
+    query = """SELECT account, account_id, handle, latitude, longitude, town, name, description,
+                      if(precision = 'region', place, NULL) AS region, if(precision = 'country', place, NULL) AS country
+               FROM placed_accounts"""
     if stand_in:
         derive_listings(db)
         query += f" UNION ALL BY NAME {_MENTIONED}"
@@ -112,6 +114,8 @@ def _accounts(rows: pa.Table) -> Accounts:
         names=_text_index(rows["name"]),
         descriptions=_text_index(rows["description"]),
         stated_towns=_text_index(rows["town"]),
+        stated_regions=_text_index(rows["region"]),
+        stated_countries=_text_index(rows["country"]),
     )
 
 

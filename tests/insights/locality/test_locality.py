@@ -55,11 +55,10 @@ def test_an_even_audience_has_the_mean_of_its_middle_distances():
     assert measured((0, 10), (0, 11), (0, 20), (0, 100), (0, 170)).spread_miles == pytest.approx(50 * MILES_A_DEGREE)
 
 
-def test_an_unlocated_expert_sits_amid_its_audience_even_across_the_date_line():
+def test_an_unlocated_expert_has_an_entropy_and_no_place():
     expert = measured((None, None), (0, 179), (0, -179), (None, None))
-    assert (expert.placed_by, expert.curators, expert.all_curators) == ("audience", 2, 3)
-    assert abs(expert.longitude) == pytest.approx(180)
-    assert np.isnan(expert.spread_miles)
+    assert (expert.curators, expert.all_curators, expert.entropy) == (2, 3, pytest.approx(math.log(2)))
+    assert expert[["latitude", "longitude", "city", "spread_miles"]].isna().all()
 
 
 @pytest.mark.parametrize("grid", [1.0, 0.25])

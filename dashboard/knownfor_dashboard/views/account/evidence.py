@@ -7,7 +7,6 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from knownfor.core.errors import MissingDataError
 from knownfor.core.wording import counted
 from knownfor.insights.account.summary import AccountSummary
 from knownfor.insights.locality.atlas import USUAL_MIN_CURATORS
@@ -16,7 +15,7 @@ from knownfor_dashboard.session.study import Study
 from knownfor_dashboard.ui import charts, downloads, palette, tables, widgets
 from knownfor_dashboard.ui.escaping import chart_text, literal
 from knownfor_dashboard.ui.widgets import Figure
-from knownfor_dashboard.views.atlas.audience import audience_map, describe_reach
+from knownfor_dashboard.views.atlas.audience import show_map
 
 _MOST_PEERS = 1500
 _LEADING_TOPICS = 3
@@ -40,65 +39,55 @@ def header(summary: AccountSummary) -> None:
 
 
 def reach(study: Study, summary: AccountSummary) -> None:
-    """Its audience on a map, and its entropy and spread beside those of its main topic's experts."""
-    atlas = study.atlas(min_curators=1)
-    try:
-        own = atlas.experts[atlas.experts.account_id == summary.id]
-    except MissingDataError:
-        own = pd.DataFrame()
+    """Its audience on a map, and its locality beside those of its main topic's experts."""
+    own = pd.DataFrame()
+    if summary.facts["curators"]:
+        atlas = study.atlas(grid=study.fitting_grid(), min_curators=1)
+        own = atlas.experts[(atlas.experts.account_id == summary.id) & (atlas.experts.curators > 0)]
     if own.empty:
         widgets.heading("Where it is known", "Not enough evidence: no located curator lists this account.")
         return
     left, right = st.columns([3, 2])
     with left:
-        widgets.heading("Where it is known", describe_reach(own.iloc[0]))
-        audience_map(atlas, own.iloc[0], 380)
+        show_map(atlas, own.iloc[0], "Where it is known", (760, 380))
     with right, widgets.explaining_errors():
         topic = next(iter(summary.topics.tag), None)
-        _standing(summary, study.atlas(topic).experts, topic or "any topic")
+        _standing(summary, study.atlas(topic, atlas.degrees).experts, topic or "any topic")
 
 
 def _standing(summary: AccountSummary, experts: pd.DataFrame, topic: str) -> None:
     standing = summary.standing(experts)
     title = f"Beside other experts on {topic}"
-    if np.isnan(standing["entropy_above"]):
+    if np.isnan(standing["locality_above"]):
         needs = f"this needs two experts with {USUAL_MIN_CURATORS} located curators on the topic"
         widgets.heading(title, f"Not enough evidence: {needs}.")
         return
-    has_spread = not np.isnan(standing["spread_miles_above"])
     # Rounded down, so that it never claims 100% while another expert is ahead.
-    explanation = (
-        f"Its entropy is higher than that of {int(100 * standing['entropy_above'])}% of the {len(experts) - 1:,} others"
-    )
-    if has_spread:
-        explanation += f", and its spread wider than that of {int(100 * standing['spread_miles_above'])}%"
-    widgets.heading(title, f"{explanation}. Click a dot to open that account.")
-    if has_spread:
-        figure = _peers(experts, summary.id, "spread_miles", "Spread, miles")
-    else:
-        figure = _peers(experts, summary.id, "curators", "Located curators")
-    charts.show(figure, f"standing-{summary.position}", title, 420, _open_point)
+    share = int(100 * standing["locality_above"])
+    explanation = f"It is more local than {share}% of the {len(experts) - 1:,} others. Click a dot to open one."
+    widgets.heading(title, explanation)
+    charts.show(_peers(experts, summary.id), f"standing-{summary.position}", title, 420, _open_point)
 
 
-def _peers(experts: pd.DataFrame, account_id: str, across: str, axis_title: str) -> go.Figure:
+def _peers(experts: pd.DataFrame, account_id: str) -> go.Figure:
     is_own = experts.account_id == account_id
-    others = experts[~is_own].dropna(subset=across)
+    others = experts[~is_own].dropna(subset="locality")
     step = len(others) // _MOST_PEERS + 1
     small = {"size": 6, "color": palette.muted(), "opacity": 0.55}
     large = {"size": 14, "color": palette.category(1), "line": {"width": 2, "color": palette.paper()}}
     figure = go.Figure()
     for points, marker in ((others.iloc[::step], small), (experts[is_own], large)):
         figure.add_scatter(
-            x=points[across].clip(lower=1),
-            y=points.entropy,
+            x=points.curators,
+            y=points.locality,
             text=points.label.map(chart_text),
             customdata=points.account_id,
             mode="markers",
             marker=marker,
-            hovertemplate="%{text}: %{y:.2f}, %{x:,.0f}<extra></extra>",
+            hovertemplate="%{text}: %{y:.2f}, from %{x:,} curators<extra></extra>",
         )
-    figure.update_xaxes(title=axis_title, type="log", tickvals=charts.LOG_TICKS, tickformat=",")
-    return figure.update_yaxes(title="Entropy").update_layout(showlegend=False)
+    figure.update_xaxes(title="Located curators", type="log", tickvals=charts.LOG_TICKS, tickformat=",")
+    return figure.update_yaxes(title="Locality").update_layout(showlegend=False)
 
 
 def _open_point(point: dict[str, Any]) -> None:
@@ -135,5 +124,5 @@ def newest_posts(summary: AccountSummary) -> None:
         "text": st.column_config.TextColumn("Post", width=1000),
     }
     with st.expander(f"Its newest {counted(len(posts), 'post')}"):
-        tables.show(posts, columns, **tables.tall_rows(len(posts)))
+        tables.show(posts, columns, **tables.post_rows(posts.text))
         downloads.offer("These posts", posts, "posts")

@@ -5,13 +5,14 @@ import streamlit as st
 
 from knownfor.data.dataset import Dataset
 from knownfor.insights.account.search import Directory, best_known
+from knownfor.output.figures.columns import labelled
 from knownfor_dashboard.session import selections
 from knownfor_dashboard.session.study import Study
 from knownfor_dashboard.ui import tables
 from knownfor_dashboard.ui.escaping import literal
 
 _TYPED = "search"
-_COLUMNS = {"handle": "Handle", "name": "Name", "account_id": "Id", "curators": tables.number("Curators")}
+_COLUMNS = {"label": "Account", "curators": tables.number("Curators")}
 
 
 def choose(study: Study, data: Dataset) -> int:
@@ -39,7 +40,7 @@ def _show_matches(found: pd.DataFrame, text: str) -> None:
         st.caption(literal(summary))
         return
     st.caption(literal(f"{summary} Click one to open it."))
-    tables.show(found, _COLUMNS, f"found-{text}", _open, height=tables.height_for(len(found), most=250))
+    tables.show(labelled(found), _COLUMNS, f"found-{text}", _open, height=tables.height_for(len(found), most=250))
 
 
 def _open_only_match(directory: Directory) -> None:

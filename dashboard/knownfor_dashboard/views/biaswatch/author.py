@@ -63,7 +63,7 @@ def show(dispute: Dispute) -> None:
         "repost_of": st.column_config.TextColumn("Repost of", width=120),
         "text": st.column_config.TextColumn("Post", width=900),
     }
-    tables.show(posts, columns, **tables.tall_rows(len(posts)))
+    tables.show(posts, columns, **tables.post_rows(posts.text, 80))
     downloads.offer("These posts", posts.drop(columns="label"), "posts")
     _like_minded(dispute, author.account_id)
 

@@ -30,4 +30,4 @@ def posts_table(posts: pd.DataFrame, key: str, text_width: int, lines: int = 4) 
     }
     if posts.created_at.isna().all():
         del columns["created_at"]
-    tables.show(posts, columns, key, open_author, **tables.tall_rows(len(posts), lines))
+    tables.show(posts, columns, key, open_author, **tables.post_rows(posts.text, 80, lines))

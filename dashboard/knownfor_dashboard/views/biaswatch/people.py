@@ -9,17 +9,15 @@ import streamlit as st
 
 from knownfor.core.wording import counted
 from knownfor.output.figures import biaswatch as figures
+from knownfor.output.maps.dot_maps import dot_map
 from knownfor.tasks.biaswatch.dispute import Dispute
 from knownfor.tasks.biaswatch.sides import SIDE_NAMES, STANCES
 from knownfor_dashboard.session import selections
 from knownfor_dashboard.session.study import Study
-from knownfor_dashboard.ui import charts, controls, downloads, palette, tables, widgets
+from knownfor_dashboard.ui import charts, controls, downloads, maps, palette, tables, widgets
 from knownfor_dashboard.ui.escaping import chart_text
-from knownfor_dashboard.ui.maps import deck
-from knownfor_dashboard.ui.maps.deck import Frame
 from knownfor_dashboard.views.biaswatch.common import open_author, sides_of
 
-_MOST_PLACES = 6000
 _MOST_TIES = 4000
 
 
@@ -116,17 +114,6 @@ def _network(nodes: pd.DataFrame, edges: pd.DataFrame) -> None:
 
 def _map(figure: figures.LeaningMap) -> None:
     st.caption(figure.explanation)
-    scale = figure.scale
-    shown = figure.cells.head(_MOST_PLACES)
-    data = deck.records(
-        shown,
-        title=shown.name,
-        tip=[", ".join(f"{cell[name]:,} {name}" for name in SIDE_NAMES) for cell in shown.to_dict("records")],
-        fill=scale.rgb(shown.pro_share),
-        radius=(2.5 + 13 * np.sqrt(shown.authors / shown.authors.max())).round(1),
-    )
-    layer = deck.dots(
-        "leaning", data, "fill", "radius", get_line_color=palette.rgba(palette.ink(), 0.35), get_line_width=0.6
-    )
-    deck.draw([layer], Frame.around(shown, 580, 410, weights=shown.authors), "leaning", "Map of leaning", shown, -20)
-    deck.legend(scale)
+    tips = [", ".join(f"{cell[name]:,} {name}" for name in SIDE_NAMES) for cell in figure.cells.to_dict("records")]
+    cells = figure.cells.assign(title=figure.cells.name, tip=tips)
+    maps.show(dot_map(figure, cells, "authors", palette.current(), (620, 390), ("pro_share", figure.scale)), "leaning")

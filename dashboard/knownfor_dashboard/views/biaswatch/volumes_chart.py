@@ -32,7 +32,7 @@ def show(
         style = {
             "name": f"#{chart_text(name)}" if name else "Other posts",
             "legendgroup": str(at),
-            "marker": {"color": palette.theme_colour(at) if name else palette.themed("#dcdad4", "#39424c")},
+            "marker": {"color": palette.theme_colour(at) if name else palette.current().rest},
             "marker_line_width": 0,
             "hovertemplate": f"%{{x|{DATES[timeline.by]}}}: %{{customdata:,}} posts",
             "unselected": {"marker": {"opacity": 1}},

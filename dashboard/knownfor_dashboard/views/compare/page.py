@@ -12,10 +12,7 @@ data = study.dataset("listings", "follows")
 data.need_listings()
 
 chosen = setup.choose(study, data)
-st.caption(
-    f"Which model is best on this data, and by how much? {chosen.protocol.description} "
-    "Stance methods are compared on BiasWatch's Trust tab."
-)
+st.caption(f"{chosen.protocol.description} Stance methods are compared on BiasWatch's Trust tab.")
 if cluster := study.job_cluster():
     st.caption(literal(f"Fits that can run apart are sent, with the data, to the cluster at {cluster}."))
 

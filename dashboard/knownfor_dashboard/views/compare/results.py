@@ -94,7 +94,7 @@ def _experiment(setup: ComparisonSetup, names: Sequence[str], swept: Mapping[str
     if swept:
         _lines(table, next(iter(swept)), setup.metric)
         tables.show(table, leaderboard_columns(table, setup.protocol, setup.metric), height="content")
-        st.caption(literal(_meanings(setup, table.model)))
+        _explain_models(setup, table.model)
     else:
         _ranking(setup, table, run)
     downloads.offer("All figures", table, "comparison")
@@ -112,14 +112,16 @@ def _ranking(setup: ComparisonSetup, table: pd.DataFrame, run: Run) -> None:
         charts.show(figure, "ranking", "Each model's result with its interval", 100 + 32 * len(overall))
     with right:
         tables.show(board.table, board.columns, height="content")
-    notes = [_meanings(setup, overall.model), *run.record.notes]
+    notes = list(run.record.notes)
     if "rmse" in overall:
         notes.append(f"Guessing the mean count everywhere has an RMSE of {overall.rmse_of_constant.iloc[0]:.2f}.")
-    st.caption(literal(" ".join(notes)))
+    if notes:
+        st.caption(literal(" ".join(notes)))
+    _explain_models(setup, overall.model)
 
 
-def _meanings(setup: ComparisonSetup, names: Iterable[str]) -> str:
-    return " ".join(f"{name}: {setup.task.models[name].summary}." for name in dict.fromkeys(names))
+def _explain_models(setup: ComparisonSetup, names: Iterable[str]) -> None:
+    st.expander("What these models do").markdown(model_form.model_meanings(setup.task, list(dict.fromkeys(names))))
 
 
 def _groups(table: pd.DataFrame, metric: str) -> None:

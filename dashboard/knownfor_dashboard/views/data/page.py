@@ -1,7 +1,5 @@
 """Data: import files or collect, see what came of them, and correct places and topics."""
 
-import streamlit as st
-
 from knownfor_dashboard.session import workspaces
 from knownfor_dashboard.ui import controls, widgets
 from knownfor_dashboard.views.data.collecting import form as collecting
@@ -9,7 +7,6 @@ from knownfor_dashboard.views.data.corrections import places, topics
 from knownfor_dashboard.views.data.importing import form, history, lists
 
 study = workspaces.current()
-st.markdown("Bring lists, accounts, follows and posts, or collect them. Your data stays on this machine.")
 widgets.counts(study.info())
 controls.tabs(
     {

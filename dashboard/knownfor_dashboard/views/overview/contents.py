@@ -2,45 +2,32 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-import pandas as pd
 import streamlit as st
 
 from knownfor.core.wording import counted
 from knownfor.insights.overview.readiness import Holdings
+from knownfor.output.figures.figure import Figure
+from knownfor.output.maps.dot_maps import dot_map
 from knownfor_dashboard.session import navigation, selections
 from knownfor_dashboard.session.navigation import Destination
 from knownfor_dashboard.session.study import Study
-from knownfor_dashboard.ui import downloads, palette, tables, widgets
+from knownfor_dashboard.ui import downloads, maps, palette, tables, widgets
 from knownfor_dashboard.ui.escaping import literal
-from knownfor_dashboard.ui.maps import deck
-from knownfor_dashboard.ui.maps.frame import Frame
-from knownfor_dashboard.ui.palette import rgba
 
 _MOST_POSTS_READ = 300_000
 """With more posts than this, looking for a dispute would hold the page up."""
-_LARGEST_CIRCLE = 350
-_ALL_CIRCLES = 4000
-_ONE_ACCOUNT = 20
-"""Each of the three limits a radius squared, in pixels."""
 
 
 def places(study: Study, holdings: Holdings) -> None:
-    widgets.heading("Where the accounts are", "A larger circle stands for more accounts.")
+    located = counted(holdings.data.accounts.located.sum(), "located account")
+    caption = Figure("Where the accounts are", f"The map shows {located}.")
+    widgets.heading(caption.title)
     if not holdings.data.accounts.located.any():
         st.info("No account is placed at a town. Import accounts with a location, or with a latitude and longitude.")
         return
     cells = study.remember("account-places", holdings.places)
-    tips = [counted(size, "account") for size in cells.accounts]
-    data = deck.records(cells, title=cells.name, tip=tips, radius=_radii(cells.accounts))
-    frame = Frame.around(cells, 760, 370, weights=cells.accounts)
-    layer = deck.dots("accounts", data, rgba(palette.category(0), 0.6), "radius")
-    deck.draw([layer], frame, "accounts", "Map of the located accounts", cells.head(40), label_offset=-20)
-
-
-def _radii(accounts: pd.Series) -> pd.Series:
-    area_each = min(_LARGEST_CIRCLE / accounts.max(), _ALL_CIRCLES / accounts.sum(), _ONE_ACCOUNT)
-    return (1.5 + np.sqrt(accounts * area_each)).round(1)
+    cells = cells.assign(title=cells.name, tip=[counted(size, "account") for size in cells.accounts])
+    maps.show(dot_map(caption, cells, "accounts", palette.current(), (760, 400)), "accounts")
 
 
 def completeness(holdings: Holdings) -> None:

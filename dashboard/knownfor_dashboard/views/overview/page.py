@@ -8,17 +8,17 @@ from knownfor_dashboard.ui import widgets
 from knownfor_dashboard.views.overview import contents, managing
 
 study = workspaces.current()
-with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
-    st.markdown("Find out where accounts are known, what for, which side they take, and whom they should list.")
-    with st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center", width="content"):
-        widgets.link(Destination("data"), "Import your own files" if study.is_sample else "Import files")
-        managing.show(study)
+counts, tools = st.columns([14, 6], vertical_alignment="center")
+with tools.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center"):
+    widgets.link(Destination("data"), "Import your own files" if study.is_sample else "Import files")
+    managing.show(study)
 
 if study.is_empty:
     st.info("This workspace is empty. Import lists, accounts, follows or posts on the Data page.")
     st.stop()
 
-widgets.counts(study.info())
+with counts:
+    widgets.counts(study.info())
 holdings = study.remember("holdings", study.holdings)
 left, right = st.columns([3, 2])
 with left:

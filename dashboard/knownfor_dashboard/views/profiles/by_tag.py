@@ -1,22 +1,19 @@
 """The accounts for which a tag is likely, and where they are."""
 
-import numpy as np
 import pandas as pd
-import pydeck as pdk
 import streamlit as st
 
 from knownfor.core.errors import MissingDataError
 from knownfor.core.wording import counted
 from knownfor.data.dataset import Dataset
-from knownfor.output.figures.known_for import TAG_COLUMNS, tag_key
-from knownfor.output.figures.palette import rgba
+from knownfor.output.figures.figure import Figure
+from knownfor.output.figures.known_for import TAG_COLUMNS
+from knownfor.output.maps.tags import holder_map
 from knownfor.tasks.known_for import search
 from knownfor_dashboard.session import navigation, selections
 from knownfor_dashboard.session.study import Study
-from knownfor_dashboard.ui import controls, downloads, fits, palette, tables, widgets
+from knownfor_dashboard.ui import controls, downloads, fits, maps, palette, tables, widgets
 from knownfor_dashboard.ui.escaping import literal
-from knownfor_dashboard.ui.maps import deck
-from knownfor_dashboard.ui.maps.frame import Frame
 from knownfor_dashboard.views.profiles import common
 from knownfor_dashboard.views.profiles.reopening import TAGS_MODEL
 
@@ -81,16 +78,4 @@ def _map(accounts: pd.DataFrame, tag: str) -> None:
     if places.empty:
         st.info(literal(f"None of the accounts with the tag {tag} has a location."))
         return
-    totals = places.given + places.predicted
-    tips = [f"{row.given:,} with the tag, {row.predicted:,} more likely to have it" for row in places.itertuples()]
-    radius_of_one = 22 / np.sqrt(max(totals.max(), 20))
-    given, predicted = tag_key(palette.current())
-
-    def circles(name: str, sizes: pd.Series, colour: str) -> pdk.Layer:
-        data = deck.records(places, title=places.name, tip=tips, radius=(radius_of_one * np.sqrt(sizes)).round(1))
-        return deck.dots(name, data, rgba(colour, 0.75), "radius")
-
-    layers = [circles("predicted", totals, predicted.colour), circles("given", places.given, given.colour)]
-    frame = Frame.around(places, 620, _HEIGHT, weights=totals)
-    deck.draw(layers, frame, "tag-map", "Map of the accounts with the tag", places, label_offset=-22)
-    deck.legend(keys=[deck.dot_key(swatch.colour, swatch.name) for swatch in (given, predicted)])
+    maps.show(holder_map(Figure(f"Where {tag} is", explanation), places, palette.current(), (620, _HEIGHT - 50)), "tag")

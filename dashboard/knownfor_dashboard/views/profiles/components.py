@@ -4,15 +4,17 @@ from dataclasses import replace
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from knownfor.data.dataset import Dataset
+from knownfor.output.figures.figure import Figure
 from knownfor.output.figures.scales import Scale
+from knownfor.output.maps.tags import cell_map
+from knownfor.output.maps.view import View
 from knownfor_dashboard.session import selections
 from knownfor_dashboard.session.study import Study
-from knownfor_dashboard.ui import charts, controls, downloads, fits, model_form, palette, tables, widgets
-from knownfor_dashboard.ui.maps import deck
-from knownfor_dashboard.ui.maps.frame import Frame
-from knownfor_dashboard.views.profiles import cell_maps, common
+from knownfor_dashboard.ui import charts, controls, downloads, fits, maps, model_form, palette, tables, widgets
+from knownfor_dashboard.views.profiles import common
 from knownfor_dashboard.views.profiles.reopening import WHERE_MODEL
 from knownfor_dashboard.views.profiles.where import grid_of
 
@@ -24,8 +26,8 @@ _NAMING_SHARE = 0.3
 """A component is named after the tags that have at least this much of its first tag's share."""
 
 
-def show(study: Study, data: Dataset) -> None:
-    with widgets.control_row():
+def show(study: Study, data: Dataset, row: DeltaGenerator) -> None:
+    with row:
         component_slot = st.container()
         meanings = model_form.model_meanings(WHERE_MODEL.task, _FACTOR_MODELS)
         model = controls.choice("Model", _FACTOR_MODELS, selections.COMPONENT_MODEL, width=170, help=meanings)
@@ -41,12 +43,12 @@ def show(study: Study, data: Dataset) -> None:
     fits.describe(WHERE_MODEL.task, run)
 
     # One frame for all components, so that they can be compared.
-    frame = Frame.around(cells, 640, 420, margin=grid_of(run), weights=cells.share * cells.listings)
+    view = View.around(cells, 640, 380, cells.share * cells.listings, margin=grid_of(run) / 2)
     left, middle, right = st.columns([1, 2, 1])
     with left:
         _tags(tags[tags.component == number])
     with middle:
-        _places(cells[cells.component == number], grid_of(run), frame)
+        _places(cells[cells.component == number], grid_of(run), view)
     with right:
         widgets.heading("Members", "Who gets its listings.")
         columns = {"label": "Member", "share": st.column_config.NumberColumn("Share", format="percent")}
@@ -70,9 +72,9 @@ def _tags(tags: pd.DataFrame) -> None:
     charts.show(figure, "component-tags", "The component's tags", 60 + 30 * len(tags))
 
 
-def _places(cells: pd.DataFrame, degrees: float, frame: Frame) -> None:
+def _places(cells: pd.DataFrame, degrees: float, view: View) -> None:
     widgets.heading("Places", "Where its curators are.")
     scale = replace(Scale.from_zero("Share of its listings", cells.share, palette.current()), number_format=".0%")
     with_tips = cells.assign(tip=cells.share.map("{:.1%} of its listings".format))
-    cell_maps.draw(with_tips, "share", scale, degrees, frame, "component")
-    deck.legend(scale)
+    caption = Figure("Where one pattern's curators are", "")
+    maps.show(cell_map(caption, with_tips, "share", scale, degrees, view, palette.current()), "component")

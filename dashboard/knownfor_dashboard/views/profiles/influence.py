@@ -2,6 +2,7 @@
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from knownfor.core.wording import counted
 from knownfor.data.dataset import Dataset
@@ -23,8 +24,8 @@ _COLUMNS = {
 }
 
 
-def show(study: Study, data: Dataset) -> None:
-    with widgets.control_row():
+def show(study: Study, data: Dataset, row: DeltaGenerator) -> None:
+    with row:
         filter_slot = st.container(horizontal=True, vertical_alignment="bottom", width="content")
         request = common.choose_context_request(study)
     lack = "This needs follows among tagged accounts. Import follows."

@@ -10,16 +10,17 @@ from knownfor.core.run import Run
 from knownfor.core.wording import counted
 from knownfor.data.dataset import Dataset
 from knownfor.output.figures.columns import with_values
+from knownfor.output.figures.figure import Figure
 from knownfor.output.figures.geo_topic import UNIT_TITLES, TagMap, observed_and_predicted, prediction_columns
 from knownfor.output.figures.scales import Scale
+from knownfor.output.maps.tags import cell_map, with_picks
+from knownfor.output.maps.view import View
 from knownfor.tasks.geo_topic.inspection import Inspection
 from knownfor_dashboard.session import selections
 from knownfor_dashboard.session.study import Study
-from knownfor_dashboard.ui import controls, downloads, fits, palette, tables, widgets
+from knownfor_dashboard.ui import controls, downloads, fits, maps, palette, tables, widgets
 from knownfor_dashboard.ui.escaping import literal
-from knownfor_dashboard.ui.maps import deck
-from knownfor_dashboard.ui.maps.frame import Frame
-from knownfor_dashboard.views.profiles import cell_maps, common
+from knownfor_dashboard.views.profiles import common
 from knownfor_dashboard.views.profiles.reopening import WHERE_MODEL
 
 _SMALL_MAPS = 4
@@ -41,31 +42,45 @@ def grid_of(run: Run) -> float:
 
 def show(study: Study, data: Dataset) -> None:
     with widgets.control_row():
-        account_id = data.accounts.ids[common.choose_account(study, data)]
+        position = common.choose_account(study, data)
         tag_slot = st.container(width=220)
         request = common.choose_request(study, WHERE_MODEL)
+    account_id = data.accounts.ids[position]
     run = fits.run_for(study, request)
     inspection = inspection_of(study, run)
     tags = list(inspection.tags(account_id).tag)
     with tag_slot:
         tag = controls.typed_choice("Tag", tags or list(data.listings.topic_sizes.index[:1]), selections.PLACE_TAG)
-    fits.describe(WHERE_MODEL.task, run)
 
     observed, predicted = _figures(inspection, account_id, tag)
-    cells = cell_maps.with_ids(observed.cells)
-    selected = cells.index[cells.cell == selections.PLACE.get()]
+    cells = with_picks(observed.cells)
+    selected = cells.index[cells.pick == selections.PLACE.get()]
     row = int(selected[0] if len(selected) else cells.observed.idxmax())
-    _side_by_side(observed, predicted, grid_of(run), cells.cell[row])
-    small_maps(inspection, account_id, [other for other in tags if other != tag], grid_of(run))
-
     predictions = study.table(run, WHERE_MODEL.task.main_table)
-    left, right = st.columns(2)
-    with left:
-        _not_yet_listed(predictions[predictions.account_id == account_id], inspection.unit)
-    with right:
+    *beside, answer = st.columns([35, 35, 30])
+    view = View.around(cells, 440, 340, cells.curators, margin=grid_of(run) / 2)
+    for column, figure in zip(beside, (observed, predicted), strict=True):
+        with column:
+            widgets.heading(figure.title, figure.explanation)
+            caption = Figure(f"{figure.title}, for {data.accounts.labels[position]}", figure.explanation)
+            drawn = cell_map(
+                caption,
+                figure.cells,
+                figure.column,
+                figure.scale,
+                grid_of(run),
+                view,
+                palette.current(),
+                cells.pick[row],
+            )
+            maps.show(drawn, figure.column, selections.PLACE.set)
+    with answer:
         _known_in(data, inspection, row, predictions)
+    small_maps(inspection, account_id, [other for other in tags if other != tag], grid_of(run))
+    _not_yet_listed(predictions[predictions.account_id == account_id], inspection.unit)
+    fits.describe(WHERE_MODEL.task, run)
     with st.container(horizontal=True):
-        downloads.offer("This map", cells.drop(columns=["cell", "tip"]), "geo-topic-map")
+        downloads.offer("This map", cells.drop(columns=["cell", "pick", "tip"], errors="ignore"), "geo-topic-map")
         downloads.offer("All members' predictions", predictions, "geo-topic")
     common.footer(study, run)
 
@@ -81,30 +96,10 @@ def _figures(inspection: Inspection, account_id: str, tag: str) -> tuple[TagMap,
 def _tip(cell: pd.Series, unit: str) -> str:
     tip = f"{counted(cell.observed, 'listing')} from its {counted(cell.curators, 'curator')}"
     if not np.isnan(cell.predicted):
-        tip += f"\n{UNIT_TITLES[unit]}: {cell.predicted:,.2f}"
+        tip += f" · {UNIT_TITLES[unit]}: {cell.predicted:,.2f}"
     if not np.isnan(cell.predicted_sd):
         tip += f" ± {cell.predicted_sd:.2g}"
     return tip
-
-
-def _side_by_side(observed: TagMap, predicted: TagMap, degrees: float, selected: str) -> None:
-    cells = observed.cells
-    frame = Frame.around(cells, 620, 380, margin=degrees, weights=cells.curators)
-    left, right = st.columns(2)
-    with left:
-        widgets.heading(observed.title, f"{observed.explanation} Click a cell to see who is known there.")
-        cell_maps.draw(cells, observed.column, observed.scale, degrees, frame, "observed", selected, _pick_place)
-        deck.legend(observed.scale, [(f"border:1px solid {palette.muted()}", "Curators, but no such listing")])
-    with right:
-        uncertainty = " A cell's tooltip says how uncertain that is." if cells.predicted_sd.notna().any() else ""
-        widgets.heading(predicted.title, predicted.explanation + uncertainty)
-        cell_maps.draw(cells, predicted.column, predicted.scale, degrees, frame, "predicted", selected, _pick_place)
-        known_already = (f"background:{palette.muted()};opacity:0.5", "Known there already")
-        deck.legend(predicted.scale, [known_already] if cells.predicted.isna().any() else [])
-
-
-def _pick_place(record: deck.Record | None) -> None:
-    selections.PLACE.set(record["cell"] if record else None)
 
 
 def small_maps(
@@ -118,13 +113,14 @@ def small_maps(
     widgets.heading(title, f"The maps show {measure.lower()} by cell, all on one scale.")
     by_tag = {tag: _figures(inspection, account_id, tag)[0].cells for tag in tags[:_SMALL_MAPS]}
     scale = Scale.from_zero(measure, pd.concat([cells[column] for cells in by_tag.values()]), palette.current())
-    frame = Frame.around(inspection.cells, 300, 190, margin=degrees, weights=inspection.cells.curators)
+    view = View.around(inspection.cells, 300, 190, inspection.cells.curators, margin=degrees / 2)
     slots = st.columns(_SMALL_MAPS)
     for number, (tag, cells) in enumerate(by_tag.items()):
         with slots[number]:
             st.markdown(f"**{literal(tag)}** ({counted(cells.observed.sum(), 'listing')})")
-            cell_maps.draw(cells[cells[column] > 0], column, scale, degrees, frame, f"small-{number}", named=False)
-    deck.legend(scale)
+            caption = Figure(f"{measure}: {tag}", "")
+            drawn = cell_map(caption, cells[cells[column] > 0], column, scale, degrees, view, palette.current())
+            maps.show(drawn, f"tag-{number + 1}", legend=number == 0)
 
 
 def _not_yet_listed(predictions: pd.DataFrame, unit: str) -> None:
@@ -136,14 +132,12 @@ def _not_yet_listed(predictions: pd.DataFrame, unit: str) -> None:
 
 def _known_in(data: Dataset, inspection: Inspection, row: int, predictions: pd.DataFrame) -> None:
     place = inspection.cells.iloc[row]
-    explanation = (
-        f"Whom its {counted(place.curators, 'curator')} list, and for what. The model's predictions come last."
-    )
+    explanation = f"Whom its {counted(place.curators, 'curator')} list. Click a map to change the place."
     widgets.heading(f"Known in {place['name']}", explanation)
     columns = {
         "label": "Member",
         "tag": "For",
-        "observed": tables.number("Listings"),
+        "observed": tables.number("Listings", width=60),
         "predicted": tables.number("Predicted", 2),
     }
     tables.show(tables.with_labels(data, inspection.known_in(row, predictions)), columns, height=_TABLE_HEIGHT)

@@ -39,8 +39,7 @@ def _distances(study: Study, by: str) -> None:
         f"How far curators look, by {by}", "The earlier a curve rises, the nearer are those whom they list."
     )
     table = _measured(study, f"distance-by-{by}")
-    figure = charts.mile_curves(table, "miles", "curators")
-    figure.update_xaxes(title="Mean distance to their members, in miles")
+    figure = charts.mile_curves(table, "miles", "curators", "Mean distance to their members")
     charts.show(figure, f"distance-{by}", f"Curators' distance to their members, by {by}", 360)
     downloads.offer("These curves", table, f"distance-by-{by}")
 

@@ -1,9 +1,12 @@
 """Experts for someone who is not in the data, by a topic, a place and examples."""
 
+from contextlib import suppress
+
 import numpy as np
 import pandas as pd
 import streamlit as st
 
+from knownfor.core import units
 from knownfor.data.dataset import Dataset
 from knownfor.geo.cities import cities, find_place
 from knownfor.tasks.recommend.answer import USUAL_DEPTH, USUAL_MILES
@@ -26,9 +29,7 @@ def show(study: Study, data: Dataset) -> None:
     with widgets.control_row():
         topic = controls.topic(data.listings)
         near = _choose_town(study, data)
-        within = controls.choice(
-            "Within, mi", _DISTANCES, selections.WITHIN_MILES, USUAL_MILES, width=100, disabled=not near
-        )
+        within = _choose_radius(disabled=not near)
         hint = "A few example accounts"
         examples = controls.several_accounts("Like", data.accounts, most_listed, selections.EXAMPLES, placeholder=hint)
         depth = controls.choice("Experts", DEPTHS, selections.SHORTLIST_DEPTH, USUAL_DEPTH, width=90)
@@ -43,6 +44,17 @@ def show(study: Study, data: Dataset) -> None:
     pictures.show(data, found, home, place(data, examples).assign(lists="Your example"), "The place")
     downloads.offer("These experts", found, "experts")
     fits.provenance(run)
+
+
+def _choose_radius(disabled: bool) -> float:
+    """In miles, which the URL holds too, so that a link means the same under either unit."""
+    unit = units.preferred()
+    radii = [round(distance / unit.per_mile, 2) for distance in _DISTANCES]
+    with suppress(ValueError):
+        linked = float(selections.WITHIN_MILES.get() or USUAL_MILES)
+        radii = sorted({*radii, linked}) if 0 < linked < np.inf else radii
+    usual = min(radii, key=lambda radius: abs(radius - USUAL_MILES))
+    return controls.choice("Within", radii, selections.WITHIN_MILES, usual, unit.say, width=120, disabled=disabled)
 
 
 def _choose_town(study: Study, data: Dataset) -> str | None:

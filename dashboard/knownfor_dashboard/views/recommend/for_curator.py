@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from knownfor.core.wording import counted, miles
+from knownfor.core import units
+from knownfor.core.wording import counted
 from knownfor.data.dataset import Dataset
 from knownfor.tasks.recommend.answer import USUAL_DEPTH, find_curator
 from knownfor.tasks.recommend.curator import curators_by_activity, own_members, place
@@ -30,7 +31,6 @@ def show(study: Study, data: Dataset) -> None:
     # One run serves every depth up to the usual one.
     request = study.request(MODEL.task.name, model, settings, seed, k=max(depth, USUAL_DEPTH), topic=topic)
     run = fits.run_for(study, request)
-    fits.describe(MODEL.task, run)
 
     table = MODEL.task.main_table
     proposed = study.rows_of(account_id, run, table, depth)
@@ -38,10 +38,9 @@ def show(study: Study, data: Dataset) -> None:
     members = own_members(data, position)
     total = counted(study.count_ranks(run, table, depth), "recommendation")
     widgets.figures(
-        Figure("Curator", curator.label.iloc[0], _whereabouts(curator.iloc[0])),
-        Figure("Members so far", f"{len(members):,}", f"{members.own_location.sum():,} of them located"),
+        Figure("Members so far", f"{len(members):,}", f"of {curator.label.iloc[0]}, {_whereabouts(curator.iloc[0])}"),
         _typical_distance(proposed.miles_apart.dropna()),
-        Figure("In this run", f"{len(data.listings.curators):,}", f"curators, with {total}"),
+        Figure("Curators", f"{len(data.listings.curators):,}", f"are in this run, with {total}"),
     )
     if proposed.empty:
         st.info("This curator lists every expert already.")
@@ -53,16 +52,21 @@ def show(study: Study, data: Dataset) -> None:
         widgets.link_account(account_id, "Everything about this curator")
     with st.expander(f"The {counted(len(members), 'member')} whom this curator lists already"):
         tables.show(members, {"label": "Member", "city": "City", "lists": "On their lists"})
+    fits.describe(MODEL.task, run)
     fits.provenance(run)
 
 
 def _whereabouts(curator: pd.Series) -> str:
     if not curator.own_location:
         return "not located"
-    return "far from any city" if pd.isna(curator.city) else str(curator.city)
+    return "far from any town" if pd.isna(curator.city) else f"in {curator.city}"
 
 
 def _typical_distance(distances: pd.Series) -> Figure:
     if distances.empty:
         return Figure("Typical distance", "unknown", "the curator or the experts have no location")
-    return Figure("Typical distance", miles(distances.median()), f"to the {counted(len(distances), 'located expert')}")
+    return Figure(
+        "Typical distance",
+        units.preferred().say(distances.median()),
+        f"to the {counted(len(distances), 'located expert')}",
+    )

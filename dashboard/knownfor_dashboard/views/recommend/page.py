@@ -1,7 +1,5 @@
 """Recommend: whom should this curator add, and why?"""
 
-import streamlit as st
-
 from knownfor_dashboard.session import navigation, workspaces
 from knownfor_dashboard.ui import controls
 from knownfor_dashboard.views.recommend import evidence, find_experts, for_curator
@@ -10,7 +8,6 @@ study = workspaces.current()
 data = study.dataset("listings", "follows")
 data.need_listings()
 
-st.markdown("Whom should a curator add to their lists, and why?")
 controls.tabs(
     {
         "For a curator": lambda: for_curator.show(study, data),

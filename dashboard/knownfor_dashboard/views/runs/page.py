@@ -1,14 +1,11 @@
 """Runs: what was fitted, with which settings, and how to hand it over."""
 
-import streamlit as st
-
 from knownfor_dashboard.session import workspaces
 from knownfor_dashboard.ui import controls
 from knownfor_dashboard.views.runs import saved
 from knownfor_dashboard.views.runs.sharing import files, privacy, report
 
 study = workspaces.current()
-st.markdown("What was fitted, and with which settings? Reopen it, repeat it, or hand it to someone.")
 controls.tabs(
     {
         "Saved runs": lambda: saved.show(study),

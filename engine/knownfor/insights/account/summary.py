@@ -82,11 +82,11 @@ class AccountSummary:
         return table.assign(likeness=likeness[best], shared=shared[others[best]].astype(int), basis=basis)
 
     def standing(self, experts: pd.DataFrame) -> dict[str, float]:
-        """Given a locality table: its entropy and spread, and the share of the others whose values are lower."""
+        """Given a locality table: its measures, and the share of the others whose values are lower."""
         own = experts[experts.account_id == self.id]
         others = experts[experts.account_id != self.id]
         figures = {}
-        for name in ("entropy", "spread_miles"):
+        for name in experts.columns.intersection(["locality", "entropy", "spread_miles"]):
             figures[name] = value = own[name].mean()
             figures[f"{name}_above"] = np.nan if np.isnan(value) else (others[name].dropna() < value).mean()
         return figures

@@ -1,28 +1,32 @@
 """Locality across topics and cities (dissertation Tables 3.2 and 3.3, Figure 3.2)."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 
 import pandas as pd
 
-from knownfor.core.errors import MissingDataError
 from knownfor.evaluation.curves import cumulative_shares
-from knownfor.insights.locality.atlas import Atlas, summarise
+from knownfor.insights.locality.atlas import Atlas
+from knownfor.insights.locality.summaries import THIN_BELOW, summarise
 
 
 def experts_by_topic(atlas: Atlas, topics: Sequence[str]) -> pd.DataFrame:
     """Each topic's experts, measured on that topic's listings alone. A topic without located curators has none."""
-    tables = [atlas.experts.head(0).assign(topic="")]
-    for topic in topics:
-        with suppress(MissingDataError):
-            tables.append(atlas.on_topic(topic).experts.assign(topic=topic))
-    return pd.concat(tables, ignore_index=True)
+    atlases = [atlas.on_topic(topic) for topic in topics]
+    tables = [one.experts.assign(topic=one.topic) for one in atlases if one.is_measured]
+    return pd.concat([atlas.experts.head(0).assign(topic=""), *tables], ignore_index=True)
 
 
 def topic_table(experts: pd.DataFrame) -> pd.DataFrame:
     """From the most local topic to the least."""
     table = summarise(experts, "topic").join(experts.groupby("topic").curators.median().rename("median_curators"))
-    return table.sort_values(["spread_miles", "entropy"]).reset_index()
+    return table.sort_values("locality", ascending=False, kind="stable").reset_index()
+
+
+def contrasting_topics(atlas: Atlas, among: Sequence[str]) -> tuple[str, str]:
+    """The most local and the least local of two or more topics."""
+    table = topic_table(experts_by_topic(atlas, among))
+    measured = list(table.topic[table.locality.notna() & (table.experts >= THIN_BELOW)])
+    return (measured[0], measured[-1]) if len(measured) > 1 else (among[0], among[1])
 
 
 def city_topic_table(experts: pd.DataFrame, cities: Sequence[str]) -> pd.DataFrame:

@@ -6,11 +6,11 @@ from typing import Literal
 
 import pandas as pd
 
-from knownfor.core.errors import MissingDataError
 from knownfor.core.wording import counted
 from knownfor.data.dataset import Dataset
 from knownfor.features.corpus import Corpus
 from knownfor.insights.locality.atlas import Atlas
+from knownfor.insights.locality.summaries import describe_near_pairs
 from knownfor.tasks.biaswatch.seeds.pairs import opposing_pairs
 
 
@@ -48,20 +48,13 @@ def of_posts(data: Dataset) -> Iterator[Finding]:
 
 
 def _local_and_far_reaching(data: Dataset) -> list[Finding]:
-    try:
-        local, wide, _ = Atlas(data, located_only=True).extremes(1)
-    except MissingDataError:
-        return []
-    if not len(local) or local.account_id.iloc[0] == wide.account_id.iloc[0]:
-        return []
-    return [_reach("Most local expert", local.iloc[0], "within"), _reach("Most far-reaching", wide.iloc[0], "beyond")]
+    atlas = Atlas(data)
+    ends = {"Most local expert": atlas.local, "Most far-reaching": atlas.far_reaching}
+    return [_reach(title, experts.iloc[0]) for title, experts in ends.items() if len(experts)]
 
 
-def _reach(title: str, expert: pd.Series, within_or_beyond: str) -> Finding:
-    decimals = 1 if expert.spread_miles < 10 else 0
-    miles = f"{expert.spread_miles:,.{decimals}f} miles"
-    basis = f"half of its {expert.curators:,} located curators are {within_or_beyond} {miles}"
-    return Finding(title, expert.label, basis, "account", (expert.account_id,))
+def _reach(title: str, expert: pd.Series) -> Finding:
+    return Finding(title, expert.label, describe_near_pairs(expert), "account", (expert.account_id,))
 
 
 def _most_listed(data: Dataset) -> Finding:

@@ -53,13 +53,14 @@ def _of_run(study: "Study", run_id: str, table: str | None) -> Export:
 
 
 def _of_atlas(study: "Study", what: str, topic: str | None, grid: float) -> Export:
-    from knownfor.insights.locality.atlas import Atlas
+    from knownfor.insights.locality.atlas import WORKING_COLUMNS, Atlas
 
     data = study.dataset("listings")
+    atlas = Atlas(data, topic, grid)
+    atlas.need_measures()
     if what == "cells":
-        cells = Atlas(data, topic, grid).cells.drop(columns="cell")
-        return Export(marked(cells, data.listings.stand_in), cell_degrees=grid)
-    experts = Atlas(data, topic, grid, min_curators=1).experts.drop(columns=["label", "cell"])
+        return Export(marked(atlas.cells.drop(columns="cell"), data.listings.stand_in), cell_degrees=grid)
+    experts = Atlas(data, topic, grid, min_curators=1).experts.drop(columns=WORKING_COLUMNS)
     return Export(marked(experts, data.listings.stand_in))
 
 

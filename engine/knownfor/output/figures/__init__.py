@@ -19,5 +19,5 @@ One module for each analysis:
     leaderboard  `leaderboard`, `leaderboard_columns`
     biaswatch    `Sides`, `score_distribution`, `leading_themes`, `posts_over_time`, `leaning_map`, `AUTHOR_COLUMNS`
 
-The maps' outlines are in `knownfor.output.outlines`, and `miles`, `decimal` and `counted` in `knownfor.core.wording`.
+Maps are drawn by `knownfor.output.maps`. `decimal` and `counted` are in `knownfor.core.wording`.
 """

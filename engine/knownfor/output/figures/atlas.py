@@ -1,100 +1,102 @@
-"""The Atlas's figures: the map of cells, the most local and most far-reaching experts, and topics by spread."""
+"""The Atlas's measures and tables. Its maps are in `knownfor.output.maps.atlas`."""
 
 from dataclasses import dataclass, replace
 
-import numpy as np
 import pandas as pd
 
-from knownfor.core.wording import counted
-from knownfor.insights.locality.atlas import THIN_BELOW, Atlas
+from knownfor.insights.locality.atlas import FAR_REACHING_BELOW, Atlas
+from knownfor.insights.locality.summaries import THIN_BELOW
 from knownfor.output.figures.columns import CITY, Column, labelled, with_values
-from knownfor.output.figures.figure import Figure, TableFigure
+from knownfor.output.figures.figure import TableFigure
 from knownfor.output.figures.palette import Palette
 from knownfor.output.figures.scales import Scale
 
-ENTROPY = Column("Entropy", 2, "How evenly the curators are spread over the map's cells. It is 0 if all are in one.")
-SPREAD = Column("Spread, mi", 0, "The median distance from an expert to their curators, in miles.")
+LOCALITY = Column("Locality", 2, "It is 0 if the curators are as scattered as any, and 1 if all are neighbours.")
+ENTROPY = Column("Entropy", 2, "How evenly the curators are spread over the cells. It grows with their number.")
+SPREAD = Column("Spread", 0, "The median distance from an expert to their curators.", is_distance=True)
 EXPERT_COLUMNS = {
     "label": Column("Expert"),
     "curators": Column("Curators", 0, "The located curators who list this expert."),
-    "entropy": ENTROPY,
+    "locality": LOCALITY,
     "spread_miles": SPREAD,
+    "entropy": ENTROPY,
 }
-_FEWEST_CELLS_FOR_A_SCALE = 10
 _TOPIC_COLUMNS = {
     "topic": Column("Topic"),
     "experts": Column("Experts", 0),
+    "locality": replace(LOCALITY, meaning="The mean locality of the topic's experts, weighted by evidence."),
+    "spread_miles": replace(SPREAD, meaning="The median spread of the topic's located experts."),
+    "entropy": replace(ENTROPY, meaning="The mean entropy of the topic's experts. It grows with their curators."),
     "median_curators": Column("Curators each", 0, "How many located curators list the median expert."),
-    "entropy": Column(ENTROPY.heading, 2, "The mean entropy of the topic's experts."),
-    "spread_miles": Column(SPREAD.heading, 0, "The median spread of the topic's located experts, in miles."),
 }
+_SCALE_QUANTILES = [0.01, 0.99]
+_FEWEST_VALUES_TO_TRIM = 50
 
 
 @dataclass(frozen=True)
 class Measure:
-    """What the cells of the map can be coloured by. The methods take tables like `Atlas.cells`."""
+    """What a map of the Atlas can be coloured by. The methods take tables like `Atlas.cells`."""
 
     column: str
-    legend: str
+    title: str
+    legend: Column
     basis: str
     """The column that counts what the value rests on."""
     logarithmic: bool = True
+    narrowest: float = 0
+    """A scale spans at least this, so that noise does not fill it."""
 
     @property
     def is_average(self) -> bool:
         return self.column != self.basis
 
-    def shown(self, cells: pd.DataFrame) -> pd.DataFrame:
-        """The best founded cells first. One with experts but no value stays, and is drawn as lacking evidence."""
-        present = cells.experts if self.is_average else cells[self.basis]
-        return cells[present > 0].sort_values(self.basis, ascending=False, kind="stable")
+    def shown(self, places: pd.DataFrame) -> pd.DataFrame:
+        """The best founded places first. One with experts but no value stays, and is drawn as lacking evidence."""
+        present = places.experts if self.is_average else places[self.basis]
+        return places[present > 0].sort_values(self.basis, ascending=False, kind="stable")
 
-    def thin(self, cells: pd.DataFrame) -> np.ndarray:
+    def values(self, table: pd.DataFrame) -> pd.Series:
+        """In the unit of the legend."""
+        return table[self.column] * self.legend.factor
+
+    def thin(self, places: pd.DataFrame) -> pd.Series:
         """Marks the averages that rest on too few experts to be trusted."""
-        return (cells[self.basis] < THIN_BELOW).to_numpy() & self.is_average
+        return (places[self.basis] < THIN_BELOW) & self.is_average
 
-    def unplaced(self, cells: pd.DataFrame) -> np.ndarray:
-        """Marks the values that rest mostly on experts without a location, or are missing for that reason."""
-        if self.basis == "experts":
-            return (2 * cells.with_spread < cells.experts).to_numpy()
-        return cells[self.column].isna().to_numpy()
+    def well_founded(self, places: pd.DataFrame) -> pd.Series:
+        """Thin places take extreme values by chance, so they do not stretch a scale unless there are no others."""
+        shown = self.shown(places)
+        firm = shown[~self.thin(shown)]
+        return self.values(firm if len(firm) > 1 else shown)
 
-    def scale(self, palette: Palette, *cell_tables: pd.DataFrame) -> Scale:
-        """One scale for all these maps. Thin cells take extreme values by chance, so they do not stretch it."""
-        shown = pd.concat([self.shown(cells) for cells in cell_tables])
-        values = shown[self.column]
-        well_founded = values[~self.thin(shown)]
-        if len(well_founded) < _FEWEST_CELLS_FOR_A_SCALE:
-            return Scale.fitting(self.legend, values, palette, self.logarithmic)
-        scale = Scale.fitting(self.legend, well_founded, palette, self.logarithmic)
-        return replace(scale, open_ended=bool(values.min() < scale.low or values.max() > scale.high))
+    def scale(self, values: pd.Series, palette: Palette) -> Scale:
+        values = values.dropna().clip(lower=0)
+        if self.is_average and len(values) >= _FEWEST_VALUES_TO_TRIM:
+            values = values.quantile(_SCALE_QUANTILES)
+        if len(values):
+            span = [max(values.max() - self.narrowest, 0), self.narrowest]
+            values = pd.concat([values, pd.Series(span)]) if self.narrowest else values
+        return replace(Scale.fitting(self.legend.title, values, palette, self.logarithmic), open_ended=self.is_average)
 
 
 MEASURES = {
-    "Entropy": Measure("entropy", "Mean entropy, from local to widely known", "experts", logarithmic=False),
-    "Spread": Measure("spread_miles", "Median spread of its experts, in miles", "with_spread"),
-    "Experts": Measure("experts", "Experts in the cell", "experts"),
-    "Curators": Measure("curators", "Curators in the cell", "curators"),
+    "Locality": Measure(
+        "locality",
+        "How local experts are",
+        Column("Locality: 0 is chance, 1 is all neighbours", 2),
+        "experts",
+        logarithmic=False,
+        narrowest=0.2,
+    ),
+    "Spread": Measure(
+        "spread_miles", "How far away experts' curators are", Column("Spread", 0, is_distance=True), "with_spread"
+    ),
+    "Entropy": Measure(
+        "entropy", "Over how many cells experts are known", Column("Entropy", 2), "experts", logarithmic=False
+    ),
+    "Experts": Measure("experts", "Where experts are", Column("Experts", 0), "experts"),
+    "Curators": Measure("curators", "Where curators are", Column("Curators", 0), "curators"),
 }
-
-
-@dataclass(frozen=True)
-class CellMap(Figure):
-    cells: pd.DataFrame
-    """The best founded first."""
-    measure: Measure
-    scale: Scale
-
-
-def cell_map(cells: pd.DataFrame, measure: Measure, degrees: float, palette: Palette) -> CellMap:
-    """`cells` is `Atlas.cells`, on a grid of this many degrees."""
-    shown = measure.shown(cells)
-    noun = "curator" if measure.basis == "curators" else "expert"
-    explanation = f"The map shows {counted(shown[measure.basis].sum(), noun)} on a grid of {degrees:g}°."
-    if measure.thin(shown).any():
-        explanation += f" The smallest marks stand for fewer than {THIN_BELOW} experts, which is too few to judge."
-    title = "Where experts are, and how widely they are known" if measure.is_average else f"Where {noun}s are"
-    return CellMap(title, explanation, shown, measure, measure.scale(palette, cells))
 
 
 @dataclass(frozen=True)
@@ -105,27 +107,30 @@ class Extreme(TableFigure):
 
 def extremes(atlas: Atlas, count: int) -> tuple[Extreme, Extreme]:
     """Up to `count` of the most local experts, and of the most far-reaching. Nobody is in both."""
-    local, wide, needed = atlas.extremes(count)
-    contenders = pd.concat([local, wide]).account_id.nunique()
-    local = local.head((contenders + 1) // 2)
-    wide = wide[~wide.account_id.isin(local.account_id)]
+    interval = {
+        "locality_low": Column("At least", 2, "The lower end of the locality's 95% interval."),
+        "locality_high": Column("At most", 2, "The upper end of the locality's 95% interval."),
+    }
 
-    has_spread = atlas.headline["with_spread"] > 0
-    sorted_by = "spread_miles" if has_spread else "entropy"
-    measure = "spread" if has_spread else "entropy"
-    explanation = f"By {measure}, among experts with at least {counted(needed, 'located curator')}."
-    columns = with_values(local, {"label": EXPERT_COLUMNS["label"], "city": CITY} | EXPERT_COLUMNS)
+    def extreme(title: str, experts: pd.DataFrame, rule: str, bound: str, ascending: bool) -> Extreme:
+        explanation = f"The evidence shows {len(experts):,} of {len(atlas.experts):,} experts to be {rule}."
+        columns = {name: EXPERT_COLUMNS[name] for name in ("label", "curators", "locality")}
+        columns |= {bound: interval[bound], "city": CITY}
+        shown = labelled(experts.head(count))
+        return Extreme(title, explanation, shown, with_values(shown, columns), bound, ascending)
+
+    far_rule = f"known widely, with a locality under {FAR_REACHING_BELOW}"
     return (
-        Extreme("Most local", explanation, labelled(local), columns, sorted_by, ascending=True),
-        Extreme("Most far-reaching", explanation, labelled(wide), columns, sorted_by, ascending=False),
+        extreme("Most local", atlas.local, "more local than chance allows", "locality_low", ascending=False),
+        extreme("Most far-reaching", atlas.far_reaching, far_rule, "locality_high", ascending=True),
     )
 
 
-def topics_by_spread(topics: pd.DataFrame) -> TableFigure:
+def topics_by_locality(topics: pd.DataFrame) -> TableFigure:
     """`topics` is a `topic_table`, which has the most local first."""
     return TableFigure(
         title="Topics, from local to far-reaching",
-        explanation="Each topic is measured on its own listings.",
+        explanation="Each topic is measured against its own curators.",
         table=topics,
         columns=_TOPIC_COLUMNS,
     )

@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 import pandas as pd
 
+from knownfor.core import units
 from knownfor.core.wording import MISSING, account_labels
 
 
@@ -18,18 +19,30 @@ class Column:
     """A sentence for a tooltip or a footnote."""
     percent: bool = False
     """Whether the values are shares from 0 to 1, to be written as percentages."""
+    is_distance: bool = False
+    """Whether the values are miles, to be shown in the analyst's unit."""
+
+    @property
+    def title(self) -> str:
+        """The heading, with its unit."""
+        return f"{self.heading}, {units.preferred()}" if self.is_distance else self.heading
+
+    @property
+    def factor(self) -> float:
+        """From a value to the number that is shown."""
+        return units.preferred().per_mile if self.is_distance else 1
 
     @property
     def is_number(self) -> bool:
         return self.decimals is not None
 
-    def format(self, value: object) -> str:
+    def format(self, value: Any) -> str:
         if pd.isna(value):
             return MISSING
         if not self.is_number:
             return str(value)
         style = "%" if self.percent else "f"
-        return format(value, f"z,.{self.decimals}{style}").replace("-", "−")
+        return format(value * self.factor, f"z,.{self.decimals}{style}").replace("-", "−")
 
 
 RANK = Column("Rank", 0)

@@ -65,10 +65,9 @@ def observed_and_predicted(cells: pd.DataFrame, unit: str, tag: str, palette: Pa
 class PredictionMap(Figure):
     places: pd.DataFrame
     """A row for each cell: `latitude`, `longitude`, its number of `predictions`, and a `name` with its leading tag."""
-    colour: str
 
 
-def prediction_map(predictions: pd.DataFrame, palette: Palette) -> PredictionMap:
+def prediction_map(predictions: pd.DataFrame) -> PredictionMap:
     cell = ["latitude", "longitude"]
     pairs = predictions.groupby([*cell, "tag"]).agg(members=("rank", "size"), place=("place", "first")).reset_index()
     pairs = pairs.sort_values("members", ascending=False, kind="stable")
@@ -79,5 +78,4 @@ def prediction_map(predictions: pd.DataFrame, palette: Palette) -> PredictionMap
         title="Where the predictions fall",
         explanation="Each dot is a cell of the grid. A label gives the tag that is predicted there most often.",
         places=places.reset_index(),
-        colour=palette.accent,
     )

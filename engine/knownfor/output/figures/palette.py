@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-_VIRIDIS = ("#482878", "#3e4989", "#31688e", "#26828e", "#1f9e89", "#35b779", "#6ece58", "#b5de2b", "#fde725")
+# After Smith and van der Walt's inferno, without the ends that would vanish on the land.
+_INFERNO = ("#4a1268", "#7b1f6c", "#a92e5e", "#d34743", "#ee7527", "#f8a93a", "#f7d978")
 # Paul Tol's muted scheme without its indigo, which differs between the themes.
 _TOL_MUTED = ("#88ccee", "#117733", "#ddcc77", "#cc6677", "#44aa99", "#aa4499", "#999933")
 
@@ -68,7 +69,7 @@ LIGHT = Palette(
     pro="#0b7f8c",
     anti="#d2720a",
     even="#e4e2dc",
-    ramp=_VIRIDIS[::-1],
+    ramp=_INFERNO[::-1],
     tints=("#f7f6f1", "#6fbcc4"),
     land="#fbfaf7",
     sea="#e3ebef",
@@ -88,7 +89,7 @@ DARK = Palette(
     pro="#3dbccb",
     anti="#f0a03c",
     even="#59626c",
-    ramp=_VIRIDIS,
+    ramp=("#5b3596", *_INFERNO[1:], "#fbf3b9"),
     tints=("#1c222a", "#17707b"),
     land="#232a33",
     sea="#151b22",

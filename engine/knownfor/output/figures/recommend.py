@@ -21,7 +21,7 @@ def shortlist(recommendations: pd.DataFrame) -> TableFigure:
         "score": Column(SCORE.heading, decimals, _SCORE_MEANING),
         "reason": Column("Reasons"),
         "city": CITY,
-        "miles_apart": Column("Miles", 0, "The distance to the expert."),
+        "miles_apart": Column("Distance", 0, "The distance to the expert.", is_distance=True),
     }
     return TableFigure(
         title="Whom to add, and why",

@@ -10,6 +10,10 @@ import pandas as pd
 from knownfor.output.figures.palette import Palette, rgb
 
 _LINEAR_STEPS = 4
+_FINE_STEPS = 10
+_NARROWEST = 0.1
+_MOST_TICKS = 6
+_TICK_STEPS = np.array([1, 2, 5, 10])
 _ROUND_STEPS = np.array([1, 2, 3, 4, 5, 6, 8, 10])
 _LOGARITHMIC_TICKS = np.outer(10.0 ** np.arange(9), [1, 3]).ravel()
 _ROUNDING_ERROR = 1e-9
@@ -39,16 +43,17 @@ class Scale:
 
     @classmethod
     def fitting(cls, title: str, values: pd.Series, palette: Palette, logarithmic: bool = False) -> "Scale":
-        """From the least value to the greatest. It spans at least 0.1 or, if it is logarithmic, a factor of ten."""
+        """Spans the values, out to round numbers. A logarithmic scale spans at least a factor of ten."""
         if not values.count():
             values = pd.Series([0, 1])
         if logarithmic:
             low = max(float(values.min()), 1)
             high = max(float(values.max()), low * 10)
             return cls(title, low, high, palette.ramp, palette.muted, logarithmic=True, number_format=",.0f")
-        low = float(values.min())
-        high = max(float(values.max()), low + 0.1)
-        return cls(title, low, high, palette.ramp, palette.muted, number_format=".1f" if high - low >= 1 else ".2f")
+        step = _round_up(max(values.max() - values.min(), _NARROWEST) / _FINE_STEPS, _TICK_STEPS)
+        low = np.floor(values.min() / step + _ROUNDING_ERROR) * step
+        high = max(np.ceil(values.max() / step - _ROUNDING_ERROR) * step, low + _NARROWEST)
+        return cls(title, float(low), float(high), palette.ramp, palette.muted)
 
     @classmethod
     def from_zero(cls, title: str, values: pd.Series, palette: Palette) -> "Scale":
@@ -74,26 +79,38 @@ class Scale:
         mixed[np.isnan(positions)] = rgb(self.missing)
         return mixed.round().astype(int)
 
+    def css(self, values: pd.Series) -> list[str]:
+        return css_colours(self.rgb(values))
+
     def ticks(self) -> list[Tick]:
+        """At round numbers."""
         if self.logarithmic:
-            within = (self.low <= _LOGARITHMIC_TICKS) & (self.high >= _LOGARITHMIC_TICKS)
-            values = _LOGARITHMIC_TICKS[within]
+            values = _LOGARITHMIC_TICKS[(self.low <= _LOGARITHMIC_TICKS) & (self.high >= _LOGARITHMIC_TICKS)]
+            if len(values) > _MOST_TICKS:
+                values = values[np.log10(values) % 1 < _ROUNDING_ERROR]
         else:
-            values = np.linspace(self.low, self.high, _LINEAR_STEPS + 1)
+            step = _round_up((self.high - self.low) / (_MOST_TICKS - 1), _TICK_STEPS)
+            first = np.ceil(self.low / step - _ROUNDING_ERROR)
+            values = np.arange(first, np.floor(self.high / step + _ROUNDING_ERROR) + 1) * step
         return [Tick(float(self.position(value)), self._label(value)) for value in values]
 
     def _label(self, value: float) -> str:
-        number = format(value, self.number_format)
-        if self.open_ended and 0 < self.low == value:
+        number = format(value, "z" + self.number_format).replace("-", "−")
+        if self.open_ended and self.low and np.isclose(value, self.low):
             return f"≤{number}"
-        if self.open_ended and value == self.high:
+        if self.open_ended and np.isclose(value, self.high):
             return f"≥{number}"
         return number
 
 
+def css_colours(rows: np.ndarray) -> list[str]:
+    """From rows of red, green and blue."""
+    return ["#" + bytes(row).hex() for row in rows.tolist()]
+
+
 def round_ticks(top: float, most: int = 4) -> np.ndarray:
     """Round numbers from 0 to `top` or just beyond, in at most `most` steps."""
-    step = _round_up((top or 1) / most, np.array([1, 2, 5, 10]))
+    step = _round_up((top or 1) / most, _TICK_STEPS)
     steps = max(np.ceil(top / step - _ROUNDING_ERROR), 1)
     return np.arange(steps + 1) * step
 

@@ -9,7 +9,8 @@ from knownfor.core.wording import metric_name, short
 from knownfor.output.figures.figure import BarFigure, Series
 from knownfor.output.figures.leaderboard import Leaderboard
 from knownfor.output.figures.scales import Tick, round_ticks
-from knownfor.output.report import html, svg
+from knownfor.output.markup import tag, text_width
+from knownfor.output.report import svg
 from knownfor.output.report.svg import FULL_WIDTH, HALF_WIDTH
 
 _GAP = 8
@@ -30,7 +31,7 @@ def bars(figure: BarFigure, width: int = HALF_WIDTH) -> Markup:
     values = np.column_stack([series.values for series in figure.series]).astype(float)
     reach_right = values.clip(min=0).sum(axis=1)
     reach_left = -values.clip(max=0).sum(axis=1).min(initial=0)
-    label_edge = 1.1 * max(map(svg.text_width, labels), default=0) + _GAP / 2
+    label_edge = 1.1 * max(map(text_width, labels), default=0) + _GAP / 2
     scale = (width - label_edge - _GAP - _VALUE_ROOM) / (reach_left + reach_right.max(initial=0) or 1)
     zero = label_edge + _GAP + reach_left * scale
     totals = [figure.measure.format(total) for total in values.sum(axis=1)]
@@ -70,7 +71,7 @@ def columns(
     levels = round_ticks(max(counts.max(), hanging, 4), 3 if below else 4)
     levels_up = levels[: np.searchsorted(levels, counts.max()) + 1]
     levels_down = levels[: np.searchsorted(levels, hanging) + 1]
-    left = svg.text_width(f"{levels[-1]:,.0f}") + 2 * _GAP
+    left = text_width(f"{levels[-1]:,.0f}") + 2 * _GAP
     right = width - 4 * _GAP
     bottom = _GAP + _COLUMNS_HEIGHT
     scale = _COLUMNS_HEIGHT / (levels_up[-1] + levels_down[-1] or 1)
@@ -100,7 +101,7 @@ def intervals(board: Leaderboard) -> Markup:
     metric = board.metric
     labels = [short(model, _LONGEST_MODEL_NAME) for model in board.table.model]
     levels = round_ticks(board.table[f"{metric}_high"].max(), 6)
-    left = max(map(svg.text_width, labels)) + 3 * _GAP
+    left = max(map(text_width, labels)) + 3 * _GAP
     scale = (FULL_WIDTH - left - _VALUE_ROOM) / levels[-1]
     bottom = len(labels) * _INTERVAL_ROW
 
@@ -115,7 +116,7 @@ def intervals(board: Leaderboard) -> Markup:
         high = left + row[f"{metric}_high"] * scale
         marks.append(svg.text(labels[at], left - 1.5 * _GAP, y, "end"))
         marks.append(svg.box(low, y - 1.5, high - low, 3, swatch.colour))
-        marks.append(html.tag("circle", cx=left + row[metric] * scale, cy=y, r=5, fill=swatch.colour))
+        marks.append(tag("circle", cx=left + row[metric] * scale, cy=y, r=5, fill=swatch.colour))
         marks.append(svg.text(f"{row[metric]:.3f}", high + _GAP, y, style="halo"))
     description = f"{metric_name(metric)} of each model, with its interval"
     return svg.drawing(FULL_WIDTH, bottom + _AXIS_ROOM, marks, description)

@@ -8,9 +8,8 @@ from markupsafe import Markup
 from knownfor.core.errors import InputError, MissingDataError
 from knownfor.core.run import Run
 from knownfor.output.export.pseudonyms import Pseudonyms
+from knownfor.output.markup import joined, tag
 from knownfor.output.outlines import CREDITS
-from knownfor.output.report import html
-from knownfor.output.report.html import tag
 from knownfor.output.report.masthead import masthead
 from knownfor.output.report.methods import REFERENCES
 from knownfor.output.report.sections import atlas, dispute, generic, geo_topic, known_for, leaderboard, recommend
@@ -26,7 +25,7 @@ _SECTIONS: dict[str, Callable[[Sources, Run], Markup]] = {
     "geo-topic": geo_topic.section,
 }
 """A task that is not here gets the generic section."""
-_STYLED_COLOURS = ("ink", "paper", "panel", "border", "accent", "land", "sea", "coast")
+_STYLED_COLOURS = ("ink", "paper", "panel", "border", "accent")
 # Whatever the page held, the browser would neither run nor fetch it.
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 
@@ -40,7 +39,7 @@ def build(
     study: Study,
     results: Sequence[str] | None,
     topic: str | None,
-    grid: float,
+    grid: float | None,
     title: str | None,
     pseudonyms: Pseudonyms | None,
     names: bool,
@@ -70,7 +69,7 @@ def build(
         )
 
     title = title or USUAL_TITLE
-    content = html.joined(sections)
+    content = joined(sections)
     body = tag("body", masthead(sources, title, runs), content, _footer(content))
     return f"<!doctype html>\n{tag('html', _head(title), body, lang='en')}\n"
 

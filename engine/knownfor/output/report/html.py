@@ -1,31 +1,16 @@
-"""The report's building blocks. Every value is escaped unless one of these functions made it."""
+"""The report's building blocks."""
 
 from collections.abc import Iterable, Mapping
 
 import pandas as pd
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from knownfor.output.figures.columns import Column, with_values
 from knownfor.output.figures.figure import Figure, Swatch, TableFigure
+from knownfor.output.maps.drawing import Map
+from knownfor.output.markup import tag
 
 NOTHING = Markup()
-
-
-def joined(parts: Iterable[object]) -> Markup:
-    return Markup("").join(escape(part) for part in parts)
-
-
-def tag(name: str, /, *children: object, **attributes: object) -> Markup:
-    """An HTML or SVG element. `class_="a"` gives class, and `text_anchor` gives text-anchor."""
-    written = "".join(_attribute(key, value) for key, value in attributes.items() if value is not None)
-    return Markup(f"<{name}{written}>{joined(children)}</{name}>")
-
-
-def _attribute(key: str, value: object) -> str:
-    name = key.rstrip("_").replace("_", "-")
-    if isinstance(value, float):
-        value = round(value, 1)
-    return f' {name}="{escape(value)}"'
 
 
 def headline_numbers(*entries: tuple[str, str]) -> Markup:
@@ -36,6 +21,11 @@ def headline_numbers(*entries: tuple[str, str]) -> Markup:
 def figure(caption: Figure, *content: Markup) -> Markup:
     heading = tag("figcaption", tag("h3", caption.title), tag("p", caption.explanation))
     return tag("figure", heading, tag("div", *content))
+
+
+def map_figure(drawn: Map) -> Markup:
+    key = tag("div", drawn.legend(), class_="legends")
+    return figure(drawn, key, tag("div", drawn.still(), class_="map"), footnote(drawn.note))
 
 
 def table_figure(shown: TableFigure) -> Markup:
@@ -51,7 +41,7 @@ def side_by_side(*parts: Markup) -> Markup:
 def table(frame: pd.DataFrame, columns: Mapping[str, Column]) -> Markup:
     """Columns without any value are left out."""
     shown = with_values(frame, columns)
-    headings = (_cell("th", column.heading, column) for column in shown.values())
+    headings = (_cell("th", column.title, column) for column in shown.values())
     rows = []
     for row in frame[list(shown)].to_dict("records"):
         rows.append(tag("tr", *(_cell("td", column.format(row[name]), column) for name, column in shown.items())))
@@ -70,7 +60,7 @@ def footnote(text: str) -> Markup:
 
 def definitions(columns: Iterable[Column]) -> Markup:
     """What the columns mean, which a page says in tooltips."""
-    return footnote(" ".join(f"{column.heading}: {column.meaning}" for column in columns if column.meaning))
+    return footnote(" ".join(f"{column.title}: {column.meaning}" for column in columns if column.meaning))
 
 
 def caveat(text: str) -> Markup:

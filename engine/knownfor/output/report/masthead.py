@@ -9,8 +9,8 @@ from markupsafe import Markup
 
 from knownfor.core.run import Run
 from knownfor.core.wording import counted, listed, long_date
+from knownfor.output.markup import tag
 from knownfor.output.report import html
-from knownfor.output.report.html import tag
 from knownfor.output.report.methods import methods
 from knownfor.output.report.sources import Sources
 from knownfor.output.study import is_sample

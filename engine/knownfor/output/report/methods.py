@@ -6,7 +6,7 @@ from knownfor.core.request import Request
 from knownfor.core.run import Run
 from knownfor.core.wording import long_date
 from knownfor.output.export.options import shown_options
-from knownfor.output.report.html import tag
+from knownfor.output.markup import tag
 from knownfor.output.report.sources import Sources
 
 REFERENCES = {

@@ -4,13 +4,11 @@ from collections.abc import Iterable
 
 from markupsafe import Markup
 
-from knownfor.output.report.html import tag
+from knownfor.output.markup import TO_BASELINE, tag
 
 HALF_WIDTH = 420
 FULL_WIDTH = 880
-LETTER_WIDTH = 6.7
-TO_BASELINE = 4
-"""From the middle of a line of text down to the line that it stands on."""
+MAP_SIZE = (FULL_WIDTH, 500)
 
 
 def drawing(width: float, height: float, marks: Iterable[Markup], description: str) -> Markup:
@@ -22,11 +20,6 @@ def drawing(width: float, height: float, marks: Iterable[Markup], description: s
 def text(content: str, x: float, y: float, anchor: str = "start", style: str | None = None) -> Markup:
     """`y` is the height of the text's middle."""
     return tag("text", content, x=float(x), y=float(y + TO_BASELINE), text_anchor=anchor, class_=style)
-
-
-def text_width(content: str) -> float:
-    """An estimate, as the reader's font is not known."""
-    return len(content) * LETTER_WIDTH
 
 
 def box(x: float, y: float, width: float, height: float, colour: str) -> Markup:

@@ -14,7 +14,7 @@ from knownfor.core.progress import Progress, portion
 from knownfor.core.result import Result
 from knownfor.core.settings import TaskOptions
 from knownfor.core.stand_in import marked
-from knownfor.core.wording import counted
+from knownfor.core.units import Unit
 from knownfor.data.dataset import Dataset
 from knownfor.data.listings import Listings
 from knownfor.geo.cities import find_place
@@ -157,7 +157,7 @@ def _answer_newcomer(data: Dataset, model: RecommendModel, options: Options, see
     if options.near:
         place, latitude, longitude = find_place(options.near)
         allowed &= _known_around(data, latitude, longitude, options.within)
-        area = f"within {counted(options.within, 'mile')} of {place}"
+        area = f"within {options.within:,.0f} mi ({Unit.KILOMETRES.say(options.within)}) of {place}"
         if not (allowed & (data.listings.curator_counts > 0)).any():
             raise MissingDataError(f"No such expert is known {area}. Widen the radius.")
         notes.append(f"These experts are {area}. Any without a location come last, and are listed mostly from there.")

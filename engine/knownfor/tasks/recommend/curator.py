@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 
 from knownfor.data.dataset import Dataset
-from knownfor.geo.distance import coordinates, unit_vectors
 
 
 def curators_by_activity(data: Dataset) -> np.ndarray:
@@ -15,30 +14,18 @@ def curators_by_activity(data: Dataset) -> np.ndarray:
 
 
 def place(data: Dataset, positions: np.ndarray) -> pd.DataFrame:
-    """Each account at its `own_location` or else at the centre of its audience, if either is known."""
+    """Each account with its coordinates, if it has its `own_location`."""
     accounts = data.accounts
-    is_located = accounts.located[positions]
-    latitude, longitude = _audience_centres(data, positions)
     return pd.DataFrame(
         {
             "account_id": accounts.ids.take(positions),
             "label": accounts.labels.take(positions),
             "city": accounts.cities(positions),
-            "latitude": np.where(is_located, accounts.latitude[positions], latitude),
-            "longitude": np.where(is_located, accounts.longitude[positions], longitude),
-            "own_location": is_located,
+            "latitude": accounts.latitude[positions],
+            "longitude": accounts.longitude[positions],
+            "own_location": accounts.located[positions],
         }
     )
-
-
-def _audience_centres(data: Dataset, members: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The latitude and longitude amid each member's located curators, or NaN if it has none."""
-    audiences = data.listings.pairs[:, members].tocoo()
-    curator_points = unit_vectors(data.accounts.latitude[audiences.row], data.accounts.longitude[audiences.row])
-    centres = np.zeros((len(members), 3))
-    np.add.at(centres, audiences.col, np.nan_to_num(curator_points))
-    centres[~centres.any(axis=1)] = np.nan
-    return coordinates(centres)
 
 
 def own_members(data: Dataset, curator: int) -> pd.DataFrame:

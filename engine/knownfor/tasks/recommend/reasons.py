@@ -89,8 +89,7 @@ def _region_phrase(table: pd.DataFrame, words: _Vocabulary) -> pd.Series:
     listed_nearby = _listed_by(table, "curators_in_region", words) + " around " + _text(table, "region")
     if "miles_apart" not in table:
         return listed_nearby
-    miles = table.miles_apart.where(table.miles_apart <= NEAR_MILES).round().clip(lower=1)
-    return listed_nearby.fillna(_counted(miles.to_frame(), "miles_apart", "a mile away", "{:.0f} miles away"))
+    return listed_nearby.fillna(_nothing(table).mask(table.miles_apart <= NEAR_MILES, "lives nearby"))
 
 
 def _follows_phrase(table: pd.DataFrame, words: _Vocabulary) -> pd.Series:

@@ -14,11 +14,11 @@ from knownfor.output.figures.biaswatch import Sides
 from knownfor.output.figures.columns import SCORE, Column, labelled
 from knownfor.output.figures.figure import Figure, Swatch, TableFigure
 from knownfor.output.figures.scales import Tick
+from knownfor.output.maps.dot_maps import dot_map
 from knownfor.output.report import charts, html
-from knownfor.output.report.maps import dot_map
 from knownfor.output.report.methods import methods
 from knownfor.output.report.sources import FEWEST_FOR_A_HEADLINE, PALETTE, Sources
-from knownfor.output.report.svg import FULL_WIDTH
+from knownfor.output.report.svg import FULL_WIDTH, MAP_SIZE
 from knownfor.tasks.biaswatch.dispute import Dispute
 from knownfor.tasks.biaswatch.labelling.shares import describe_shares
 from knownfor.tasks.biaswatch.stored import accuracy_of, score_table, shares_of
@@ -120,7 +120,7 @@ def _timeline(sources: Sources, dispute: Dispute, sides: Sides) -> Markup:
 
 def _map(cells: pd.DataFrame, sides: Sides) -> Markup:
     figure = figures.leaning_map(cells, sides)
-    return html.figure(figure, dot_map(figure.cells, "authors", "pro_share", figure.scale))
+    return html.map_figure(dot_map(figure, figure.cells, "authors", PALETTE, MAP_SIZE, ("pro_share", figure.scale)))
 
 
 def _against_known_stances(sources: Sources, dispute: Dispute) -> Markup:

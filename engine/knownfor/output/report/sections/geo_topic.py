@@ -8,10 +8,11 @@ from knownfor.core.wording import counted
 from knownfor.output.figures.columns import labelled
 from knownfor.output.figures.figure import TableFigure
 from knownfor.output.figures.geo_topic import prediction_columns, prediction_map
+from knownfor.output.maps.dot_maps import dot_map
 from knownfor.output.report import html
-from knownfor.output.report.maps import dot_map
 from knownfor.output.report.methods import methods
 from knownfor.output.report.sources import PALETTE, Sources
+from knownfor.output.report.svg import MAP_SIZE
 
 _MEMBERS = 10
 _APPROACH = (
@@ -22,14 +23,14 @@ _APPROACH = (
 
 def section(sources: Sources, run: Run) -> Markup:
     predictions = sources.shown(run.table("predictions"))
-    figure = prediction_map(predictions, PALETTE)
+    figure = prediction_map(predictions)
     body = [
         html.headline_numbers(
             (f"{len(predictions):,}", "pairs of a tag and a place are predicted"),
             (f"{predictions.tag.nunique():,}", "tags are among them"),
             (f"{len(figure.places):,}", "places are among them"),
         ),
-        html.figure(figure, dot_map(figure.places, "predictions", figure.colour)),
+        html.map_figure(dot_map(figure, figure.places, "predictions", PALETTE, MAP_SIZE, words="name")),
         html.table_figure(_strongest(predictions)),
     ]
     headline = f"Where else {counted(predictions.account_id.nunique(), 'member')} may be known, and for what"

@@ -1,1 +1,0 @@
-"""Maps that work offline."""
