@@ -5,6 +5,7 @@ import re
 import pytest
 
 from builders import listings, places, posts
+from knownfor.core.units import Unit
 from knownfor.numeric.memory import need_memory
 from visiting import compared, every_view, maps, pictures
 
@@ -83,7 +84,7 @@ def test_kilometres_are_remembered_by_pages_commands_and_the_report(visit, sampl
     monkeypatch.setenv("KNOWNFOR_HOME", str(tmp_path))
     app = visit(sample, "atlas")
     in_miles = app.dataframe[0].value.spread_miles
-    next(group for group in app.button_group if group.label.startswith("Distances")).set_value("km").run()
+    next(group for group in app.button_group if group.label.startswith("Distances")).set_value(Unit.KILOMETRES).run()
     app = visit(sample, "atlas")
     assert list(app.dataframe[0].value.spread_miles[:3]) == pytest.approx(list(in_miles[:3] * 1.609), abs=2)
     assert "Spread, km" in app.dataframe[0].proto.columns

@@ -122,7 +122,7 @@ def near_pairs_of_groups(curators: np.ndarray, starts: np.ndarray, neighbourhood
 @kernel
 def _near_pairs(audience: np.ndarray, neighbourhoods: Neighbourhoods, at_site: np.ndarray) -> tuple[float, float]:
     """`at_site` is scratch space that is left all zeros."""
-    site, near, chance = neighbourhoods
+    site, near, chance, _ = neighbourhoods
     size = len(audience)
     if size < 2:
         return np.nan, np.nan
@@ -142,7 +142,7 @@ def _near_pairs(audience: np.ndarray, neighbourhoods: Neighbourhoods, at_site: n
 
 
 @kernel
-def locality_with_interval(near_pairs: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+def locality_with_interval(near_pairs: np.ndarray, sizes: np.ndarray, unevenness: float) -> np.ndarray:
     """For each audience: the excess of near pairs over chance as a share of what it could be, and its 95% interval.
 
     The interval holds the values that a score test with a continuity correction does not reject.
@@ -153,13 +153,13 @@ def locality_with_interval(near_pairs: np.ndarray, sizes: np.ndarray) -> np.ndar
         if sizes[at] < 2 or chance >= 1:
             continue
         found[at, 0] = (observed - chance) / (1 - chance)
-        found[at, 1] = (_limit(observed, chance, sizes[at], 0.0) - chance) / (1 - chance)
-        found[at, 2] = (_limit(observed, chance, sizes[at], 1.0) - chance) / (1 - chance)
+        found[at, 1] = (_limit(observed, chance, sizes[at], unevenness, 0.0) - chance) / (1 - chance)
+        found[at, 2] = (_limit(observed, chance, sizes[at], unevenness, 1.0) - chance) / (1 - chance)
     return found
 
 
 @inlined
-def _limit(observed: float, chance: float, size: int, outermost: float) -> float:
+def _limit(observed: float, chance: float, size: int, unevenness: float, outermost: float) -> float:
     """The share of near pairs, between `observed` and `outermost`, at which the test starts to reject."""
     pairs = size * (size - 1) / 2
     inner = observed
@@ -171,6 +171,8 @@ def _limit(observed: float, chance: float, size: int, outermost: float) -> float
         living_there = from_one_place + (1 - from_one_place) * chance
         of_one_curator = living_there * (1 - living_there) * from_one_place**2
         variance = (2 * (size - 2) * of_one_curator + share * (1 - share)) / pairs
+        # The random part also varies by how many of it happen to come from crowded places.
+        variance += (1 - from_one_place) * unevenness / size
         if abs(observed - share) - 0.5 / pairs > _Z * np.sqrt(variance):
             outer = share
         else:

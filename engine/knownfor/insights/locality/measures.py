@@ -50,12 +50,11 @@ def need_located_curators(accounts: Accounts, listings: Listings) -> None:
 def measure(accounts: Accounts, listings: Listings, grid: Grid) -> tuple[np.ndarray, pd.DataFrame]:
     """The members of `locality`'s rows, and the table. Without a located curator it has every member, unmeasured."""
     located = located_curators(accounts, listings)
-    found = _measures(accounts, listings, grid, located)
+    found, against_chance = _measures(accounts, listings, grid, located)
     audience = found.located if len(located) else found.curators
     members = np.flatnonzero(audience)
     members = members[np.argsort(-audience[members], kind="stable")]
     spread = chord_to_miles(found.middle_chords[members]).mean(axis=1)
-    against_chance = kernels.locality_with_interval(found.near_pairs[members], found.located[members])
     table = pd.DataFrame(
         {
             "account_id": accounts.ids.take(members),
@@ -70,7 +69,7 @@ def measure(accounts: Accounts, listings: Listings, grid: Grid) -> tuple[np.ndar
             "spread_km": spread * Unit.KILOMETRES.per_mile,
         }
     )
-    table[["locality", "locality_low", "locality_high"]] = against_chance
+    table[["locality", "locality_low", "locality_high"]] = against_chance[members]
     table[["near_pairs", "near_pairs_by_chance"]] = found.near_pairs[members]
     table.attrs["notes"] = [
         f"{len(located):,} of {len(listings.curators):,} curators are located. "
@@ -80,7 +79,8 @@ def measure(accounts: Accounts, listings: Listings, grid: Grid) -> tuple[np.ndar
     return members, table
 
 
-def _measures(accounts: Accounts, listings: Listings, grid: Grid, located: np.ndarray) -> kernels.Measures:
+def _measures(accounts: Accounts, listings: Listings, grid: Grid, located: np.ndarray) -> tuple[kernels.Measures, np.ndarray]:
+    """For every account. The second has its locality, and the two ends of the interval."""
     size = len(accounts)
     found = kernels.Measures(
         curators=np.zeros(size, np.int64),
@@ -90,13 +90,13 @@ def _measures(accounts: Accounts, listings: Listings, grid: Grid, located: np.nd
         near_pairs=np.full((size, 2), np.nan),
     )
     if not len(located):
-        return found._replace(curators=listings.curator_counts)
+        return found._replace(curators=listings.curator_counts), np.full((size, 3), np.nan)
     cell = np.full(size, -1, np.int32)
     cell[located] = pd.factorize(grid.cells(accounts.latitude[located], accounts.longitude[located]))[0]
     neighbourhoods = find_neighbourhoods(accounts.points, located)
     work = partial(kernels.measure_audiences, listings.curator, listings.member, accounts.points, cell, neighbourhoods)
     in_slices(partial(work, found), size, smallest=5000, parts=thread_count())
-    return found
+    return found, kernels.locality_with_interval(found.near_pairs, found.located, neighbourhoods.unevenness)
 
 
 def highest_by_chance(accounts: Accounts, listings: Listings, sizes: np.ndarray) -> float:
@@ -109,5 +109,7 @@ def highest_by_chance(accounts: Accounts, listings: Listings, sizes: np.ndarray)
     sizes = rng.permutation(np.tile(sizes, _SHUFFLES))[:_MOST_SHUFFLED_AUDIENCES].clip(max=_LARGEST_SHUFFLED_AUDIENCE)
     starts = np.append(0, np.cumsum(sizes))
     curators = rng.choice(located, starts[-1]).astype(np.uint32)
-    near_pairs = kernels.near_pairs_of_groups(curators, starts, find_neighbourhoods(accounts.points, located))
-    return float(np.nanmax(kernels.locality_with_interval(near_pairs, sizes)[:, 1], initial=0))
+    neighbourhoods = find_neighbourhoods(accounts.points, located)
+    near_pairs = kernels.near_pairs_of_groups(curators, starts, neighbourhoods)
+    intervals = kernels.locality_with_interval(near_pairs, sizes, neighbourhoods.unevenness)
+    return float(np.nanmax(intervals[:, 1], initial=0))

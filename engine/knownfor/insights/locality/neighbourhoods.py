@@ -25,6 +25,8 @@ class Neighbourhoods(NamedTuple):
     """Sites by sites: 1 if those at the second are neighbours of those at the first."""
     chance: np.ndarray
     """For a curator at each site, the share of the other curators who are their neighbours."""
+    unevenness: float
+    """The variance, over the curators, of the share of the others who count them as a neighbour."""
 
 
 def find_neighbourhoods(points: np.ndarray, curators: np.ndarray) -> Neighbourhoods:
@@ -45,7 +47,8 @@ def find_neighbourhoods(points: np.ndarray, curators: np.ndarray) -> Neighbourho
     near = (share_nearer <= NEAREST_SHARE) | ((miles <= NEAR_MILES) & (share_nearer <= _LARGEST_SHARE))
     np.fill_diagonal(near, True)
     chance = (near @ residents - 1) / max(len(curators) - 1, 1)
-    return Neighbourhoods(site, near.astype(np.float32), chance)
+    unevenness = (residents @ near / len(curators))[site[curators]].var()
+    return Neighbourhoods(site, near.astype(np.float32), chance, float(unevenness))
 
 
 def _sites(places: np.ndarray) -> np.ndarray:
