@@ -20,8 +20,8 @@ IMAGES = Path(__file__).parents[1] / "docs" / "images"
 WIDTH = 1400
 _HOST = "127.0.0.1"
 _PATIENCE_MILLISECONDS = 600_000
-_DRAWING_MILLISECONDS = 6000
-"""A map draws after the page has settled, and nothing says when it has finished."""
+_DRAWING_MILLISECONDS = 3000
+"""A chart draws after the page has settled, and nothing says when it has finished."""
 
 
 class Picture(NamedTuple):
@@ -33,8 +33,8 @@ class Picture(NamedTuple):
 
 
 PICTURES = [
-    Picture("overview", "/", 1250, "Open the account"),
-    Picture("atlas", "/atlas", 1080, "City names are from"),
+    Picture("overview", "/", 1120, "Open the account"),
+    Picture("atlas", "/atlas?view=Side+by+side&topic1=food&topic2=celebs", 790, "City names are from"),
     Picture("account", "/account", 1450, "Whom it should add"),
     Picture("biaswatch", "/biaswatch", 1130, "To repeat it"),
 ]

@@ -22,7 +22,7 @@ FAR_REACHING_BELOW = 0.2
 
 Division = Literal["cell", "metro", "state", "country"]
 """Outside the United States, a whole country stands for a `state`."""
-WORKING_COLUMNS = ["label", "cell", "metro", "state", "country"]
+WORKING_COLUMNS = ["label", "cell", "state", "country"]
 """Those of `Atlas.experts` that a file leaves out."""
 
 

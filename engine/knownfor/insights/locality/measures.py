@@ -79,7 +79,9 @@ def measure(accounts: Accounts, listings: Listings, grid: Grid) -> tuple[np.ndar
     return members, table
 
 
-def _measures(accounts: Accounts, listings: Listings, grid: Grid, located: np.ndarray) -> tuple[kernels.Measures, np.ndarray]:
+def _measures(
+    accounts: Accounts, listings: Listings, grid: Grid, located: np.ndarray
+) -> tuple[kernels.Measures, np.ndarray]:
     """For every account. The second has its locality, and the two ends of the interval."""
     size = len(accounts)
     found = kernels.Measures(
