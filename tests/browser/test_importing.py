@@ -32,7 +32,9 @@ def load(page, outcome):
 
 def undo(page, name):
     entry = page.get_by_test_id("stExpander").filter(has_text=name)
-    if not entry.get_by_role("button", name="Undo this import").is_visible():
+    expect(entry).to_be_visible()
+    settle(page)
+    if entry.locator("details").get_attribute("open") is None:
         entry.locator("summary").click()
     entry.get_by_role("button", name="Undo this import").click()
     page.get_by_role("button", name="Remove its rows").click()

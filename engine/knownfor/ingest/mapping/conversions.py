@@ -7,7 +7,7 @@ from typing import TypeAlias
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from knownfor.ingest.batch import any_true, nulled
+from knownfor.ingest.batch import any_true, may_contain, nulled
 from knownfor.ingest.identifiers import ACCOUNT_ID, ENTITIES, PROFILE_LINKS, REPOST_MARK, platform_named
 from knownfor.ingest.mapping.escapes import MARKUP, PARAGRAPHS, without_markup
 from knownfor.ingest.mapping.hashtag_lists import hashtag_lists
@@ -39,6 +39,9 @@ def without_missing_marks(cells: Cells) -> Cells:
 
 def without_openings(texts: Cells, where: Cells) -> tuple[Cells, Cells]:
     """In the rows `where` that open with "RT @handle:", the @handle; and the texts without that opening."""
+    where = pc.and_(where, pc.match_substring_regex(texts, REPOST_OPENING).fill_null(False))
+    if not any_true(where):
+        return pa.nulls(len(texts), pa.string()), texts
     authors = pc.if_else(where, _joined("@", _matched(REPOST_OPENING, texts)), None)
     rest = pc.replace_substring_regex(texts, REPOST_OPENING, "", max_replacements=1)
     return authors, pc.if_else(where, rest, texts)
@@ -63,7 +66,7 @@ def _joined(*parts: Cells | str) -> Cells:
 
 def _handle(cells: Cells) -> Cells:
     """A handle without its @, also out of a link to the profile."""
-    if any_true(pc.match_substring(cells, "/")):
+    if may_contain(cells, "/"):
         for pattern, handle in PROFILE_LINKS:
             cells = pc.replace_substring_regex(cells, pattern, handle)
     cells = pc.utf8_ltrim(cells, "@")
@@ -82,7 +85,7 @@ def _account(cells: Cells) -> Cells:
 
 
 def _unescaped(cells: Cells) -> Cells:
-    if any_true(pc.match_substring(cells, "&")):
+    if may_contain(cells, "&"):
         for entity, letter in ENTITIES:
             cells = pc.replace_substring(cells, entity, letter)
     return cells

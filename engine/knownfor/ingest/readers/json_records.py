@@ -43,8 +43,7 @@ class Records:
         open_arrays = 0
         while self._reach_record():
             letter = self.text[self.at]
-            is_row_of_values = open_arrays and _ROW_OF_VALUES.match(self.text, self.at)
-            if letter in "[]" and not is_row_of_values:
+            if letter in "[]" and not (open_arrays and _ROW_OF_VALUES.match(self.text, self.at)):
                 open_arrays = open_arrays + 1 if letter == "[" else max(0, open_arrays - 1)
                 if open_arrays > limits.JSON_DEPTH:
                     raise self._too_deep()

@@ -7,6 +7,7 @@ from itertools import chain, islice
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from knownfor.core.gc_pause import gc_paused
 from knownfor.ingest.batch import Origin, cell_text, text_array
 from knownfor.ingest.mapping.names import has_role, plain
 from knownfor.ingest.questions import UnrecognisedError
@@ -24,7 +25,7 @@ def read_json_table(origin: Origin, records: Iterator[Numbered]) -> Iterator[She
         return
     flattener = Flattener()
     spellings: dict[str, dict[str, None]] = {}  # Keys such as userId and user_id are one column.
-    while stretch := list(islice(records, ROWS_AT_ONCE)):
+    while stretch := _next_stretch(records):
         lines = [line for line, _ in stretch]
         rows = flattener.rows([record if isinstance(record, dict) else None for _, record in stretch])
         for key in flattener.columns(rows):
@@ -38,6 +39,11 @@ def read_json_table(origin: Origin, records: Iterator[Numbered]) -> Iterator[She
         yield Sheet(origin, [header, *shown], partial(_read, keys, lines, rows), titled=False)
 
 
+def _next_stretch(records: Iterator[Numbered]) -> list[Numbered]:
+    with gc_paused():  # The collector would walk the growing list again and again.
+        return list(islice(records, ROWS_AT_ONCE))
+
+
 def _cells(record: object) -> list[str]:
     """Half an emoji becomes a question mark."""
     values = record if isinstance(record, list) else []
@@ -47,7 +53,7 @@ def _cells(record: object) -> list[str]:
 def _read_arrays(records: Iterator[Numbered], first: int, width: int, wanted: Sequence[int]) -> Iterator[pa.Table]:
     """Rows that are arrays, as in a spreadsheet."""
     rows = islice(records, first, None)
-    while stretch := list(islice(rows, ROWS_AT_ONCE)):
+    while stretch := _next_stretch(rows):
         cells = cells_of_rows(width, wanted, ((line, _cells(record)) for line, record in stretch))
         is_broken = pa.array([not isinstance(record, list) for _, record in stretch])
         problems = pc.if_else(is_broken, "not a complete JSON array", cells["problem"])

@@ -4,7 +4,7 @@ import codecs
 import io
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import filterfalse, islice
 
 import chardet
 
@@ -16,12 +16,14 @@ CHUNK_BYTES = 8 << 20
 # Unicode, and the code pages in which Windows saves a CSV file.
 _ENCODINGS = """ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32
     cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 cp1258 cp874 cp932 cp949 cp950 gb18030"""
-_SAMPLED_WORDS = 20_000
+_SAMPLED_LINES = 500
+_SEPARATORS_AS_SPACES = bytes.maketrans(b',;"', b"   ")
 # A post that was cut to a length may end in half an emoji or half a letter. Such a word is no text in any encoding.
 _CUT_OFF = re.compile(
     rb"""(?x) \xed[\xa0-\xbf][\x80-\xbf] (?![\x80-\xec])
     | (?: \xf0\x9f[\x80-\xbf]? | \xe2\x80 | (?<![A-Z\x80-\xff])[\xc3\xd0\xd1\xf0]
-        | [\xc2-\xf0][\x80-\xbf]+ (?:[\xc2-\xf0]|[\xe0-\xef][\x80-\xbf]) ) (?:\xe2\x80\xa6|(?![A-Za-z\x80-\xff]))"""
+        | (?:[\xc3-\xdf]|[\xe0-\xef][\x80-\xbf]|\xf0\x9f.)[\x80-\xbf] (?:[\xc3-\xdf]|[\xe0-\xf0][\x80-\xbf]?)
+      ) (?:\xe2\x80\xa6|(?![A-Za-z\x80-\xff]))"""
 )
 _CLOSE_RIVAL = 0.9
 _FEW_LETTERS = 3
@@ -73,13 +75,13 @@ def _has_wide_letters(chunk: bytes) -> bool:
 
 
 def _sample(chunk: bytes) -> bytes:
-    """The whole words of the lines that are not plain ASCII, each once. Ids and dates would drown them."""
+    """The whole words of the first lines that are not plain ASCII, each once. Ids and dates would drown them."""
     if _has_wide_letters(chunk):
         return chunk
-    lines = (line for line in io.BytesIO(chunk) if not line.isascii())
-    pieces = (piece for line in lines for piece in re.split(rb'[\s,;"]+', line))
+    lines = islice(filterfalse(bytes.isascii, io.BytesIO(chunk)), _SAMPLED_LINES)
+    pieces = dict.fromkeys(b"".join(lines).translate(_SEPARATORS_AS_SPACES).split())
     words = (piece for piece in pieces if piece.isalpha() or not (piece.isascii() or _CUT_OFF.search(piece)))
-    return b" ".join(dict.fromkeys(islice(words, _SAMPLED_WORDS))) + b"\n"
+    return b" ".join(words) + b"\n"
 
 
 def _detect_encoding(sample: bytes, origin: Origin) -> str:
