@@ -2,6 +2,7 @@
 
 import pytest
 
+from builders import query
 from knownfor.core.errors import InputError
 from knownfor.ingest.readers import delimited
 from knownfor.ingest.sources import decoding
@@ -37,6 +38,13 @@ def test_a_bad_coordinate_costs_its_place(workspace, write):
     receipt = workspace.import_data(write("a.csv", "\n".join(["account_id,lat,lon", *rows])))
     assert (receipt.loaded, workspace.info()["located_accounts"]) == (6, 3)
     assert any("No location on lines 3, 4, 5" in remark for remark in receipt.remarks())
+
+
+def test_degrees_below_zero_in_other_spellings_and_a_row_of_totals(workspace, write):
+    path = write("a.csv", "account_id,lat,lon\na,(23.5),46.6-\nb,23.5° S,46.6 W\nc,53.8 N,1.5E\nTotal,6.8,-91.7\n")
+    [file] = workspace.import_data(path).files
+    points = query(workspace, "SELECT latitude, longitude FROM accounts ORDER BY account_id")
+    assert (points, file.skips[0].lines) == ([(-23.5, -46.6), (-23.5, -46.6), (53.8, 1.5)], [5])
 
 
 def test_swapped_columns_are_still_refused(workspace, write):

@@ -34,7 +34,7 @@ class Origin:
     remembered: bool = False
     """An earlier import was given a mapping for its header."""
     has_content: bool = False
-    """Some post in it has a text, or is a repost."""
+    """Some post in it has a text, or all are reposts."""
     column_notes: list[str] = field(default_factory=list)
     """Those of the `notes` that say which columns were read. A later stretch of the file may replace them."""
 

@@ -35,7 +35,16 @@ class Answer(TypedDict, total=False):
 
 _TIES = ("members_of", "followers_of", "followed_by")
 _OTHER_FILES_NAMED = 5
-_DECIDING_ROLES = ("author", "text", "handle", "follower", "followee")
+_DECIDING_ROLES = (
+    "author",
+    "text",
+    "handle",
+    "follower",
+    "followee",
+    "member",
+    "repost_of_author",
+    "repost_of_author_id",
+)
 
 
 class _Wording(NamedTuple):

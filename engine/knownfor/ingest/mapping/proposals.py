@@ -81,6 +81,9 @@ def propose_reposts(proposal: Proposal) -> None:
         unused = [column for column in proposal.columns if column.at not in proposal.places.values()]
         originals = [column for column in unused if column.says("original|retweeted|reposted") and column.is_handles]
         proposal.choose("repost_of_author", originals, PERSON)
+    originals = [column for role in ("repost_of_author", "repost_of_author_id") if (column := proposal.named(role))]
+    if originals and all(2 * len(column.values) < len(column.rows) for column in originals):
+        proposal.doubt = "looks like posts but has no text column, and most of its rows are no reposts"
 
 
 def pair_of_accounts(columns: list[Column]) -> list[Column]:

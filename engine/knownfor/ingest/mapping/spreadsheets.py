@@ -1,5 +1,6 @@
 """From a sheet to batches: finds its layout, or takes the analyst's mapping, and applies it."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
@@ -25,6 +26,7 @@ from knownfor.ingest.readers.sheet import SHOWN_ROWS, Sheet
 from knownfor.ingest.ties import tie_of
 
 _COLUMNS_NAMED = 25
+_TOTAL = re.compile(r"(?:Grand total|Grand Total|Totals?|TOTAL|Sum|Summe|Gesamt|Totale|Totaal|Итого|合計|合计):?")
 
 
 @dataclass
@@ -117,8 +119,10 @@ def _unescaped(cells: pa.Table, found: Match) -> pa.Table:
 
 
 def _has_content(batch: Batch) -> bool:
-    names = {"text", "repost_of_author_id", "repost_of_post_id"} & set(batch.cells.column_names)
-    return any(batch.cells[name].null_count < len(batch.cells) for name in names)
+    """Only a repost can do without a text."""
+    empty = {name: cells.null_count for name, cells in zip(batch.cells.column_names, batch.cells.columns, strict=True)}
+    has_text = empty.get("text", len(batch.cells)) < len(batch.cells)
+    return has_text or 0 in (empty.get("repost_of_author_id"), empty.get("repost_of_post_id"))
 
 
 def _question_empty_text(origin: Origin, found: Match, header: list[str], answer: Answer) -> None:
@@ -218,7 +222,11 @@ def _first_few(names: list[str]) -> str:
 def _tidy(cells: pa.Table, wanted: list[int], header: list[str] | None) -> pa.Table:
     """Trims every cell, and drops empty rows and the repeats of the header that files joined end to end have."""
     columns = {str(at): trimmed(cells[str(at)]) for at in wanted}
-    tidy = pa.table({**columns, "line": cells["line"], "problem": cells["problem"]})
+    problems = cells["problem"]
+    if _ends_in_totals(list(columns.values())):
+        is_last = pa.array(np.arange(len(cells)) == len(cells) - 1)
+        problems = pc.if_else(is_last, "it is a row of totals", problems)
+    tidy = pa.table({**columns, "line": cells["line"], "problem": problems})
     keep = reduce(pc.or_, map(pc.is_valid, (*columns.values(), cells["problem"])))
     if header:
         repeats = [pc.equal(columns[str(at)], header[at]).fill_null(False) for at in wanted[:2]]
@@ -227,6 +235,11 @@ def _tidy(cells: pa.Table, wanted: list[int], header: list[str] | None) -> pa.Ta
         all_but_last = np.arange(len(keep)) < len(keep) - 1
         keep = pc.and_(keep, pa.array(all_but_last))
     return tidy if pc.all(keep).as_py() else tidy.filter(keep)
+
+
+def _ends_in_totals(columns: list[pa.ChunkedArray]) -> bool:
+    label, *sums = [cell for cells in columns for cell in cells[-1:].to_pylist() if cell] or [""]
+    return bool(_TOTAL.fullmatch(label)) and all(re.fullmatch(r"[-\d., ]+", cell) for cell in sums)
 
 
 def _with_answers(batch: Batch, answer: Answer, platform: str | None) -> Iterator[Batch]:

@@ -209,6 +209,9 @@ def _numbers(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     cells = pc.utf8_rtrim(pc.utf8_normalize(cells, "NFKC"), "° ")
     cells = pc.replace_substring(cells, ",", ".")
     cells = pc.replace_substring(cells, "−", "-")
+    # Below zero, as accountants and maps write it: (23.5), 23.5- and 23.5° S.
+    cells = pc.replace_substring_regex(cells, r"^(?:\(([\d.]+)\)|([\d.]+)[° ]*[-SW])$", r"-\1\2")
+    cells = pc.replace_substring_regex(cells, r"^([\d.]+)[° ]*[NE]$", r"\1")
     readable = pc.match_substring_regex(cells, r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$")
     return pc.if_else(readable, cells, None).cast(pa.float64())
 
