@@ -88,9 +88,12 @@ def undo(self: Workspace, number: int | None = None) -> Receipt:
     Returns:
         The receipt of the import that was taken away.
     """
+    from knownfor.data.cache import keep_only
     from knownfor.workspace.imports.undo import undo
 
-    return undo(self.folder, number)
+    receipt = undo(self.folder, number)
+    keep_only(self.folder, self.fingerprint())
+    return receipt
 
 
 def info(self: Workspace) -> dict[str, int]:

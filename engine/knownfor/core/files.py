@@ -18,6 +18,8 @@ DATABASE_FILE = "knownfor.duckdb"
 """The file that makes a folder a workspace."""
 SCRATCH = ".knownfor-"
 """How the name of every scratch file and folder starts. It goes on with the machine and the process that own it."""
+_CHANGE_NO_RESULT = ("cli", "collect", "output")
+_SOURCE_ENDINGS = (".py", ".toml", ".gz", ".parquet")
 _HERE = SCRATCH + hashlib.sha256(platform.node().encode()).hexdigest()[:6]
 _OWNER = re.compile(rf"{re.escape(_HERE)}-(\d{{1,9}})-[0-9a-f]{{8}}")
 
@@ -73,7 +75,14 @@ def write_text(path: Path, text: str) -> None:
 
 @cache
 def code_digest() -> str:
-    """Changes with any edit of the engine or its gazetteer, so that nothing derived by other code is reused."""
-    engine = Path(__file__).parents[1]
-    sources = sorted([*engine.rglob("*.py"), *engine.glob("geo/*.parquet")])
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:12]
+    """Changes with whatever can change a result, so that nothing derived by other code is taken for this code's.
+
+    That includes the gazetteer and the lists of words, and not what only fetches, shows or prints.
+    """
+    package = Path(__file__).parents[1]
+    digest = hashlib.sha256()
+    for layer in sorted(package.iterdir()):
+        if layer.is_dir() and layer.name not in _CHANGE_NO_RESULT:
+            for path in sorted(path for path in layer.rglob("*") if path.suffix in _SOURCE_ENDINGS):
+                digest.update(path.read_bytes())
+    return digest.hexdigest()[:12]

@@ -1,54 +1,72 @@
 """Arrays that are slow to derive from the data, kept between processes. Losing them loses nothing."""
 
 import hashlib
+import os
 import shutil
+import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Self, TypeVar
 
 import numpy as np
 from scipy import sparse
 
 from knownfor.core.array_files import save_arrays, saved_arrays
-from knownfor.core.files import code_digest
+from knownfor.core.files import DATABASE_FILE, code_digest
 from knownfor.numeric.matrices import Arrays, packed, unpacked
 
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
 
 Record = TypeVar("Record", bound="DataclassInstance")
-_KEPT_FOLDERS = 8
-_SUBJECT_FOLDER = "[0-9a-f]" * 16
+_DATA_FOLDER = "[0-9a-f]" * 16
+_SECONDS = "seconds to compute"
+_KEPT_LONGER_A_SECOND = 600
+"""When room is needed, each second that arrays took to compute counts as having used them ten minutes later."""
+LEAST_ROOM = 2**30
+_ROOM_A_DATABASE_BYTE = 12
 
 
 @dataclass(frozen=True)
 class ArrayCache:
-    """Without a `root`, nothing is kept."""
+    """Without a `root`, nothing is kept. Under it is a folder for the data, and in that one for each subject."""
 
     root: Path | None = None
     subject: str = ""
+    data: str = ""
+    room: int = LEAST_ROOM
+    """In bytes."""
 
-    def about(self, *subject: object) -> "ArrayCache":
-        """A narrower cache, for arrays that also depend on `subject`. A change to the code empties every cache."""
-        key = repr((code_digest(), self.subject, subject))
-        return ArrayCache(self.root, hashlib.sha256(key.encode()).hexdigest()[:16])
+    @classmethod
+    def of_workspace(cls, workspace: Path, fingerprint: str) -> "ArrayCache":
+        """For its present data. What was cached for other data, or by other code, is deleted."""
+        data = keep_only(workspace, fingerprint)
+        database_bytes = sum(file.stat().st_size for file in workspace.glob(DATABASE_FILE))
+        return cls(workspace / "cache", data, data, max(LEAST_ROOM, _ROOM_A_DATABASE_BYTE * database_bytes))
+
+    def about(self, *subject: object) -> Self:
+        """A narrower cache, for arrays that also depend on `subject`."""
+        return replace(self, subject=_key(self.subject, subject))
 
     def arrays(self, name: str, compute: Callable[[], Arrays]) -> Arrays:
         """The arrays saved under this name, or else those that `compute` gives, which are then saved."""
         if self.root is None:
             return compute()
-        path = self.root / self.subject / f"{name}.npz"
+        path = self.root / self.data / self.subject / f"{name}.npz"
         with saved_arrays(path) as stored:
             if stored is not None:
-                return dict(stored)
+                arrays = dict(stored)
+                _mark_used(path, float(arrays.pop(_SECONDS)))
+                return arrays
+        started = time.perf_counter()
         arrays = compute()
-        save_arrays(path, arrays)
-        with suppress(OSError):
-            oldest_first = sorted(self.root.glob(_SUBJECT_FOLDER), key=lambda folder: folder.stat().st_mtime)
-            for stale in oldest_first[:-_KEPT_FOLDERS]:
-                shutil.rmtree(stale)
+        seconds = time.perf_counter() - started
+        save_arrays(path, arrays | {_SECONDS: np.array(seconds)})
+        _mark_used(path, seconds)
+        with suppress(OSError):  # Another process may be making room too.
+            _make_room(self.root / self.data, self.room, path.parent)
         return arrays
 
     def matrix(self, name: str, compute: Callable[[], sparse.csr_array]) -> sparse.csr_array:
@@ -59,6 +77,36 @@ class ArrayCache:
         name = f"{kind.__name__}-{self.about(*subject).subject}"
         arrays = self.arrays(name, lambda: _flattened(compute()))
         return kind(**{field.name: _restored(arrays, field.name) for field in fields(kind)})
+
+
+def keep_only(workspace: Path, fingerprint: str) -> str:
+    """Deletes the arrays of all other data and code, and gives the name of the folder for these."""
+    data = _key(code_digest(), fingerprint)
+    for folder in workspace.glob(f"cache/{_DATA_FOLDER}"):
+        if folder.name != data:
+            shutil.rmtree(folder, ignore_errors=True)
+    return data
+
+
+def _key(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+
+
+def _mark_used(path: Path, seconds: float) -> None:
+    """The time of a file is when it is due to go, as in the GreedyDual policy."""
+    due = time.time() + _KEPT_LONGER_A_SECOND * seconds
+    with suppress(OSError):
+        os.utime(path, (due, due))
+
+
+def _make_room(folder: Path, room: int, in_use: Path) -> None:
+    """The subject that is `in_use` stays whole, even if it is larger than the room."""
+    files = {path: path.stat() for path in folder.glob("*/*.npz")}
+    excess = sum(file.st_size for file in files.values()) - room
+    for path in sorted(files, key=lambda path: files[path].st_mtime):
+        if excess > 0 and path.parent != in_use:
+            path.unlink()
+            excess -= files[path].st_size
 
 
 def _flattened(record: "DataclassInstance") -> Arrays:

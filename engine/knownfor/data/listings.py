@@ -1,6 +1,5 @@
 """A dataset's listings: which curator lists which member, and on which topics."""
 
-import hashlib
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -83,9 +82,9 @@ class Listings:
 
     @cached_property
     def digest(self) -> str:
-        """Names these listings among those of one dataset."""
-        content = b"".join(array.tobytes() for array in (self.curator, self.member, self.wording))
-        return hashlib.sha256(content).hexdigest()
+        """Names these listings among those of one dataset, in whatever order the database gave them."""
+        rows = pd.DataFrame({"curator": self.curator, "member": self.member, "wording": self.wording}, copy=False)
+        return f"{len(self)}-{pd.util.hash_pandas_object(rows, index=False).to_numpy().sum():x}"
 
     @cached_property
     def topic_sizes(self) -> pd.Series:

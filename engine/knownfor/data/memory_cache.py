@@ -11,9 +11,6 @@ from knownfor.numeric.matrices import Arrays
 class MemoryCache(ArrayCache):
     kept: dict[tuple[str, str], Arrays] = field(default_factory=dict)
 
-    def about(self, *subject: object) -> "MemoryCache":
-        return MemoryCache(None, super().about(*subject).subject, self.kept)
-
     def arrays(self, name: str, compute: Callable[[], Arrays]) -> Arrays:
         if (self.subject, name) not in self.kept:
             self.kept[self.subject, name] = compute()

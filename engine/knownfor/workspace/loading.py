@@ -73,7 +73,7 @@ def load_dataset(folder: Path, parts: Collection[Part]) -> Dataset:
         follows=indicator(follower, followee, (size, size)),
         posts=_posts(tables["posts"], position),
         fingerprint=fingerprint,
-        cache=ArrayCache(folder / "cache").about(fingerprint),
+        cache=ArrayCache.of_workspace(folder, fingerprint),
         has_posts=has_posts,
         labels=labels,
     )
