@@ -2,6 +2,7 @@
 
 import pytest
 
+from builders import listings
 from collecting import PACK, files_with, members, texts
 from knownfor import KnownforError
 from knownfor.output.report.masthead import masthead
@@ -38,6 +39,16 @@ def test_erasure_takes_mentions_and_reposts_out_of_the_other_platforms_responses
     assert [word for word in ("bob", "user2", '"1002"', "An owl") if word in saved] == []
     assert "Hi [erased]" in saved
     assert "Gulls" in saved
+
+
+def test_erasing_a_namesake_leaves_a_mastodon_accounts_address_whole(workspace, mastodon):
+    workspace.import_data(listings(("someone", "cyd")))
+    mastodon.statuses = {"1": (2, "Mine")}
+    workspace.collect("mastodon", "#birds", service=mastodon.url)
+    saved = workspace.folder / "collections/1/responses.jsonl"
+    before = saved.read_text()
+    workspace.erase("cyd")
+    assert saved.read_text() == before
 
 
 def test_undo_and_delete_leave_what_another_collection_has(workspace, bluesky):

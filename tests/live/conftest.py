@@ -13,7 +13,9 @@ from pathlib import Path
 
 import pytest
 
-from browser.conftest import installed, page, server  # noqa: F401
+from browser.conftest import page  # noqa: F401
+from knownfor.running.jobs import cancel_jobs
+from knownfor.synthetic.sample import warm_up_job
 
 INSTALLED = Path(os.environ.get("LIVE_SERVER", Path(__file__).parents[2] / ".live-server"))
 
@@ -67,6 +69,19 @@ def _start(stack, command, port=None, **options):
             break
         time.sleep(0.1)
     return process
+
+
+@pytest.fixture
+def server(tmp_path):
+    """The dashboard on an empty workspace."""
+    port = _free_port()
+    serve = ["serve", "-w", tmp_path / "study", "--port", port, "--no-browser"]
+    with ExitStack() as stack:
+        process = _start(stack, [Path(sys.executable).with_name("knownfor"), *serve], port)
+        process.port = port
+        warm_up_job().cancel()
+        yield process
+        cancel_jobs(tmp_path / "study")
 
 
 @pytest.fixture(scope="session")

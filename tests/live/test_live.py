@@ -10,6 +10,8 @@ from collecting import files_with, rows
 from knownfor import Workspace
 
 pytestmark = pytest.mark.live
+FIRST_FIT = 600_000
+"""Milliseconds, since it may have to compile the kernels."""
 
 
 def collected_lists(workspace):
@@ -43,10 +45,10 @@ def test_one_pasted_pack_leads_to_recommendations_and_tags(network, page, tmp_pa
     assert files_with(workspace, network.held["opted_out"]) == []
 
     page.get_by_role("link", name="Recommendations").click()
-    expect(page.get_by_text("To repeat it")).to_be_visible()
+    expect(page.get_by_text("To repeat it")).to_be_visible(timeout=FIRST_FIT)
     page.screenshot(path=tmp_path / "recommended.png")
     go_to(page, "Profiles")
-    expect(page.get_by_text("To repeat it")).to_be_visible()
+    expect(page.get_by_text("To repeat it")).to_be_visible(timeout=FIRST_FIT)
     page.screenshot(path=tmp_path / "known-for.png")
     runs = {run.request.task: workspace.result(run.id) for run in workspace.current_runs()}
     assert {"birds", "astronomy", "cooking", "cycling"} <= set(runs["known-for"]["tag"])

@@ -16,6 +16,7 @@ from knownfor.collect.saved import SavedCollection, add_erased, saved_collection
 from knownfor.core.files import SCRATCH, replacing
 from knownfor.text.topics import ERASED
 
+_LINKS = ("url", "uri")
 _TITLES = ("name", "tag")
 _WORDS = ("text", "description", "content", "note", "spoiler_text", "displayName", "display_name", "title", "alt")
 
@@ -80,7 +81,9 @@ class Eraser:
 
     def _scrubbed(self, value: Any, key: str = "") -> Any:
         if isinstance(value, dict):
-            return {name: self._scrubbed(part, name) for name, part in value.items()}
+            # Somebody else's own address must stay whole, though it may bear the same name on another server.
+            whole = _LINKS if people.ids_of(value) or "account" in value else ()
+            return {name: part if name in whole else self._scrubbed(part, name) for name, part in value.items()}
         if isinstance(value, list):
             return [self._scrubbed(part, key) for part in value]
         if not isinstance(value, str):
@@ -88,8 +91,8 @@ class Eraser:
         text = self._traces.sub(ERASED, value)
         if key in _TITLES:
             return self.from_title(text)
-        # Others' ids and handles must stay whole, though one may end in the account's own.
-        return self.from_text(text) if key in _WORDS or (key.endswith(("url", "uri")) and "http" in text[:4]) else text
+        is_link = key.endswith(_LINKS) and text.startswith("http")
+        return self.from_text(text) if key in _WORDS or is_link else text
 
     def _is_subject(self, account: str) -> bool:
         return account.lower() in self._ids

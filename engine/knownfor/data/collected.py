@@ -49,8 +49,8 @@ class Collected(BaseModel):
         return [self._origin(naming), *self._contents(), *self.gaps(naming)]
 
     def _origin(self, naming: bool) -> str:
-        sources = counted(len(self.sources), "source")
-        if naming and len(self.sources) <= _SOURCES_NAMED:
+        sources = counted(len(self.sources), "source") if self.sources else "sources that have since been erased"
+        if naming and 0 < len(self.sources) <= _SOURCES_NAMED:
             sources = listed(self.sources)
         server = f" through {self.service}" if self.service and naming else ""
         start, end = (f"{long_date(time)}, {time:%H:%M}" for time in (self.started_at, self.finished_at))
