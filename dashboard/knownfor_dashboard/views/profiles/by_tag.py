@@ -60,7 +60,9 @@ def _list(data: Dataset, found: pd.DataFrame, tag: str, among: str) -> None:
     if found.empty:
         st.info(literal(f"The evidence does not make {tag} likely for any of these accounts."))
         return
-    tables.show(tables.with_labels(data, found), _COLUMNS, f"found-{tag}-{among}", _open_profile, height=_HEIGHT)
+    # The table cuts a percentage short where the profile rounds it.
+    shown = tables.with_labels(data, found).assign(probability=found.probability.astype(float).round(2) + 1e-9)
+    tables.show(shown, _COLUMNS, f"found-{tag}-{among}", _open_profile, height=_HEIGHT)
     downloads.offer("These accounts", found, "likely-accounts")
 
 
