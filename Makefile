@@ -1,5 +1,12 @@
+ifeq ($(OS),Windows_NT)
+PYTHON ?= python
+BIN := .venv/Scripts
+PIP := $(BIN)/pip.exe
+else
 PYTHON ?= python3
 BIN := .venv/bin
+PIP := $(BIN)/pip
+endif
 
 .PHONY: run test lint browser-test readers-test live-test
 
@@ -31,10 +38,11 @@ live-test: .venv/.has-dev $(LIVE_SERVER)/.installed
 $(LIVE_SERVER)/.installed:
 	sh tests/live/install.sh $(LIVE_SERVER)
 
-$(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.exit("Knownfor needs Python 3.11 or later: make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)'
+# These recipes need no Unix shell, which Windows may lack.
+$(PIP):
+	@$(PYTHON) -c "import sys; sys.exit(0 if sys.version_info >= (3, 11) else 'Knownfor needs Python 3.11 or later: make PYTHON=python3.11')"
 	$(PYTHON) -m venv .venv
 
-.venv/.has-%: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable ".[$*]"
-	touch $@
+.venv/.has-%: pyproject.toml | $(PIP)
+	$(PIP) install --quiet --editable ".[$*]"
+	$(BIN)/python -c "import pathlib; pathlib.Path('$@').touch()"

@@ -24,7 +24,7 @@ from knownfor.cli import (
     runs,
 )
 from knownfor.cli.options import Folder
-from knownfor.cli.output import remark
+from knownfor.cli.output import prepare_streams, remark
 from knownfor.core.errors import OUT_OF_MEMORY, KnownforError, with_advice
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -33,6 +33,7 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_mar
 def main() -> None:
     # Idle BLAS threads spin, and would take the cores from the kernels' threads.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "8")
+    prepare_streams()
     try:
         sys.exit(app(standalone_mode=False))
     except KnownforError as error:

@@ -1,5 +1,6 @@
 """What commands print. Results go to standard output, and everything about them to standard error."""
 
+import io
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -25,6 +26,13 @@ _JOINERS = "\u200c\u200d"
 """Unseen, but part of the spelling of Persian words and of emoji."""
 WORKSPACE: ContextVar[Path | None] = ContextVar("workspace")
 """The running command's `--workspace`. That option sets it, so no command can forget the pseudonym switch."""
+
+
+def prepare_streams() -> None:
+    """Pipes and files get UTF-8, where Windows would use a code page. A terminal shows "?" for what it lacks."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")
 
 
 def printable(text: str) -> str:

@@ -14,6 +14,8 @@ from pathlib import Path
 import psutil
 from platformdirs import user_data_path
 
+from knownfor.core.windows import when_free
+
 DATABASE_FILE = "knownfor.duckdb"
 """The file that makes a folder a workspace."""
 SCRATCH = ".knownfor-"
@@ -34,7 +36,7 @@ def replacing(path: Path) -> Iterator[Path]:
     """A scratch path that takes the place of `path` if the block succeeds."""
     with scratch_path(path.parent) as scratch:
         yield scratch
-        scratch.replace(path)
+        when_free(lambda: scratch.replace(path))
 
 
 @contextmanager

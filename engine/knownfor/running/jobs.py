@@ -19,6 +19,7 @@ from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 from knownfor.core.errors import WorkspaceError, naming_disk_faults
 from knownfor.core.files import code_digest, write_text
 from knownfor.core.request import Request
+from knownfor.core.windows import detached, when_free
 
 CLUSTER_VARIABLE = "KNOWNFOR_CLUSTER"
 _starting = threading.Lock()
@@ -118,9 +119,7 @@ class Job:
             with (self.folder / "log.txt").open("wb") as log:
                 # -P keeps a user's own files in the current folder from shadowing modules.
                 command = [sys.executable, "-P", "-m", "knownfor.running.worker", os.fspath(self.folder)]
-                process = subprocess.Popen(
-                    command, stdin=subprocess.PIPE, stdout=log, stderr=log, start_new_session=True
-                )
+                process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=log, stderr=log, **detached())
             threading.Thread(target=process.wait, daemon=True).start()
             assert process.stdin
             with process.stdin:  # The worker waits until this closes, and ends unless the job names it by then.
@@ -142,7 +141,7 @@ class Job:
         with _starting:
             alive = self._worker() is not None
             try:
-                status = Status.model_validate_json((self.folder / "status.json").read_bytes())
+                status = Status.model_validate_json(when_free((self.folder / "status.json").read_bytes))
             except (FileNotFoundError, ValidationError):  # A power cut may leave the file empty.
                 return None
         if status.state == "running" and not alive:
@@ -169,7 +168,7 @@ class Job:
     def _worker(self) -> psutil.Process | None:
         """The job's live process. Its command line tells it from a later one that was given the same number."""
         with suppress(FileNotFoundError, ValueError, psutil.Error):
-            process = psutil.Process(int((self.folder / "pid").read_text(encoding="utf-8")))
+            process = psutil.Process(int(when_free((self.folder / "pid").read_bytes)))
             if process.cmdline()[-1:] == [os.fspath(self.folder)]:
                 return process
         return None

@@ -9,6 +9,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from knownfor.core import run_formats
+from knownfor.core.windows import when_free
 from knownfor.core.errors import InputError, NewerVersionError, naming_disk_faults, suggest, with_command
 from knownfor.core.files import scratch_folder, scratch_path, write_text
 from knownfor.core.request import Request
@@ -44,7 +45,7 @@ def save_run(workspace: Path, request: Request, fingerprint: str, seconds: float
             for name, table in result.tables.items():
                 write_parquet(table, draft / f"{name}.parquet")
             (draft / RECORD_FILE).write_text(record_text(record.model_dump(mode="json")), encoding="utf-8")
-            draft.rename(folder)
+            when_free(lambda: draft.rename(folder))
     return Run(folder, record)
 
 
@@ -52,7 +53,7 @@ def delete_run(workspace: Path, run_id: str) -> None:
     """It may be damaged in any way."""
     folder = _find_folder(workspace, run_id)
     with naming_disk_faults(f"delete run {run_id}"), scratch_path(folder.parent) as aside:
-        folder.rename(aside)
+        when_free(lambda: folder.rename(aside))
 
 
 def run_folders(workspace: Path) -> list[Path]:

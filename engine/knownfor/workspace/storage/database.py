@@ -19,6 +19,7 @@ from duckdb import DuckDBPyConnection
 
 from knownfor.core.errors import EmptyWorkspaceError, NewerVersionError, WorkspaceError, naming_disk_faults
 from knownfor.core.files import DATABASE_FILE, scratch_folder
+from knownfor.core.windows import busy_file_messages
 from knownfor.workspace.storage import faults, schema
 
 LOG_NAME = f"{DATABASE_FILE}.wal"
@@ -198,7 +199,7 @@ def _attach(db: DuckDBPyConnection, path: Path, read_only: bool) -> None:
         except FileNotFoundError as error:
             raise WorkspaceError(f"{path} has just been deleted. Import some files first.") from error
         except duckdb.IOException as error:
-            if not any(sign in str(error) for sign in _BUSY_MESSAGES):
+            if not any(sign in str(error) for sign in (*_BUSY_MESSAGES, *busy_file_messages())):
                 raise
             if time.monotonic() > deadline:
                 raise WorkspaceError(f"Another program keeps {path} open. Close it and try again.") from error
