@@ -8,6 +8,9 @@ from knownfor import Workspace
 from knownfor.cli import main
 from knownfor.synthetic.sample import sample_files
 
+# They fork, send signals and limit the size of files, none of which Windows can.
+collect_ignore = ["faults"] if sys.platform == "win32" else []
+
 
 @pytest.fixture(scope="session", autouse=True)
 def private_data_folder(tmp_path_factory):

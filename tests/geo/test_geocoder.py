@@ -88,7 +88,7 @@ NOWHERE = """|she/her|the|Earth|Atlantis|Hell|Hope|home in|la vida ✨ loca|Spri
 |Berlin, Boston|Virginia/Minnesota|Paris, Narnia|I wish I was in Paris|Boston College|born in Chicago|paris.com
 |Alsace, Bretagne, Corse|Normandie, Bretagne|Bretagne, Corse
 |Texas & Paris|New York and Rome|New York / Florida|Georgia, Dublin|Berlin, New York
-|White House|Valencia|Valencia 🇪🇸🇻🇪|Hope 🇨🇦|20 ELY 20|東京大学|大阪出身|Somewhere over the rainbow, Be
+|White House|Yorkshire and the Humber|Valencia|Valencia 🇪🇸🇻🇪|Hope 🇨🇦|20 ELY 20|東京大学|大阪出身|Somewhere over the rainbow, Be
 |bo@london.org|0.000, 0.000|123.45, 10.11|🌍""".replace("\n", "").split("|")
 
 

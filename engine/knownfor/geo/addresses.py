@@ -13,6 +13,7 @@ from knownfor.geo.single_names import (
     LARGE_CITY,
     MIDDLING_TOWN,
     SMALL_CITY,
+    SMALL_TOWN,
     Candidate,
     clear_winner,
     largest_area,
@@ -80,6 +81,8 @@ def match_address(phrases: list[Phrase], best_guess: bool, loosely_joined: bool 
         best = clear_winner(candidates, 0 if best_guess else _LEAD_IN_ADDRESS)
         if best is None or best_guess:
             return best.entry if best else None
+        if at > 0 and loosely_joined and best.entry.population < SMALL_TOWN:  # Yorkshire and the Humber
+            return None
         is_usual_order = at == 0 and not loosely_joined
         # Whatever is too slight to be meant still competes: "Paradise, USA" is not the next largest Paradise.
         if _is_credible(best, others) and not _is_two_places(best.entry, head, others, is_usual_order):
