@@ -55,9 +55,10 @@ def speed(folder: Path) -> None:
         workspace = Workspace(folder / str(share))
         workspace.import_data(pd.DataFrame({"account_id": map(str, range(MANY)), "location": texts}))
         for occasion in ("first", "cached"):
-            started = time.perf_counter()
+            started = time.process_time()
             workspace.info()
-            print(f"{MANY:,} accounts, {len(set(texts)):,} texts, {occasion}: {time.perf_counter() - started:.1f} s")
+            seconds = time.process_time() - started
+            print(f"{MANY:,} accounts, {len(set(texts)):,} texts, {occasion}: {seconds:.1f} CPU seconds")
 
 
 if __name__ == "__main__":
