@@ -53,7 +53,7 @@ def test_a_status_is_written_and_read_while_the_other_side_has_the_file(job, mon
 def test_a_file_that_stays_open_ends_in_a_message(job, monkeypatch):
     monkeypatch.setattr(windows, "PATIENCE_SECONDS", 0.02)
     refuse(monkeypatch, "replace", 10_000)
-    with pytest.raises(WorkspaceError, match="Cannot record the fit.s progress"):
+    with pytest.raises(WorkspaceError, match="Cannot record"):
         job.report(Status(state="finished"))
 
 

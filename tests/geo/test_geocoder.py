@@ -81,6 +81,7 @@ AREAS = {
     "Ohio, United States": ["Ohio, Midwest"],
     "Brittany, France": ["Bretagne, France", "Nosuchville, Bretagne"],
     "Bahia, Brazil": ["Bahia"],
+    "England, United Kingdom": ["Yorkshire and the Humber"],
     "United States": ["USA", "Paradise, USA"],
     "Mexico": ["México"],
 }
@@ -88,7 +89,8 @@ NOWHERE = """|she/her|the|Earth|Atlantis|Hell|Hope|home in|la vida ✨ loca|Spri
 |Berlin, Boston|Virginia/Minnesota|Paris, Narnia|I wish I was in Paris|Boston College|born in Chicago|paris.com
 |Alsace, Bretagne, Corse|Normandie, Bretagne|Bretagne, Corse
 |Texas & Paris|New York and Rome|New York / Florida|Georgia, Dublin|Berlin, New York
-|White House|Yorkshire and the Humber|Valencia|Valencia 🇪🇸🇻🇪|Hope 🇨🇦|20 ELY 20|東京大学|大阪出身|Somewhere over the rainbow, Be
+|White House|Valencia|Valencia 🇪🇸🇻🇪|Hope 🇨🇦|20 ELY 20
+|東京大学|大阪出身|Somewhere over the rainbow, Be
 |bo@london.org|0.000, 0.000|123.45, 10.11|🌍""".replace("\n", "").split("|")
 
 

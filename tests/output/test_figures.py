@@ -19,7 +19,9 @@ from knownfor.output.figures.signals import leading_signals, score_parts
 
 @pytest.mark.parametrize(("name", "palette"), [("light", LIGHT), ("dark", DARK)])
 def test_the_palette_is_the_dashboard_s_theme(name, palette):
-    config = tomllib.loads((Path(__file__).parents[2] / "dashboard/knownfor_dashboard/.streamlit/config.toml").read_text())
+    config = tomllib.loads(
+        (Path(__file__).parents[2] / "dashboard/knownfor_dashboard/.streamlit/config.toml").read_text()
+    )
     theme = config["theme"][name]
     assert palette.ink == theme["textColor"]
     assert palette.paper == theme["backgroundColor"]

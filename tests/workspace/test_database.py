@@ -65,7 +65,8 @@ def test_a_failed_migration_changes_nothing(workspace, monkeypatch):
 
 
 def test_a_folder_may_have_an_odd_name(tmp_path):
-    workspace = Workspace(tmp_path / "it's [my] 研究*")
+    name = "it's [my] 研究" if sys.platform == "win32" else "it's [my] 研究*"  # Windows allows no star.
+    workspace = Workspace(tmp_path / name)
     workspace.import_data(listings(("a", "b"), ("c", "d")))
     workspace.recommend(model="popularity")
     assert len(workspace.runs()) == 1

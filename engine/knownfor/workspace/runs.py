@@ -9,13 +9,13 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from knownfor.core import run_formats
-from knownfor.core.windows import when_free
 from knownfor.core.errors import InputError, NewerVersionError, naming_disk_faults, suggest, with_command
 from knownfor.core.files import scratch_folder, scratch_path, write_text
 from knownfor.core.request import Request
 from knownfor.core.result import Result
 from knownfor.core.run import Record, Run, current_versions
 from knownfor.core.run_files import RECORD_FILE, DamagedRunError, read_record, record_text
+from knownfor.core.windows import when_free
 
 _CHOSEN_AT = "chosen-at.txt"
 _RUN_ID = re.compile(r"\d{8}-\d{6}-[0-9a-f]{6}")
