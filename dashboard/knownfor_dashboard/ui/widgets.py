@@ -26,7 +26,7 @@ def explaining_errors() -> Iterator[None]:
             st.button(
                 "Use reposts and mentions", type="primary", on_click=workspaces.current().switch_stand_in, args=(True,)
             )
-        link(Destination("data"), "Import files on the Data page")
+        link(Destination("data"), "Import files, or collect, on the Data page")
     except KnownforError as error:
         st.error(literal(str(error)))
 

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
@@ -10,6 +9,7 @@ import streamlit as st
 from knownfor.core.wording import counted
 from knownfor.insights.account.summary import AccountSummary
 from knownfor.insights.locality.atlas import USUAL_MIN_CURATORS
+from knownfor.insights.locality.summaries import describe_interval
 from knownfor_dashboard.session import navigation
 from knownfor_dashboard.session.study import Study
 from knownfor_dashboard.ui import charts, downloads, palette, tables, widgets
@@ -18,17 +18,23 @@ from knownfor_dashboard.ui.widgets import Figure
 from knownfor_dashboard.views.atlas.audience import show_map
 
 _MOST_PEERS = 1500
-_LEADING_TOPICS = 3
+_LEADING_TOPICS = 2
 
 
 def header(summary: AccountSummary) -> None:
     facts = summary.facts
     label = summary.data.accounts.labels[summary.position]
     with st.container(gap=None):
-        st.header(literal(f"{facts['name']} ({label})" if facts["name"] else label), anchor=False)
-        st.caption(literal(f"{facts['city'] or 'Not located'} · id {summary.id}"))
+        with st.container(horizontal=True, vertical_alignment="center"):
+            name = f"{facts['name']} ({label})" if facts["name"] else label
+            st.header(literal(name), anchor=False, width="content")
+            st.caption(literal(f"{facts['city'] or 'Not located'} · id {summary.id}"))
         if facts["description"]:
             st.text(facts["description"])
+
+
+def counts(summary: AccountSummary) -> None:
+    facts = summary.facts
     topics = ", ".join(summary.topics.tag[:_LEADING_TOPICS])
     widgets.figures(
         Figure("Listed by", f"{facts['curators']:,}", f"curators, mostly for {topics}" if topics else "curators"),
@@ -49,24 +55,22 @@ def reach(study: Study, summary: AccountSummary) -> None:
         return
     left, right = st.columns([3, 2])
     with left:
-        show_map(atlas, own.iloc[0], "Where it is known", (760, 380))
+        show_map(atlas, own.iloc[0], "Where it is known", (760, 350))
     with right, widgets.explaining_errors():
         topic = next(iter(summary.topics.tag), None)
         _standing(summary, study.atlas(topic, atlas.degrees).experts, topic or "any topic")
 
 
 def _standing(summary: AccountSummary, experts: pd.DataFrame, topic: str) -> None:
-    standing = summary.standing(experts)
+    own = experts[experts.account_id == summary.id].dropna(subset="locality")
     title = f"Beside other experts on {topic}"
-    if np.isnan(standing["locality_above"]):
+    if own.empty or experts.locality.count() < 2:
         needs = f"this needs two experts with {USUAL_MIN_CURATORS} located curators on the topic"
         widgets.heading(title, f"Not enough evidence: {needs}.")
         return
-    # Rounded down, so that it never claims 100% while another expert is ahead.
-    share = int(100 * standing["locality_above"])
-    explanation = f"It is more local than {share}% of the {len(experts) - 1:,} others. Click a dot to open one."
+    explanation = f"On this topic its locality is {describe_interval(own.iloc[0])}. Click a dot to open that account."
     widgets.heading(title, explanation)
-    charts.show(_peers(experts, summary.id), f"standing-{summary.position}", title, 420, _open_point)
+    charts.show(_peers(experts, summary.id), f"standing-{summary.position}", title, 400, _open_point)
 
 
 def _peers(experts: pd.DataFrame, account_id: str) -> go.Figure:

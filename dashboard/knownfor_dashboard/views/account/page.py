@@ -11,9 +11,13 @@ data = study.dataset("listings", "follows", "posts", "profiles")
 if not len(data.accounts):
     raise MissingDataError("This workspace has no accounts yet.")
 
-position = finding.choose(study, data)
+title, search = st.columns([3, 2])
+with search:
+    position = finding.choose(study, data)
 summary = study.remember(("summary", position), lambda: study.account(data.accounts.ids[position]))
-evidence.header(summary)
+with title:
+    evidence.header(summary)
+evidence.counts(summary)
 evidence.reach(study, summary)
 from_models = st.container()
 evidence.related_accounts(summary)

@@ -6,7 +6,7 @@ import streamlit as st
 from knownfor.core import units
 from knownfor.core.wording import counted, decimal
 from knownfor.insights.locality.atlas import Atlas
-from knownfor.insights.locality.summaries import describe_near_pairs
+from knownfor.insights.locality.summaries import describe_interval, describe_near_pairs
 from knownfor.output.figures.columns import CITY, Column
 from knownfor.output.maps.audience import Audience, audience_maps
 from knownfor_dashboard.session import selections
@@ -58,9 +58,7 @@ def _describe_home(expert: pd.Series) -> str:
 def _describe_reach(expert: pd.Series) -> str:
     if pd.isna(expert.locality):
         return "There is too little evidence to tell how local it is."
-    interval = f"{expert.locality_low:z.2f} to {expert.locality_high:z.2f}".replace("-", "−")
-    locality = f"{expert.locality:z.2f}".replace("-", "−")
     return (
-        f"{describe_near_pairs(expert)} So its locality is {locality} (95% interval: {interval}). "
+        f"{describe_near_pairs(expert)} So its locality is {describe_interval(expert)}. "
         f"Its entropy is {decimal(expert.entropy)}."
     )

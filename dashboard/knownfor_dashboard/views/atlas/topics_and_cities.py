@@ -8,7 +8,7 @@ import streamlit as st
 from knownfor.insights.locality.atlas import Atlas
 from knownfor.insights.locality.by_topic import city_topic_table, experts_by_topic, spread_cdfs, topic_table
 from knownfor.insights.locality.summaries import THIN_BELOW
-from knownfor.output.figures.atlas import topics_by_locality
+from knownfor.output.figures.atlas import MEASURES, topics_by_locality
 from knownfor_dashboard.session import selections
 from knownfor_dashboard.session.selections import Selection
 from knownfor_dashboard.session.study import Study
@@ -84,7 +84,10 @@ def _heat_table(table: pd.DataFrame, measure: str, cities: list[str], topics: li
         "hovertemplate": "%{y}, %{x}<br>Mean %{text}, from %{customdata} experts<extra></extra>",
     }
     colours = palette.current()
+    scale = MEASURES[measure].scale(means.where(enough).stack(), colours)
     coloured = go.Heatmap(
+        zmin=scale.low,
+        zmax=scale.high,
         z=means.where(enough),
         text=numbers.where(enough, ""),
         colorscale=list(colours.ramp),
@@ -97,7 +100,7 @@ def _heat_table(table: pd.DataFrame, measure: str, cities: list[str], topics: li
         text=bracketed.where(~enough, ""),
         colorscale=[colours.panel, colours.panel],
         showscale=False,
-        textfont={"color": colours.muted},
+        textfont={"color": colours.place_names},
         **shared,
     )
     figure = go.Figure([coloured, plain])

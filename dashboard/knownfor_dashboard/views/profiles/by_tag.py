@@ -36,7 +36,6 @@ def show(study: Study, data: Dataset) -> None:
     with filter_slot:
         tag = controls.choice("Tag", tags[: controls.MOST_OPTIONS], selections.TAG, width=280)
         among = controls.switch("Among", [_UNLISTED, _UNTAGGED, "Everyone"], selections.AMONG)
-    fits.describe(TAGS_MODEL.task, run)
 
     left, right = st.columns(2)
     with left:

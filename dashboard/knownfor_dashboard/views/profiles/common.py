@@ -42,7 +42,6 @@ def context_table(study: Study, request: Request, name: str, lack: str) -> tuple
     run = fits.run_for(study, request)
     if name not in run.tables or study.table(run, name).empty:
         raise MissingDataError(lack)
-    fits.describe(TAGS_MODEL.task, run)
     return run, study.table(run, name)
 
 
@@ -55,6 +54,7 @@ def calibration(study: Study, run: Run) -> None:
 
 
 def footer(study: Study, run: Run) -> None:
+    fits.describe(study.tasks()[run.request.task], run)
     if "trace" in run.tables:
         with st.expander("How the fit went"):
             _trace(study.table(run, "trace"))

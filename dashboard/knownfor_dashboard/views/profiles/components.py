@@ -40,7 +40,6 @@ def show(study: Study, data: Dataset, row: DeltaGenerator) -> None:
         number = controls.choice(
             "Component", list(names.index), selections.COMPONENT, describe=lambda at: f"{at}. {names[at]}"
         )
-    fits.describe(WHERE_MODEL.task, run)
 
     # One frame for all components, so that they can be compared.
     view = View.around(cells, 640, 380, cells.share * cells.listings, margin=grid_of(run) / 2)

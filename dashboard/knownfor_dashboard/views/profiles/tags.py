@@ -24,7 +24,6 @@ def show(study: Study, data: Dataset) -> None:
         account = common.choose_account(study, data)
         request = common.choose_request(study, TAGS_MODEL)
     run = fits.run_for(study, request)
-    fits.describe(TAGS_MODEL.task, run)
     account_id = data.accounts.ids[account]
     profile = study.rows_of(account_id, run, TAGS_MODEL.task.main_table)
     summary = study.table(run, "summary").iloc[0]

@@ -78,7 +78,6 @@ def show(study: Study, data: Dataset) -> None:
         _known_in(data, inspection, row, predictions)
     small_maps(inspection, account_id, [other for other in tags if other != tag], grid_of(run))
     _not_yet_listed(predictions[predictions.account_id == account_id], inspection.unit)
-    fits.describe(WHERE_MODEL.task, run)
     with st.container(horizontal=True):
         downloads.offer("This map", cells.drop(columns=["cell", "pick", "tip"], errors="ignore"), "geo-topic-map")
         downloads.offer("All members' predictions", predictions, "geo-topic")

@@ -36,13 +36,14 @@ def show(study: Study, data: Dataset) -> None:
     home = _home(near)
     like = list(data.accounts.ids[examples])
     request = study.request(MODEL.task.name, k=depth, topic=topic, newcomer=True, near=near, within=within, like=like)
+    if not (topic or near or like):
+        st.caption("Find experts for someone who is not in the data. Give any of a topic, a place and examples.")
     run = fits.run_for(study, request)
-    introduction = "Find experts for someone who is not in the data. Give any of a topic, a place and examples."
-    st.caption(literal(" ".join([introduction, *run.record.notes])))
 
     found = study.table(run, MODEL.task.main_table)
     pictures.show(data, found, home, place(data, examples).assign(lists="Your example"), "The place")
     downloads.offer("These experts", found, "experts")
+    st.caption(literal(" ".join(run.record.notes)))
     fits.provenance(run)
 
 

@@ -10,7 +10,7 @@ from knownfor.tasks.recommend.curator import place
 from knownfor_dashboard.session import navigation
 from knownfor_dashboard.ui import charts, maps, palette, tables, widgets
 
-_TALLEST_MAP = 560
+_TALLEST_MAP = 420
 
 
 def show(

@@ -31,3 +31,9 @@ def describe_near_pairs(expert: pd.Series) -> str:
         f"Two of its {expert.curators:,} located curators are neighbours {expert.near_pairs:.0%} of the time, "
         f"against {expert.near_pairs_by_chance:.0%} by chance."
     )
+
+
+def describe_interval(expert: pd.Series) -> str:
+    """Such as "0.31 (95% interval: 0.02 to 0.78)"."""
+    text = f"{expert.locality:z.2f} (95% interval: {expert.locality_low:z.2f} to {expert.locality_high:z.2f})"
+    return text.replace("-", "−")

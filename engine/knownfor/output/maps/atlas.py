@@ -161,9 +161,10 @@ class ExpertMaps:
         accounts = self._accounts(atlas)
         by_area = self.style in ("States", "Countries")
         placed = accounts[_DIVISIONS[self.style] if by_area else "cell"].count()
-        explanation = f"The map shows {placed:,} of {counted(len(accounts), self._noun)}, each at their own location."
+        shown = f"The map shows {placed:,} of {counted(len(accounts), self._noun)}"
         if by_area:
-            return f"{explanation} A region or a country is enough for that."
+            return f"{shown}, with those who give only a region or a country."
+        explanation = f"{shown}, each at their own location."
         if self.style == "Cells":
             return f"{explanation} The cells have a side of {atlas.degrees:g}°."
         return f"{explanation} The colour fades where there is little evidence."

@@ -19,11 +19,14 @@ _PIXELS_A_LABEL = 19_000
 _MOST_CANDIDATES = 70
 _LARGEST_CITIES = 700
 _MOST_PLACES = 4000
+_REACH_DEGREES = 0.2
 _MOST_REACHES = 2.5
 _CLOSE_PIXELS_A_DEGREE = 45
 _BEARINGS_WEIGHT = 0.01
 _CITY_RADIUS = 1.8
 _CITIES_APART_PIXELS = 18
+_BUTTONS_PIXELS = (150, 32)
+"""The corner that a page's buttons take."""
 _HEIGHT = 15
 _GAP = 3
 _ANCHORS = {1: "start", 0: "middle", -1: "end"}
@@ -44,7 +47,9 @@ class Label(NamedTuple):
         return bool((np.abs(self.middle - other.middle) <= (self.size + other.size) / 2).all())
 
     def is_within(self, size: np.ndarray) -> bool:
-        return bool((np.abs(self.middle - size / 2) < (size - self.size) / 2).all())
+        right, top = self.middle + self.size * [0.5, -0.5]
+        under_buttons = right > size[0] - _BUTTONS_PIXELS[0] and top < _BUTTONS_PIXELS[1]
+        return not under_buttons and bool((np.abs(self.middle - size / 2) < (size - self.size) / 2).all())
 
     def hidden_area(self, centres: np.ndarray, radii: np.ndarray) -> float:
         """Of the dots that it touches."""
@@ -53,10 +58,12 @@ class Label(NamedTuple):
         return float(np.pi * (radii[touched] ** 2).sum())
 
 
-def city_names(view: View, places: pd.DataFrame, weight: str, palette: Palette, reach: float = 0.2) -> Markup:
+def city_names(
+    view: View, places: pd.DataFrame, weight: str, palette: Palette, cell_degrees: float | None = None
+) -> Markup:
     """Names the large cities where the column `weight` is high, clear of any dots that `radius` tells of.
 
-    A place counts for the cities within about `reach` degrees. A close view also names others, to get one's bearings.
+    A close view also names others, to get one's bearings. If the places are cells, only their own `name`s are written.
     """
     weights = places[weight].to_numpy(float)
     order = np.argsort(-weights, kind="stable")
@@ -64,7 +71,12 @@ def city_names(view: View, places: pd.DataFrame, weight: str, palette: Palette, 
     order = order[:: len(order) // _MOST_PLACES + 1]
     centres = view.pixels(places)[order]
     radii = np.broadcast_to(places.get("radius", 0.0), len(places))[order]
-    towns = cities()[view.holds(cities())].head(_LARGEST_CITIES)
+    towns = cities()[view.holds(cities())]
+    reach = _REACH_DEGREES
+    if cell_degrees:
+        towns = towns[towns.label.isin(places.name.astype("str").str.replace(r" \(.*", "", regex=True))]
+        reach = cell_degrees / 2
+    towns = towns.head(_LARGEST_CITIES)
     points = view.pixels(towns)
     apart = np.linalg.norm(points[:, None] - centres, axis=2)
     reaches = apart / (reach * view.pixels_per_degree)

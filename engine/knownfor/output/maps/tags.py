@@ -43,7 +43,7 @@ def cell_map(
         marks.cells(view, cells[cells.pick == chosen].assign(colour="none"), degrees, **outline),
     ]
     if view.width >= _NARROWEST_WITH_NAMES:
-        layers.append(labels.city_names(view, cells[~faint].fillna({column: scale.high}), column, palette, degrees / 3))
+        layers.append(labels.city_names(view, cells[~faint].fillna({column: scale.high}), column, palette, degrees))
     key = [legend.colour_bar(scale, palette)]
     if faint.any():
         key.append(legend.swatch("outline", palette.coast, "Next to none", palette))

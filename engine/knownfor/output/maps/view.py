@@ -12,6 +12,8 @@ _FILLED_SHARE = 0.86
 _FRAMED_SHARE = 0.9
 """A regional map must hold this share of the weight."""
 _FRAME_SLACK = 1.6
+_BOX_QUANTILES = (0.02, 0.98)
+_BOX_SLACK = 0.2
 _WIDEST_REGION_DEGREES = 38
 _NEAREST_OUTLIER_DEGREES = 1
 _ONE_PLACE_DEGREES = 0.02
@@ -60,6 +62,8 @@ class View:
         latitude, longitude = coordinates(centre)
         centred = cls(float(latitude), float(longitude), False, width, height)
         flat = centred._azimuthal(points[framed])
+        if weights is not None:
+            flat = _without_strays(flat, weights.to_numpy(float)[known][framed])
         x, y = (flat.min(axis=0) + flat.max(axis=0)) / 2
         extent = np.ptp(flat, axis=0)
         if np.degrees(extent.max()) < _ONE_PLACE_DEGREES:
@@ -114,6 +118,13 @@ def _core(vectors: np.ndarray, weights: np.ndarray) -> np.ndarray:
     if radius > _WIDEST_REGION_DEGREES:
         return np.ones(len(vectors), bool)
     return degrees <= np.clip(_FRAME_SLACK * radius, _NEAREST_OUTLIER_DEGREES, _WIDEST_REGION_DEGREES)
+
+
+def _without_strays(flat: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Keeps the box that holds nearly all the weight, and what lies close around it. A circle would keep far more."""
+    low, high = np.quantile(flat, _BOX_QUANTILES, axis=0, weights=weights + 1e-9, method="inverted_cdf")
+    slack = _BOX_SLACK * (high - low) + np.radians(_NEAREST_OUTLIER_DEGREES)
+    return flat[((flat >= low - slack) & (flat <= high + slack)).all(axis=1)]
 
 
 def _equal_earth(points: np.ndarray) -> np.ndarray:

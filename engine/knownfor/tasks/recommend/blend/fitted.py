@@ -8,7 +8,7 @@ import pandas as pd
 from scipy import sparse
 
 from knownfor.data.dataset import Dataset
-from knownfor.geo.cities import city_names
+from knownfor.geo.cities import metro_names
 from knownfor.geo.distance import coordinates
 from knownfor.numeric.compiling import in_parallel, in_slices
 from knownfor.numeric.matrices import indicator, row_sizes
@@ -132,7 +132,7 @@ class FittedBlend:
             topic = leading_columns(topics.vectors_of(queries.topics), topics.vectors, topics.count, query, experts)
             table["topic"] = data.listings.topics.array.take(topic, allow_fill=True)
         if "region" not in self.lacking:
-            table["region"] = city_names(*coordinates(queries.places)).take(query)
+            table["region"] = metro_names(*coordinates(queries.places)).take(query)
             table["curators_in_region"] = count(sources.nearby_curators(queries, NEAR_MILES), data.listings.audiences)
         if "follows" not in self.lacking:
             followed = queries.identity @ data.follows
