@@ -40,7 +40,8 @@ def test_two_encodings_that_are_as_likely_are_asked_about(workspace):
 @pytest.mark.parametrize(
     ("whole", "cut"),
     [
-        ("Fresh bread", "Yum 🥖".encode()[:-2]),
+        ("Pão quentinho", "Yum 🥖".encode()[:-2]),
+        ("Pão e café quentinho", "Um café, por favor".encode("cp1252")),
         ("Pão quentinho 🥖", "Yum 🥖".encode()[:-1] + "…".encode()),
         ("Pão quentinho", b"Yum \xed\xa0\xbd"),
         ("Свежий хлеб", "Вкусно".encode()[:-1]),
@@ -51,6 +52,11 @@ def test_two_encodings_that_are_as_likely_are_asked_about(workspace):
 def test_a_cut_letter_costs_only_itself(workspace, whole, cut):
     first, second = texts(workspace, b"author_id,text\na," + cut + f"\nb,{whole}\n".encode())
     assert (first[:2], "\ufffd" in first, second) == (cut.decode(errors="ignore")[:2], True, whole)
+
+
+def test_half_an_emoji_in_otherwise_plain_text_leaves_the_rest_as_it_is(workspace):
+    first, second = texts(workspace, b"author_id,text\na,Yum \xf0\x9f\nb,Fresh bread\n")
+    assert (first[:4], second) == ("Yum ", "Fresh bread")
 
 
 def test_a_wrong_encoding_is_refused_where_it_would_break_most_letters(workspace):

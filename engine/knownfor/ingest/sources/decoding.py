@@ -2,7 +2,6 @@
 
 import codecs
 import io
-import re
 from collections.abc import Iterator
 from itertools import filterfalse, islice
 
@@ -18,13 +17,6 @@ _ENCODINGS = """ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32
     cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 cp1258 cp874 cp932 cp949 cp950 gb18030"""
 _SAMPLED_LINES = 500
 _SEPARATORS_AS_SPACES = bytes.maketrans(b',;"', b"   ")
-# A post that was cut to a length may end in half an emoji or half a letter. Such a word is no text in any encoding.
-_CUT_OFF = re.compile(
-    rb"""(?x) \xed[\xa0-\xbf][\x80-\xbf] (?![\x80-\xec])
-    | (?: \xf0\x9f[\x80-\xbf]? | \xe2\x80 | (?<![A-Z\x80-\xff])[\xc3\xd0\xd1\xf0]
-        | (?:[\xc3-\xdf]|[\xe0-\xef][\x80-\xbf]|\xf0\x9f.)[\x80-\xbf] (?:[\xc3-\xdf]|[\xe0-\xf0][\x80-\xbf]?)
-      ) (?:\xe2\x80\xa6|(?![A-Za-z\x80-\xff]))"""
-)
 _CLOSE_RIVAL = 0.9
 _FEW_LETTERS = 3
 _UNREADABLE = "\ufffd"
@@ -43,13 +35,19 @@ def utf8_chunks(file: File, origin: Origin, encoding: str | None) -> Iterator[by
 
 def table_text(lines: bytes, origin: Origin) -> str:
     """Whole lines of those chunks as text. A broken letter costs only itself, unless most letters are broken."""
-    text = lines.decode(errors="replace")
-    broken = text.count(_UNREADABLE) - lines.count(_UNREADABLE.encode())
+    text, whole, broken = _as_utf8(lines)
+    if broken > max(whole, _FEW_LETTERS):
+        raise UnicodeError
     if broken:
-        if broken > _FEW_LETTERS and 2 * broken > len(text) - len(text.encode("ascii", "ignore")):
-            raise UnicodeError
         origin.note(f"Some letters were cut in half or are not UTF-8, and were read as {_UNREADABLE}.")
     return text
+
+
+def _as_utf8(data: bytes) -> tuple[str, int, int]:
+    """The text, and how many of its letters beyond ASCII are whole and broken."""
+    text = data.decode(errors="replace")
+    broken = text.count(_UNREADABLE) - data.count(_UNREADABLE.encode())
+    return text, len(text) - len(text.encode("ascii", "ignore")) - broken, broken
 
 
 def _transcoded(file: File, origin: Origin, encoding: str | None) -> Iterator[bytes]:
@@ -80,12 +78,15 @@ def _sample(chunk: bytes) -> bytes:
         return chunk
     lines = islice(filterfalse(bytes.isascii, io.BytesIO(chunk)), _SAMPLED_LINES)
     pieces = dict.fromkeys(b"".join(lines).translate(_SEPARATORS_AS_SPACES).split())
-    words = (piece for piece in pieces if piece.isalpha() or not (piece.isascii() or _CUT_OFF.search(piece)))
+    words = (piece for piece in pieces if piece.isalpha() or not piece.isascii())
     return b" ".join(words) + b"\n"
 
 
 def _detect_encoding(sample: bytes, origin: Origin) -> str:
     """The library's answer. Where it has two that are about as likely, the analyst is asked."""
+    _, whole, broken = _as_utf8(sample)
+    if whole and 0 < broken <= max(whole, _FEW_LETTERS):  # The library rules UTF-8 out at one bad byte.
+        return "utf-8"
     guesses = chardet.detect_all(sample, True, include_encodings=_ENCODINGS.split(), compat_names=False)
     encoding = guesses[0]["encoding"]
     if encoding is None:
