@@ -12,6 +12,7 @@ import psutil
 import pytest
 
 import knownfor_dashboard
+from knownfor import Workspace
 from knownfor.core import windows
 from knownfor.core.errors import WorkspaceError
 from knownfor.core.files import DATABASE_FILE
@@ -70,6 +71,12 @@ def test_a_busy_database_is_waited_for_in_any_language(tmp_path, monkeypatch):
 
     database._attach(Busy(), tmp_path / DATABASE_FILE, read_only=True)
     assert len(attempts) == 3
+
+
+@pytest.mark.skipif(not psutil.WINDOWS, reason="Other systems allow the name.")
+def test_a_forbidden_folder_name_is_named(tmp_path):
+    with pytest.raises(WorkspaceError, match="Cannot create a workspace"):
+        Workspace(tmp_path / "a*b").import_data(pd.DataFrame({"account_id": ["a"], "handle": ["ann"]}))
 
 
 def test_piped_output_is_utf_8_whatever_the_code_page(workspace):

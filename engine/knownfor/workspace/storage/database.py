@@ -130,9 +130,11 @@ def stamp(folder: Path) -> tuple[tuple[int, int], ...]:
     """A value that changes whenever the data may have, read without opening the file."""
     sizes_and_times = []
     for name in (DATABASE_FILE, LOG_NAME):
-        with suppress(FileNotFoundError, NotADirectoryError):
-            status = (folder / name).stat()
-            sizes_and_times.append((status.st_mtime_ns, status.st_size))
+        # `exists` also answers for a name that Windows forbids. The log may go before it is measured.
+        with suppress(FileNotFoundError):
+            if (folder / name).exists():
+                status = (folder / name).stat()
+                sizes_and_times.append((status.st_mtime_ns, status.st_size))
     return tuple(sizes_and_times)
 
 
