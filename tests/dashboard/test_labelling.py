@@ -53,7 +53,7 @@ def test_a_reopened_run_keeps_the_labels_of_its_time(visit, study):
     before = study.biaswatch(*SEEDS).attrs["run"]
     study.label({"a001": -1}, *SEEDS)
     app = visit(study, "biaswatch", pro="yes", anti="no", labels_until="0")
-    assert before in app.caption[-2].value.replace("\\", "")
+    assert before in app.caption[-1].value.replace("\\", "")
     press(app, "Use all my labels")
     assert len(study.runs()) == 2
 
@@ -64,7 +64,7 @@ def test_posts_without_hashtags_ask_for_seeds_and_take_phrases(visit, workspace)
     for view in ("Over time", "What separates them", "Themes", "People", "One author", "Trust"):
         app = visit(workspace, "biaswatch", pro="vote yes", anti="vote no", view=view)
         assert not app.error, view
-        assert len(app.metric) == 4
+        assert len(app.metric) == (4 if view == "Over time" else 0)
 
 
 @pytest.mark.parametrize("is_local", [True, False])

@@ -2,11 +2,13 @@
 
 import re
 
+import pandas as pd
 import pytest
 
 from builders import listings, places, posts
 from knownfor.core.units import Unit
 from knownfor.numeric.memory import need_memory
+from talk import imported, talk
 from visiting import compared, every_view, maps, pictures
 
 
@@ -131,7 +133,7 @@ def test_each_choice_of_author_is_taken(visit, sample):
 def test_suggested_seeds_go_into_the_url_on_the_sample_and_wait_to_be_picked_on_own_data(visit, workspace, sample):
     assert visit(workspace, "biaswatch").query_params["pro"] in ("carfreecentre", ["carfreecentre"])
     app = visit(sample, "biaswatch", pro=[])
-    assert not app.metric
+    assert [metric.label for metric in app.metric] == ["Posts", "Authors"]
     assert "carfreecentre" in set(app.dataframe[-1].value.pro)
 
 
@@ -147,3 +149,16 @@ def test_a_sweep_runs_when_asked(visit, sample, selections):
     assert not app.get("plotly_chart")
     next(button for button in app.button if button.label.startswith("Run the")).click().run().run()
     assert (len(app.exception), len(app.get("plotly_chart"))) == (0, 1)
+
+
+def test_before_any_seeds_a_theme_is_renamed_and_copies_are_left_out(visit, workspace):
+    petition = "I just signed the petition asking our council to keep the old library open on Sundays"
+    copies = pd.DataFrame({"author_id": list("uvwxyz"), "text": petition})
+    app = visit(imported(workspace, talk(), copies), "biaswatch", view="Themes")
+    app = next(box for box in app.text_input if box.label == "Rename it").set_value("Mine").run()
+    assert "Mine" in set(workspace.themes().theme)
+
+    app = next(button for button in app.button if button.label == "Leave out 6 copied posts").click().run()
+    assert not app.exception
+    changes = next(table.value for table in app.dataframe if "change" in table.value)
+    assert changes.set_index("about").change["Posts"] == -6

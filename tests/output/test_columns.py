@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 
 from commands import table_commands
+from knownfor.cli import themes
 from knownfor.cli.biaswatch import View
 from knownfor.core.columns import ACCOUNT_ID, FREE_TEXT, HANDLE, MEASURE, TERM, Columns
 from knownfor.core.result import Result
@@ -69,6 +70,9 @@ def test_every_table_of_every_command_is_declared(study, command, tmp_path):
         *(["account", author, "--show", view] for view in ("topics", "curators", "members", "similar")),
         *(["evidence", view] for view in context_effects.VIEWS),
         *(["similarity", view] for view in ("nearness", "followers", "correlations")),
+        *(["themes", *dispute[1:], view] for view in get_args(themes.View) if view not in ("authors", "changes")),
+        ["themes", "--show", "changes", "--without-copies"],
+        ["find", "--about", "coffee"],
         ["hashtags", "--pairs"],
         ["models", "blend"],
     ]

@@ -9,7 +9,9 @@ PRINTING = [["info"], ["imports"], ["stand-in"], ["pseudonyms"], ["encoder"], ["
 def table_commands(account, pro, anti):
     """One use of each command that gives a table. The pages' tests meet their other views."""
     seeds = ["--pro", pro, "--anti", anti]
-    plain = "overview lists places topics corrections workspaces models hashtags locality recommend find known-for"
+    plain = (
+        "overview lists places topics corrections workspaces models themes hashtags locality recommend find known-for"
+    )
     return [
         *([name] for name in plain.split()),
         ["geo-topic"],

@@ -25,7 +25,7 @@ PAGE_QUESTIONS = {
     "atlas": "Which experts are local, and which are known everywhere?",
     "account": "What do the data and the models say of one account?",
     "recommend": "Whom should a curator add to their lists, and why?",
-    "biaswatch": "Who is on which side of a dispute, and what do they say?",
+    "biaswatch": "Who are the groups and the sides, what does each say, and when?",
     "profiles": "What is an account known for, and where for what?",
     "compare": "Which model is best on this data, and by how much?",
     "runs": "What was fitted, and how? Reopen it, repeat it, or hand it to someone.",

@@ -47,7 +47,7 @@ def show(
     id_column = next((name for name in ("expert_id", "account_id") if name in shown), None)
     if "label" in columns and id_column:
         columns = {"open": _open_button(shown[id_column], (key, *columns)), **columns}
-        displayed = displayed.assign(open=":material/person_search:", label=_with_names(shown.label, shown[id_column]))
+        displayed = displayed.assign(open=":material/person_search:", label=with_names(shown.label, shown[id_column]))
     if key and on_pick:
         more |= _picking(shown, key, on_pick)
     else:
@@ -57,7 +57,7 @@ def show(
         st.caption(f"The first {MOST_ROWS:,} of {len(frame):,} rows are shown. Sorting and searching cover only those.")
 
 
-def _with_names(labels: pd.Series, account_ids: pd.Series) -> pd.Series:
+def with_names(labels: pd.Series, account_ids: pd.Series) -> pd.Series:
     """Such as "@ann · Ann Lee". An account that has a name and no handle goes by that, before its id."""
     names = workspaces.current().names_of(account_ids)
     both = (labels + " · " + names).where(labels != account_ids, names + " · " + labels)

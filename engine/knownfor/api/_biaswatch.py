@@ -34,7 +34,7 @@ def hashtags(self: Workspace, pairs: bool = False, **post_filter: Any) -> pd.Dat
     from knownfor.tasks.biaswatch.seeds.hashtags import hashtag_table
     from knownfor.tasks.biaswatch.seeds.pairs import opposing_pairs
 
-    corpus = PostFilter.checked(post_filter).corpus(self.dataset("posts"))
+    corpus = PostFilter.checked(post_filter).corpus(self.dataset(*PostFilter.PARTS))
     if not pairs:
         return hashtag_table(corpus).reset_index(drop=True)
     table = opposing_pairs(corpus)
@@ -64,9 +64,10 @@ def biaswatch(
         model: Which model to use. `knownfor models` lists them, and the default is the best one.
         seed: The same seed gives the same result.
         settings: The model's settings that are to be changed.
-        options: `keywords`, `since`, `until` and `languages` say which posts to use, and `exclude_words` and
-            `exclude_accounts` which to leave out. `drop` names hashtags that must not count for either side.
-            `labels_until=0` does without your labels, and `encoder=""` without the text encoder.
+        options: `keywords`, `since`, `until`, `languages` and `communities` say which posts to use, and
+            `exclude_words`, `exclude_accounts` and `without_copies` which to leave out. `drop` names hashtags that
+            must not count for either side. `labels_until=0` does without your labels, and `encoder=""` without the
+            text encoder.
 
     Returns:
         A row for every author. `side` is pro, anti, neither or undetermined. `score` is from -1 to 1, and is empty

@@ -6,11 +6,13 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from knownfor.api._frames import frame_of, ranking_request
+from knownfor.core.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from knownfor.api.workspace import Workspace
+    from knownfor.tasks.recommend.answer import Options
 
 
 def recommend(
@@ -53,6 +55,8 @@ def find_experts(
     within: float = 100,
     seed: int = 0,
     settings: Mapping[str, Any] | None = None,
+    about: str | None = None,
+    encoder: bool = True,
 ) -> pd.DataFrame:
     """Finds experts for someone who is not in the data.
 
@@ -64,11 +68,38 @@ def find_experts(
         within: How many miles from `near` an expert may live. For one without a location, most of their curators must.
         seed: The same seed gives the same result.
         settings: The default recommender's settings that are to be changed.
+        about: A description in your own words, in place of examples. It is matched with lists, profiles and posts.
+        encoder: False matches the description by its words alone, even if there is a text encoder.
 
     Returns:
-        `rank`, `expert_id` and `score`, with the same evidence as `recommend` gives.
+        `rank`, `expert_id` and `score`, with the same evidence as `recommend` gives. For a description, the `reason`
+        quotes the text that fits best, and no run is saved.
     """
     from knownfor.tasks.recommend.task import TASK
 
+    if about is not None:
+        if like or settings:
+            raise InputError("A description takes the place of examples and of the model's settings. Leave those out.")
+        options = TASK.options.checked({"k": k, "topic": topic, "near": near, "within": within})
+        return _described(self, about, options, encoder)
     request = TASK.request(None, settings, seed, k=k, topic=topic, newcomer=True, near=near, within=within, like=like)
     return frame_of(self.fit(request))
+
+
+def _described(study: Workspace, about: str, options: Options, encoder: bool) -> pd.DataFrame:
+    import numpy as np
+
+    from knownfor.core.stand_in import marked
+    from knownfor.geo.cities import find_place
+    from knownfor.insights.described import experts_about
+    from knownfor.tasks.recommend.answer import known_around
+
+    data = study.dataset("listings", "posts", "profiles")
+    allowed = np.ones(len(data.accounts), bool)
+    if options.topic:
+        allowed &= data.listings.on_topic(options.topic).curator_counts > 0
+    if options.near:
+        _, latitude, longitude = find_place(options.near)
+        allowed &= known_around(data, latitude, longitude, options.within)
+    table = experts_about(data, about, allowed, options.k, encoder and bool(study.encoder()), study.progress)
+    return marked(table, data.listings.stand_in)

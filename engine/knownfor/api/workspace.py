@@ -16,6 +16,7 @@ from knownfor.api import (
     _profiles,
     _recommending,
     _runs,
+    _themes,
     _views,
 )
 from knownfor.core.errors import WorkspaceError
@@ -114,6 +115,14 @@ class Workspace:
     stance_comparison = _biaswatch.stance_comparison
     stability = _biaswatch.stability
     stability_requests = _biaswatch.stability_requests
+
+    # What is being said, and by which groups.
+    conversation = _themes.conversation
+    themes = _themes.themes
+    post_themes = _themes.post_themes
+    rename_themes = _themes.rename_themes
+    hide_themes = _themes.hide_themes
+    restore_themes = _themes.restore_themes
 
     # Teaching BiasWatch.
     authors_to_label = _labelling.authors_to_label

@@ -22,6 +22,7 @@ from knownfor.cli import (
     profiles,
     recommend,
     runs,
+    themes,
 )
 from knownfor.cli.options import Folder
 from knownfor.cli.output import prepare_streams, remark
@@ -82,9 +83,12 @@ def _add(group: typer.Typer, *commands: Callable[..., None]) -> None:
         group.command()(command)
 
 
-_correct = typer.Typer(help="Correct a place or a topic, for good or until you undo it.", rich_markup_mode=None)
+_correct = typer.Typer(
+    help="Correct a place, a topic or a theme, for good or until you undo it.", rich_markup_mode=None
+)
 _correct.command("place")(corrections.correct_place)
 _correct.command("topic")(corrections.correct_topic)
+_correct.command("theme")(themes.correct_theme)
 
 app.command("import")(data.import_data)
 _add(app, data.info, data.preview, data.imports, data.undo, data.lists, data.sample)
@@ -95,7 +99,7 @@ app.add_typer(_correct, name="correct")
 _add(app, accounts.overview, accounts.workspaces, accounts.search, accounts.account)
 _add(app, locality.locality, locality.unit)
 _add(app, recommend.recommend, recommend.find, recommend.evidence)
-_add(app, biaswatch.hashtags, biaswatch.biaswatch, biaswatch.label, biaswatch.unlabel)
+_add(app, themes.themes, biaswatch.hashtags, biaswatch.biaswatch, biaswatch.label, biaswatch.unlabel)
 app.add_typer(encoder.app, name="encoder")
 _add(app, profiles.known_for, profiles.geo_topic, profiles.similarity)
 app.add_typer(compare.app, name="compare")

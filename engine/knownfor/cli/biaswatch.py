@@ -3,12 +3,28 @@
 from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
 from knownfor.cli.options import Changes, Cluster, Folder, Model, Out, Seed, opened, settings
 from knownfor.cli.output import SHOWN_ROWS, remark, show_result
+from knownfor.cli.post_options import (
+    By,
+    Communities,
+    ExcludeAccounts,
+    ExcludeWords,
+    Keywords,
+    Languages,
+    NoEncoder,
+    Since,
+    Until,
+    WithoutCopies,
+    Zone,
+    check_narrowing,
+    post_filter,
+    repeated,
+)
 from knownfor.core.errors import InputError
 from knownfor.core.wording import counted
 
@@ -19,25 +35,13 @@ if TYPE_CHECKING:
     from knownfor.tasks.biaswatch.dispute import Dispute
 
 
-def _repeated(flag: str, metavar: str, meaning: str) -> Any:
-    return Option(flag, metavar=metavar, help=f"{meaning} It may be repeated.")
-
-
 Pro = Annotated[
-    list[str], _repeated("--pro", "SEED", 'A hashtag, @account, "phrase" or domain of the side that scores 1.')
+    list[str],
+    repeated("--pro", "SEED", 'A hashtag, @account, "phrase", domain or community:@account of the side that scores 1.'),
 ]
-Anti = Annotated[list[str], _repeated("--anti", "SEED", "The same for the side that scores -1.")]
-Drop = Annotated[list[str] | None, _repeated("--drop", "TAG", "A hashtag that must not count for either side.")]
-Keywords = Annotated[list[str] | None, _repeated("--keyword", "TEXT", "Use only the posts with this text.")]
-Languages = Annotated[
-    list[str] | None, _repeated("--language", "CODE", "Use only the posts in this language, such as es.")
-]
-ExcludeWords = Annotated[list[str] | None, _repeated("--exclude-word", "TEXT", "Leave out the posts with this text.")]
-ExcludeAccounts = Annotated[list[str] | None, _repeated("--exclude-account", "A", "Leave out this account's posts.")]
-Since = Annotated[str | None, Option(metavar="DATE", help="The first day to use, as 2020-04-03 (UTC).")]
-Until = Annotated[str | None, Option(metavar="DATE", help="The last day to use.")]
+Anti = Annotated[list[str], repeated("--anti", "SEED", "The same for the side that scores -1.")]
+Drop = Annotated[list[str] | None, repeated("--drop", "TAG", "A hashtag that must not count for either side.")]
 Stances = Annotated[str | None, Option(metavar="TOPIC", help="Which known stances to use, if there are several sets.")]
-NoEncoder = Annotated[bool, Option("--no-encoder", help="Work from words alone, even if there is a text encoder.")]
 View = Literal[
     "scores", "shares", "accuracy", "sample", "labels", "words", "languages", "dates", "typical",
     "themes", "timeline", "volumes", "top-themes", "trends", "posts",
@@ -45,21 +49,15 @@ View = Literal[
     "leaning", "network", "polarisation", "stability",
 ]  # fmt: skip
 _ABOUT_ONE_AUTHOR = ("hashtags", "neighbours", "movement", "like-minded")
+_OVER_TIME = ("timeline", "volumes", "top-themes", "trends")
 _NARROWED_BY = {
+    "--time-zone": _OVER_TIME,
     "--account": ("scores", "posts", *_ABOUT_ONE_AUTHOR),
     "--hashtag": ("posts",),
     "--period": ("posts", "trends"),
     "-k": ("sample", "words", "typical"),
 }
-_OVER_TIME = ("timeline", "volumes", "top-themes", "trends")
 _SHOWN_SCORES = ["account_id", "handle", "side", "score", "lean", "posts"]
-
-
-def _post_filter(
-    keywords: Keywords, since: Since, until: Until, languages: Languages, words: ExcludeWords, accounts: ExcludeAccounts
-) -> dict[str, Any]:
-    wanted = {"keywords": keywords, "since": since, "until": until, "languages": languages}
-    return wanted | {"exclude_words": words, "exclude_accounts": accounts}
 
 
 def hashtags(
@@ -71,12 +69,17 @@ def hashtags(
     languages: Languages = None,
     exclude_words: ExcludeWords = None,
     exclude_accounts: ExcludeAccounts = None,
+    communities: Communities = None,
+    without_copies: WithoutCopies = False,
     out: Out = None,
 ) -> None:
     """List the hashtags, to choose seeds from."""
     with opened(workspace) as study:
         table = study.hashtags(
-            pairs, **_post_filter(keywords, since, until, languages, exclude_words, exclude_accounts)
+            pairs,
+            **post_filter(
+                keywords, since, until, languages, exclude_words, exclude_accounts, communities, without_copies
+            ),
         )
     show_result(table, out)
 
@@ -93,13 +96,16 @@ def biaswatch(
     languages: Languages = None,
     exclude_words: ExcludeWords = None,
     exclude_accounts: ExcludeAccounts = None,
+    communities: Communities = None,
+    without_copies: WithoutCopies = False,
     no_labels: Annotated[bool, Option("--no-labels", help="Work from the seeds alone.")] = False,
     no_encoder: NoEncoder = False,
     model: Model = None,
     seed: Seed = 0,
     changes: Changes = None,
     k: Annotated[int | None, Option("-k", metavar="N", min=1, help="How many authors, words or posts.")] = None,
-    by: Annotated[Literal["day", "week", "month"] | None, Option(help="Default: whichever suits the span.")] = None,
+    by: By = None,
+    zone: Zone = None,
     account: Annotated[str | None, Option(metavar="A", help="The author, for scores, posts and evidence.")] = None,
     hashtag: Annotated[str | None, Option(metavar="TAG", help="For posts: only those with this hashtag.")] = None,
     period: Annotated[
@@ -110,8 +116,12 @@ def biaswatch(
     out: Out = None,
 ) -> None:
     """Tell who is on which side of a dispute, from a seed for each side and your labels."""
-    _check_narrowing(show, {"--account": account, "--hashtag": hashtag, "--period": period, "-k": k})
-    options = _post_filter(keywords, since, until, languages, exclude_words, exclude_accounts) | {"drop": drop}
+    _check_narrowing(
+        show, {"--account": account, "--hashtag": hashtag, "--period": period, "-k": k, "--time-zone": zone}
+    )
+    options = post_filter(
+        keywords, since, until, languages, exclude_words, exclude_accounts, communities, without_copies
+    ) | {"drop": drop}
     if no_labels:
         options["labels_until"] = 0
     if no_encoder:
@@ -123,7 +133,7 @@ def biaswatch(
             table = study.biaswatch(pro, anti, model, seed, settings(changes), **options)
         else:
             dispute = study.dispute(pro, anti, model, seed, settings(changes), **options)
-            table = _view(study, dispute, show, k, by, account, hashtag, period, stances)
+            table = _view(study, dispute, show, k, by, zone or "UTC", account, hashtag, period, stances)
     show_result(
         table, out, _SHOWN_SCORES if show == "scores" and account is None else None, most=2 * (k or 0) + SHOWN_ROWS
     )
@@ -174,6 +184,8 @@ def compare(
     languages: Languages = None,
     exclude_words: ExcludeWords = None,
     exclude_accounts: ExcludeAccounts = None,
+    communities: Communities = None,
+    without_copies: WithoutCopies = False,
     seed: Seed = 0,
     stances: Stances = None,
     slices: Annotated[
@@ -183,9 +195,11 @@ def compare(
     out: Out = None,
 ) -> None:
     """Measure the stance models against known stances, each from the seeds alone."""
-    post_filter = _post_filter(keywords, since, until, languages, exclude_words, exclude_accounts)
+    chosen = post_filter(
+        keywords, since, until, languages, exclude_words, exclude_accounts, communities, without_copies
+    )
     with opened(workspace, cluster) as study:
-        dispute = study.dispute(pro, anti, seed=seed, drop=drop, **post_filter)
+        dispute = study.dispute(pro, anti, seed=seed, drop=drop, **chosen)
         table = study.compare_stance(dispute, models.split(",") if models else None, stances)
     if not slices:
         table = table[table.authors == table.authors[0]]
@@ -196,9 +210,7 @@ def compare(
 def _check_narrowing(show: View, given: dict[str, object]) -> None:
     if show in _ABOUT_ONE_AUTHOR and given["--account"] is None:
         raise InputError(f"--show {show} is about one author. Name them with --account.")
-    for flag, value in given.items():
-        if value and show not in _NARROWED_BY[flag]:
-            raise InputError(f"{flag} has no effect on --show {show}. It is for: {', '.join(_NARROWED_BY[flag])}.")
+    check_narrowing(show, given, _NARROWED_BY)
 
 
 def _view(
@@ -206,7 +218,8 @@ def _view(
     dispute: "Dispute",
     show: View,
     k: int | None,
-    by: Literal["day", "week", "month"] | None,
+    by: By,
+    zone: str,
     account: str | None,
     hashtag: str | None,
     period: datetime | None,
@@ -224,10 +237,10 @@ def _view(
         "dates": lambda: dispute.dates,
         "typical": lambda: dispute.typical(*count),
         "themes": lambda: dispute.themes,
-        "timeline": lambda: dispute.timeline(by).theme_usage,
-        "volumes": lambda: dispute.timeline(by).volumes,
-        "top-themes": lambda: dispute.timeline(by).top_themes(),
-        "trends": lambda: dispute.timeline(by).trends(period),
+        "timeline": lambda: dispute.timeline(by, zone).theme_usage,
+        "volumes": lambda: dispute.timeline(by, zone).volumes,
+        "top-themes": lambda: dispute.timeline(by, zone).top_themes(),
+        "trends": lambda: dispute.timeline(by, zone).trends(period),
         "posts": lambda: dispute.posts(account, hashtag, period, by),
         "hashtags": lambda: dispute.hashtags_of(author),
         "neighbours": lambda: dispute.neighbours(author),
@@ -242,8 +255,8 @@ def _view(
     table = views[show]().drop(columns="label", errors="ignore")
     notes = [*dispute.run.notes, *table.attrs.get("notes", [])]
     if show in _OVER_TIME:
-        notes += dispute.timeline(by).notes
+        notes += dispute.timeline(by, zone).notes
     if {"period", "created_at"} & set(table.columns):
-        notes.append("Times are UTC.")
+        notes.append(f"Times are {zone}.")
     table.attrs = {"run": dispute.run.id, "notes": notes}
     return table

@@ -40,7 +40,7 @@ def correct_place(
     account: Annotated[bool, Option("--account", help="TEXT is one account's id or handle.")] = False,
 ) -> None:
     """Say where a location text, or one account, really is."""
-    _exactly_one({"--to PLACE": to is not None, "--nowhere": nowhere, "--undo": undo})
+    exactly_one({"--to PLACE": to is not None, "--nowhere": nowhere, "--undo": undo})
     with opened(workspace) as study:
         if undo:
             study.restore_place(subject, account)
@@ -60,7 +60,7 @@ def correct_topic(
     undo: Undo = False,
 ) -> None:
     """Merge, rename or hide topics."""
-    _exactly_one({"--to NAME": to is not None, "--hide": hide, "--undo": undo})
+    exactly_one({"--to NAME": to is not None, "--hide": hide, "--undo": undo})
     with opened(workspace) as study:
         if to is not None:
             study.rename_topics(names, to)
@@ -97,6 +97,6 @@ def stand_in(
         )
 
 
-def _exactly_one(choices: dict[str, bool]) -> None:
+def exactly_one(choices: dict[str, bool]) -> None:
     if sum(choices.values()) != 1:
         raise InputError(f"Give exactly one of: {', '.join(choices)}.")

@@ -6,6 +6,7 @@ from typer import Argument, Option
 
 from knownfor.cli.options import Changes, Folder, Model, Out, Seed, Topic, opened, settings
 from knownfor.cli.output import SHOWN_ROWS, show_result
+from knownfor.cli.post_options import NoEncoder
 
 Depth = Annotated[int, Option("-k", metavar="N", help="How many experts.")]
 _SHOWN = ["rank", "expert_id", "expert_handle", "score", "reason"]
@@ -30,6 +31,8 @@ def recommend(
 def find(
     workspace: Folder = None,
     k: Depth = 20,
+    about: Annotated[str | None, Option(metavar="TEXT", help='In your own words, as in "sourdough baking".')] = None,
+    no_encoder: NoEncoder = False,
     topic: Topic = None,
     near: Annotated[str | None, Option(metavar="PLACE", help='A town such as "Austin, TX", or "30.3, -97.7".')] = None,
     within: Annotated[float, Option(metavar="MILES", help="How far from the place an expert may be.")] = 100,
@@ -40,7 +43,7 @@ def find(
 ) -> None:
     """Find experts for someone who is not in the data."""
     with opened(workspace) as study:
-        table = study.find_experts(topic, near, like or [], k, within, seed, settings(changes))
+        table = study.find_experts(topic, near, like or [], k, within, seed, settings(changes), about, not no_encoder)
     show_result(table, out, _SHOWN, most=k)
 
 

@@ -155,6 +155,7 @@ SHARED = Columns(
         Column(Kind.PLACE, groups_only=True): "name",
         TERM: "model kind listings_from",
         TIME: "created_at",
+        DAY: "peak",
         Column(Kind.LATITUDE): "latitude",
         Column(Kind.LONGITUDE): "longitude",
         Column(Kind.MEASURE, role="rank"): "rank",

@@ -19,6 +19,8 @@ class Posts:
     repost_of: np.ndarray
     marks: pd.DataFrame | None = None
     """The `hashtags` and `mentions` that a platform stated for each post, if it did for any."""
+    file: pd.Categorical | None = None
+    """The name of the imported file that each came from."""
 
     def __len__(self) -> int:
         return len(self.author)
@@ -26,7 +28,8 @@ class Posts:
     def select(self, keep: np.ndarray) -> "Posts":
         text = self.text[keep].reset_index(drop=True)
         marks = None if self.marks is None else self.marks[keep].reset_index(drop=True)
-        return Posts(self.author[keep], text, self.created_at[keep], self.repost_of[keep], marks)
+        file = None if self.file is None else self.file[keep]
+        return Posts(self.author[keep], text, self.created_at[keep], self.repost_of[keep], marks, file)
 
     def text_to_tokenise(self, handles: Mapping[str, str] | None = None) -> pd.Series:
         """The texts with their platforms' hashtags and mentions marked. `handles` has present handles by their ids."""

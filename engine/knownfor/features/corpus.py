@@ -8,6 +8,7 @@ import pandas as pd
 from scipy import sparse
 
 from knownfor.data.cache import ArrayCache
+from knownfor.data.dataset import Dataset
 from knownfor.data.posts import Posts
 from knownfor.features.language_groups import find_languages
 from knownfor.numeric.matrices import Arrays, indicator
@@ -27,6 +28,8 @@ class Corpus:
 
     posts: Posts
     cache: ArrayCache = field(default_factory=ArrayCache)
+    whole: Dataset | None = None
+    """The data from which a filter chose these posts."""
 
     @cached_property
     def authors(self) -> np.ndarray:

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from knownfor.core.progress import Progress
+from knownfor.data.cache import ArrayCache
 from knownfor.features.corpus import Corpus
 from knownfor.numeric.compiling import thread_count
 from knownfor.text.encoder.card import EncoderError, encoder_folder, installed_encoder
@@ -28,9 +30,6 @@ class Meanings:
 
 def encode_posts(corpus: Corpus, wanted: str, examples: Sequence[str], progress: Progress) -> Meanings:
     """`wanted` is the encoder as a run records it. Posts that are only links or mentions are left out."""
-    from knownfor.text.encoder.encoder import Encoder
-    from knownfor.text.encoder.store import cached_vectors
-
     if str(installed_encoder()) != wanted:
         raise EncoderError(
             f"This fit needs the text encoder {wanted}, which is not the one on this machine. "
@@ -38,14 +37,37 @@ def encode_posts(corpus: Corpus, wanted: str, examples: Sequence[str], progress:
         )
     posts = choose_posts(corpus.posts.text, corpus.author_of_post)
     text_number, distinct = pd.factorize(corpus.posts.text.iloc[posts])
-    sentences = [as_sentence(text) for text in distinct]
-    has_words = np.array([bool(sentence) for sentence in sentences], bool)
-    cache = corpus.cache.root and corpus.cache.root / _CACHE_FOLDER
+    vectors = encode_texts([*distinct, *examples], corpus.cache, progress)
+    kept = np.linalg.norm(vectors, axis=1)[text_number] > 0
+    return Meanings(posts[kept], vectors[text_number[kept]], vectors[len(distinct) :])
+
+
+def encode_texts(texts: Sequence[str], cache: ArrayCache, progress: Progress) -> np.ndarray:
+    """A vector for each text, read as prose by the installed encoder. It is zeros for one that has no words."""
+    from knownfor.text.encoder.encoder import Encoder
+    from knownfor.text.encoder.store import cached_vectors
+
+    sentences = [as_sentence(text) for text in texts]
     encoder = Encoder(encoder_folder(), thread_count())
-    vectors = cached_vectors(encoder, [*filter(None, sentences), *examples], cache, progress)
-    kept = has_words[text_number]
-    row = (np.cumsum(has_words) - 1)[text_number[kept]]
-    return Meanings(posts[kept], vectors[row], vectors[has_words.sum() :])
+    found = cached_vectors(encoder, [*filter(None, sentences)], _folder_in(cache), progress)
+    vectors = np.zeros((len(texts), found.shape[-1]), np.float32)
+    vectors[np.array([bool(sentence) for sentence in sentences], bool)] = found
+    return vectors
+
+
+def unread_texts(corpus: Corpus) -> int:
+    """How many texts the installed encoder has yet to read for `encode_posts`."""
+    from knownfor.text.encoder.store import count_missing
+
+    card = installed_encoder()
+    sentences = map(
+        as_sentence, corpus.posts.text.iloc[choose_posts(corpus.posts.text, corpus.author_of_post)].unique()
+    )
+    return count_missing(card, [*filter(None, sentences)], _folder_in(corpus.cache)) if card else 0
+
+
+def _folder_in(cache: ArrayCache) -> Path | None:
+    return cache.root and cache.root / _CACHE_FOLDER
 
 
 def choose_posts(texts: pd.Series, author_of_post: np.ndarray, limit: int = MOST_ENCODED) -> np.ndarray:

@@ -2,16 +2,18 @@
 
 from collections.abc import Sequence
 from datetime import date
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
 from pydantic import field_validator
 
 from knownfor.core.errors import InputError, MissingDataError
-from knownfor.core.settings import TaskOptions
+from knownfor.core.settings import Part, TaskOptions
 from knownfor.data.dataset import Dataset
 from knownfor.data.posts import Posts
+from knownfor.features.communities import Communities
+from knownfor.features.copying import Copying
 from knownfor.features.corpus import Corpus
 from knownfor.text.grammar import fold
 from knownfor.text.languages import languages_of
@@ -37,8 +39,15 @@ class PostFilter(TaskOptions):
     """A post that contains one of these is left out."""
     exclude_accounts: list[str] = []  # noqa: RUF012
     """These accounts' posts are left out, and so are the reposts of them."""
+    communities: list[str] = []  # noqa: RUF012
+    """A post's author must be in the same community as one of these accounts."""
+    without_copies: bool = False
+    """Of the posts that pass the rest, the copied texts and the posts of hashtag stuffers are left out."""
 
-    _accounts = field_validator("exclude_accounts", mode="before")(_items)
+    PARTS: ClassVar[tuple[Part, ...]] = ("posts", "follows")
+    """The parts of the data that it needs."""
+
+    _accounts = field_validator("exclude_accounts", "communities", mode="before")(_items)
 
     @field_validator("keywords", "languages", "exclude_words", mode="before")
     @classmethod
@@ -46,6 +55,12 @@ class PostFilter(TaskOptions):
         return sorted({fold(item) for item in _items(given)})
 
     def corpus(self, data: Dataset) -> Corpus:
+        keep = self.chosen(data)
+        cache = data.cache.about(self.model_dump_json(include=set(PostFilter.model_fields)))
+        return Corpus(data.posts if keep.all() else data.posts.select(keep), cache, data)
+
+    def chosen(self, data: Dataset) -> np.ndarray:
+        """Marks the posts that pass."""
         data.need_posts()
         posts = data.posts
         keep = self._in_period(posts)
@@ -58,10 +73,15 @@ class PostFilter(TaskOptions):
             keep &= ~np.isin(posts.author, excluded) & ~np.isin(posts.repost_of, excluded)
         if self.languages:
             keep &= self._in_languages(data)
+        if self.communities:
+            communities = Communities(data)
+            keep &= np.any([communities.around(name) for name in self.communities], axis=0)[posts.author]
+        if self.without_copies:
+            with_copies = self.model_copy(update={"without_copies": False}).corpus(data)
+            keep[keep] = ~Copying(with_copies).left_out
         if not keep.any():
             raise InputError(f"None of the {len(posts):,} posts passes the filter. Widen it.")
-        cache = data.cache.about(self.model_dump_json(include=set(PostFilter.model_fields)))
-        return Corpus(posts if keep.all() else posts.select(keep), cache)
+        return keep
 
     def _in_period(self, posts: Posts) -> np.ndarray:
         keep = np.ones(len(posts), bool)

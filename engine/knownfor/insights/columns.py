@@ -1,6 +1,6 @@
 """What the tables of the insights hold."""
 
-from knownfor.core.columns import DISTANCE, FREE_TEXT, MEASURE, TERM, Columns, with_intervals
+from knownfor.core.columns import DISTANCE, FREE_TEXT, MEASURE, TERM, TIME, TOPIC, Columns, with_intervals
 
 _LOCALITY = Columns(
     {
@@ -27,4 +27,21 @@ _PROFILE_SIMILARITY = Columns(
         MEASURE: ["lower_quartile", "median", "upper_quartile", "correlation", *with_intervals(["similarity"])],
     }
 )
-COLUMNS = _LOCALITY | _ACCOUNT | _OVERVIEW | _TOPICS | _CONTEXT_EFFECTS | _PROFILE_SIMILARITY
+_THEMES = Columns({TOPIC: "theme", FREE_TEXT: "phrases", TERM: "about", MEASURE: "texts edited before after"})
+_COPIES = Columns(
+    {
+        TIME: "first_post last_post",
+        MEASURE: """copy reposts versions half_within_hours of_pro_seed_users of_anti_seed_users stuffed_posts
+            hashtags_a_post""",
+    }
+)
+_COMMUNITIES = Columns(
+    {
+        FREE_TEXT: "leader leading_accounts",
+        TOPIC: "leading_themes",
+        TERM: "languages",
+        MEASURE: "community inside linked_by",
+    }
+)
+COLUMNS = _THEMES | _COPIES | _COMMUNITIES
+COLUMNS |= _LOCALITY | _ACCOUNT | _OVERVIEW | _TOPICS | _CONTEXT_EFFECTS | _PROFILE_SIMILARITY

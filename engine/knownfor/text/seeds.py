@@ -1,6 +1,7 @@
-"""Seeds as analysts type them: a hashtag, an @account, a "phrase" or a link's domain.
+"""Seeds as analysts type them: a hashtag, an @account, a "phrase", a link's domain or a community.
 
-A seed has one spelling, which shows its kind: `letusdrive`, `@ann`, `"car free"` or `example.org`.
+A seed has one spelling, which shows its kind: `letusdrive`, `@ann`, `"car free"`, `example.org` or
+`community:@ann`.
 """
 
 from collections.abc import Iterable
@@ -10,11 +11,14 @@ import regex
 
 from knownfor.text.grammar import fold, link_domain
 
-SeedKind = Literal["hashtag", "account", "phrase", "domain"]
+SeedKind = Literal["hashtag", "account", "phrase", "domain", "community"]
+COMMUNITY = "community:@"
+"""Followed by any account in that community."""
 
 _QUOTED = regex.compile(r'["“”„«»「」]([^"“”„«»「」]*)["“”„«»「」]')
 _SEPARATOR = regex.compile(r"[,،、\n]")
 _MARKED_WORDS = regex.compile(r"(?:[#@]\S+\s*)+")
+_COMMUNITY = regex.compile(r"community:\s*@?(\S.*)", regex.IGNORECASE)
 _ADDRESS = regex.compile(r"(?:https?://)?[\w-]+(?:\.[\w-]+)+(?:[:/?]\S*)?")
 
 
@@ -31,6 +35,8 @@ def typed_seeds(given: str | Iterable[str] | None) -> list[str]:
 def kind_of(seed: str) -> SeedKind:
     if seed.startswith('"'):
         return "phrase"
+    if seed.startswith(COMMUNITY):
+        return "community"
     if seed.startswith("@"):
         return "account"
     return "domain" if "." in seed else "hashtag"
@@ -42,6 +48,8 @@ def shown(seed: str) -> str:
 
 
 def _read(item: str) -> list[str]:
+    if community := _COMMUNITY.fullmatch(item):
+        return [COMMUNITY + community[1]]
     if _MARKED_WORDS.fullmatch(fold(item)):
         return [seed for word in item.split() for seed in _marked(word)]
     if _ADDRESS.fullmatch(item):

@@ -8,6 +8,7 @@ import pandas as pd
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
+from knownfor.core.errors import InputError
 from knownfor.core.settings import Part
 from knownfor.data.accounts import Accounts
 from knownfor.data.cache import ArrayCache
@@ -19,6 +20,7 @@ from knownfor.text import stated
 from knownfor.workspace import corrections, listing_topics, summary
 from knownfor.workspace.labels import read_labels
 from knownfor.workspace.places import place_accounts
+from knownfor.workspace.post_files import FILE_KEY, file_names, files_of
 from knownfor.workspace.stand_in import derive_listings
 from knownfor.workspace.storage import database
 
@@ -31,7 +33,8 @@ _QUERIES = {
     "follows": {"follows": "SELECT follower, followee FROM follows WHERE follower != followee"},
     "posts": {
         "posts": f"""SELECT author, text, created_at, coalesce(repost_of_author, -1) AS repost_of,
-                            {stated.SQL_HASHTAGS} AS hashtags, mentions FROM posts ORDER BY {_POSTS_IN_ORDER}"""
+                            {stated.SQL_HASHTAGS} AS hashtags, mentions, {FILE_KEY} AS file
+                     FROM posts ORDER BY {_POSTS_IN_ORDER}"""
     },
 }
 _STAND_IN_QUERIES = {
@@ -57,6 +60,7 @@ def load_dataset(folder: Path, parts: Collection[Part]) -> Dataset:
         has_posts = bool(db.execute("FROM posts LIMIT 1").fetchall())
         accounts = _fetch_accounts(db, "profiles" in parts, stand_in)
         tables = _fetch_parts(db, parts, stand_in)
+        files = file_names(db) if "posts" in parts else {}
         labels = read_labels(db) if "labels" in parts else LabelLog()
 
     size = len(accounts)
@@ -71,7 +75,7 @@ def load_dataset(folder: Path, parts: Collection[Part]) -> Dataset:
         accounts=_accounts(accounts),
         listings=listing_topics.with_topics(listings, topic_changes, position, size),
         follows=indicator(follower, followee, (size, size)),
-        posts=_posts(tables["posts"], position),
+        posts=_posts(tables["posts"], position, files),
         fingerprint=fingerprint,
         cache=ArrayCache.of_workspace(folder, fingerprint),
         has_posts=has_posts,
@@ -119,7 +123,7 @@ def _accounts(rows: pa.Table) -> Accounts:
     )
 
 
-def _posts(rows: pa.Table, position: np.ndarray) -> Posts:
+def _posts(rows: pa.Table, position: np.ndarray, files: dict[int, str]) -> Posts:
     marks = rows.select(["hashtags", "mentions"])
     has_marks = any(column.null_count < len(rows) for column in marks.columns)
     return Posts(
@@ -128,6 +132,7 @@ def _posts(rows: pa.Table, position: np.ndarray) -> Posts:
         created_at=rows["created_at"].to_numpy(),
         repost_of=position[rows["repost_of"].to_numpy()],
         marks=pd.DataFrame({name: _text_index(marks[name]) for name in marks.column_names}) if has_marks else None,
+        file=files_of(rows["file"].to_numpy(), files),
     )
 
 
@@ -144,6 +149,14 @@ def load_posts(folder: Path) -> pd.DataFrame:
     hashtags = [" ".join(dict.fromkeys(stated.hashtags_of(*post))) for post in posts]
     frame: pd.DataFrame = table.to_pandas()
     return frame.assign(post_hashtags=pd.array(hashtags, dtype="str"))
+
+
+def load_post_ids(folder: Path, fingerprint: str) -> pd.Index:
+    """The ids of the posts of the dataset with this fingerprint, in its order."""
+    with database.reading(folder) as db:
+        if summary.fingerprint(db) != fingerprint:
+            raise InputError("The data has changed since these posts were read. Ask again.")
+        return _text_index(db.sql(f"SELECT post_id FROM posts ORDER BY {_POSTS_IN_ORDER}").to_arrow_table()["post_id"])
 
 
 def load_accounts(folder: Path) -> pd.DataFrame:

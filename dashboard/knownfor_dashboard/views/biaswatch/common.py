@@ -9,6 +9,8 @@ from knownfor_dashboard.session import navigation, selections
 from knownfor_dashboard.ui import palette, tables
 
 THEME_SIDES = {1: "pro", -1: "anti", 0: "shared"}
+_LETTER_PIXELS = 7
+_MOST_LINES = 6
 SCORE = tables.number("Score", 2, width=55)
 
 
@@ -20,7 +22,7 @@ def open_author(author: pd.Series) -> None:
     selections.select(selections.AUTHOR.to(author.account_id) | selections.TAB.to(navigation.AUTHOR_TAB))
 
 
-def posts_table(posts: pd.DataFrame, key: str, text_width: int, lines: int = 4) -> None:
+def posts_table(posts: pd.DataFrame, key: str, text_width: int, opens_authors: bool = True) -> None:
     """Rows of `Dispute.examples`, each leading to its author."""
     columns = {
         "created_at": st.column_config.DatetimeColumn("UTC", format="YYYY-MM-DD", width=90),
@@ -30,4 +32,5 @@ def posts_table(posts: pd.DataFrame, key: str, text_width: int, lines: int = 4) 
     }
     if posts.created_at.isna().all():
         del columns["created_at"]
-    tables.show(posts, columns, key, open_author, **tables.post_rows(posts.text, 80, lines))
+    size = tables.post_rows(posts.text, text_width // _LETTER_PIXELS, _MOST_LINES)
+    tables.show(posts, columns, key, open_author if opens_authors else None, **size)

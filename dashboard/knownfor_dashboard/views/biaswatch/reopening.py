@@ -23,6 +23,8 @@ def destination(request: Request) -> Destination:
     values |= selections.LANGUAGES.to(", ".join(options.languages) or None)
     values |= selections.EXCLUDED_WORDS.to(", ".join(options.exclude_words) or None)
     values |= selections.EXCLUDED_ACCOUNTS.to(", ".join(options.exclude_accounts) or None)
+    values |= selections.COMMUNITIES.to(", ".join(options.communities) or None)
+    values |= selections.WITHOUT_COPIES.to(options.without_copies or None)
     values |= selections.LABELS_UNTIL.to(options.labels_until)
     values |= selections.WITHOUT_ENCODER.to(None if options.encoder else True)
     return PAGE.adding(values)

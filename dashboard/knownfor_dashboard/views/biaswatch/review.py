@@ -1,4 +1,4 @@
-"""Reviewing the themes: read their posts, then remove one or move it across."""
+"""Reviewing each side's hashtags: read their posts, then remove one or move it across."""
 
 import pandas as pd
 import streamlit as st
@@ -16,11 +16,10 @@ _ORIGINS = {"seed": "your seed", "expansion": "expansion", "overall": "the score
 
 def show(dispute: Dispute) -> None:
     if dispute.themes.empty:
-        st.info("Themes are hashtags, and no hashtag stands out in these posts. See what separates the sides instead.")
         return
     themes = dispute.themes.assign(origin=dispute.themes.origin.map(_ORIGINS))
     columns = {
-        "hashtag": "Theme",
+        "hashtag": "Hashtag",
         "pro_authors": tables.number("Pro authors"),
         "anti_authors": tables.number("Anti authors"),
         "posts": tables.number("Posts"),
@@ -35,7 +34,9 @@ def show(dispute: Dispute) -> None:
     for column, side in zip(st.columns(2), (1, -1), strict=True):
         with column:
             own = themes[themes.side == side]
-            widgets.heading(sides_of(dispute).name(side), f"{counted(len(own), 'theme')}. Click one to read its posts.")
+            widgets.heading(
+                sides_of(dispute).name(side), f"{counted(len(own), 'hashtag')} of its own. Click one to read its posts."
+            )
             tables.show(own, columns, f"themes{side}", pick, height=320)
     if len(shared := themes[themes.side == 0]):
         st.caption(literal(f"Flares that both camps joined: #{', #'.join(shared.hashtag)}."))
@@ -55,7 +56,7 @@ def show(dispute: Dispute) -> None:
             st.caption(literal(f"Removed: #{', #'.join(dispute.options.drop)}"), width="content")
             st.button("Put them back", type="tertiary", on_click=assign, kwargs={"drop": []})
     posts_table(dispute.examples(dispute.posts(hashtag=hashtag)), "review-posts", text_width=860)
-    downloads.offer("All themes", dispute.themes, "themes")
+    downloads.offer("These hashtags", dispute.themes, "themes")
 
 
 def _actions(dispute: Dispute, hashtag: str, side: int) -> None:

@@ -30,6 +30,8 @@ _FILTERS = (
     selections.LANGUAGES,
     selections.EXCLUDED_WORDS,
     selections.EXCLUDED_ACCOUNTS,
+    selections.COMMUNITIES,
+    selections.WITHOUT_COPIES,
 )
 
 
@@ -43,6 +45,9 @@ def choose_filter() -> PostFilter:
         chosen["exclude_accounts"] = controls.text(
             "Not by or from", selections.EXCLUDED_ACCOUNTS, placeholder="Handles or ids, with commas between"
         )
+        chosen["communities"] = controls.text(
+            "By the community of", selections.COMMUNITIES, placeholder="Handles or ids, with commas between"
+        )
         chosen["languages"] = controls.text(
             "In the languages", selections.LANGUAGES, placeholder="Codes, as in: es, ca"
         )
@@ -51,6 +56,7 @@ def choose_filter() -> PostFilter:
             chosen["since"] = controls.day("From (UTC)", selections.SINCE)
         with right:
             chosen["until"] = controls.day("To", selections.UNTIL)
+        chosen["without_copies"] = controls.toggle("Without copies and hashtag stuffers", selections.WITHOUT_COPIES)
     return PostFilter.checked(chosen)
 
 
@@ -60,6 +66,17 @@ def assign(**hashtags: list[str]) -> None:
     for name, chosen in hashtags.items():
         change |= _HASHTAG_SELECTIONS[name].to(chosen)
     selections.select(change)
+
+
+def offer(seed: str) -> None:
+    """A button for each side, which adds the seed to it and takes it from the other."""
+    chosen = {name: typed_seeds(_HASHTAG_SELECTIONS[name].get_all()) for name in ("pro", "anti")}
+    without = {name: [other for other in own if other != seed] for name, own in chosen.items()}
+    for name, own in chosen.items():
+        change = without | {name: [*without[name], seed]}
+        st.button(
+            f"{name.capitalize()} seed", key=f"seed-{name}-{seed}", on_click=assign, kwargs=change, disabled=seed in own
+        )
 
 
 class SeedChoice:
@@ -80,7 +97,7 @@ class SeedChoice:
             typing=True,
             placeholder="Choose or type",
             help=f"What marks the side that is to score {1 if name == 'pro' else -1}: hashtags, @accounts, "
-            '"phrases" or the domains of links. Which side is which is up to you.',
+            '"phrases", the domains of links, or community:@account. Which side is which is up to you.',
         )
         return typed_seeds(chosen)
 

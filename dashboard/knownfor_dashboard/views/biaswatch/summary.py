@@ -1,4 +1,4 @@
-"""The head of the page: how large each side is, what that rests on, and the way to make it firmer."""
+"""How large each side is, what that rests on, and the way to make it firmer."""
 
 import streamlit as st
 
@@ -13,21 +13,37 @@ from knownfor_dashboard.views.biaswatch import labelling
 from knownfor_dashboard.views.biaswatch.common import sides_of
 
 
-def show(study: Study, dispute: Dispute) -> None:
+def warnings(study: Study, dispute: Dispute) -> None:
+    """They stand over every tab."""
     if dispute.run.notes:
-        st.warning("  \n".join(map(literal, dispute.run.notes)))
-    widgets.figures(*share_headlines(dispute.shares, dispute.scores.side, sides_of(dispute)))
-    action, basis, download = st.columns([3, 17, 2.5], vertical_alignment="center")
-    action.button(
-        "Label authors", type="primary", width="stretch", on_click=labelling.start_round, args=(study, dispute)
-    )
-    basis.caption(literal(describe_shares(dispute.shares)))
-    with download:
-        downloads.offer("Shares", dispute.shares, "shares")
+        st.warning(" ".join(map(literal, dispute.run.notes)))
     if _has_later_labels(study, dispute):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.caption("This saved run learnt from the labels of its time, and from none since.", width="content")
             st.button("Use all my labels", type="tertiary", on_click=selections.LABELS_UNTIL.set, args=(None,))
+
+
+def as_column(study: Study, dispute: Dispute) -> None:
+    """Narrow, to stand beside the page's main picture."""
+    with st.container(horizontal=True):
+        st.button(
+            "Label authors",
+            type="primary",
+            help=literal(describe_shares(dispute.shares)),
+            on_click=labelling.start_round,
+            args=(study, dispute),
+        )
+        downloads.offer("Shares", dispute.shares, "shares")
+    with st.container(gap="xsmall"):
+        for label, value, basis in share_headlines(dispute.shares, dispute.scores.side, sides_of(dispute)):
+            with st.container(gap=None):
+                st.metric(literal(label), literal(value))
+                st.caption(literal(basis))
+
+
+def as_row(dispute: Dispute) -> None:
+    widgets.figures(*share_headlines(dispute.shares, dispute.scores.side, sides_of(dispute)))
+    st.caption(literal(describe_shares(dispute.shares)))
 
 
 def _has_later_labels(study: Study, dispute: Dispute) -> bool:

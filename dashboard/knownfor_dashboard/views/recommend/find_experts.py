@@ -15,7 +15,7 @@ from knownfor_dashboard.session import selections
 from knownfor_dashboard.session.study import Study
 from knownfor_dashboard.ui import controls, downloads, fits, widgets
 from knownfor_dashboard.ui.escaping import literal
-from knownfor_dashboard.views.recommend import pictures
+from knownfor_dashboard.views.recommend import described, pictures
 from knownfor_dashboard.views.recommend.for_curator import DEPTHS
 from knownfor_dashboard.views.recommend.reopening import MODEL
 
@@ -27,17 +27,23 @@ def show(study: Study, data: Dataset) -> None:
     counts = data.listings.curator_counts
     most_listed = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
     with widgets.control_row():
+        about = controls.text("About", selections.DESCRIPTION, placeholder="In your own words", width=220)
         topic = controls.topic(data.listings)
         near = _choose_town(study, data)
         within = _choose_radius(disabled=not near)
         hint = "A few example accounts"
-        examples = controls.several_accounts("Like", data.accounts, most_listed, selections.EXAMPLES, placeholder=hint)
+        examples = controls.several_accounts(
+            "Like", data.accounts, most_listed, selections.EXAMPLES, placeholder=hint, disabled=bool(about)
+        )
         depth = controls.choice("Experts", DEPTHS, selections.SHORTLIST_DEPTH, USUAL_DEPTH, width=90)
+    if about:
+        described.show(study, data, about, topic, near, within, depth)
+        return
     home = _home(near)
     like = list(data.accounts.ids[examples])
     request = study.request(MODEL.task.name, k=depth, topic=topic, newcomer=True, near=near, within=within, like=like)
     if not (topic or near or like):
-        st.caption("Find experts for someone who is not in the data. Give any of a topic, a place and examples.")
+        st.caption("Find experts for someone who is not in the data, by a description, topic, place or examples.")
     run = fits.run_for(study, request)
 
     found = study.table(run, MODEL.task.main_table)

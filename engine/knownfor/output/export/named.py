@@ -68,7 +68,7 @@ def _network(study: "Study", what: str, topic: str | None, grid: float, runs: Se
     from knownfor.output.export.networks import list_network, repost_network
 
     if what == "repost-network":
-        nodes, edges = repost_network(study.dataset("posts"), runs)
+        nodes, edges = repost_network(study.dataset("posts", "follows"), runs)
         return Export(edges, nodes)
     data = study.dataset("listings")
     nodes, edges = list_network(data, topic, grid, runs)

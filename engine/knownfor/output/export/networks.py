@@ -31,6 +31,8 @@ def list_network(data: Dataset, topic: str | None, grid: float, runs: Iterable[R
 
 def repost_network(data: Dataset, runs: Iterable[Run]) -> Network:
     """From each author to those whom they repost, weighted by the number of reposts."""
+    from knownfor.features.communities import Communities
+
     data.need_posts()
     author = data.posts.author
     original = data.posts.repost_of
@@ -38,6 +40,8 @@ def repost_network(data: Dataset, runs: Iterable[Run]) -> Network:
     if not reposts.any():
         raise MissingDataError("The repost network needs reposts. Import posts with repost_of_author_id.")
     nodes, edges = _network(data, author[reposts], original[reposts], "reposted", "reposted_by")
+    community = pd.Series(Communities(data).of_account[data.accounts.positions(nodes.account_id)] + 1, dtype="Int64")
+    nodes["community"] = community.where(community > 0)
     return _scored(nodes, edges, runs)
 
 

@@ -12,9 +12,7 @@ _LABELS = Columns({TIME: "labelled_at", MEASURE: "stance"})
 _THEMES = Columns({TERM: "origin theme_of", MEASURE: "side pro_authors anti_authors"})
 _POSTS = Columns({HANDLE: "repost_of written_by", MEASURE: "copies"}, tables_by_post=["post_leans"])
 _SEEDS = Columns({TOPIC: "pro anti", MEASURE: "both with_pro with_anti agreement"})
-_TIMELINE = Columns(
-    {DAY: "period peak", TERM: "trend", MEASURE: [*SIDE_NAMES, "earlier_posts", "peak_posts", "change"]}
-)
+_TIMELINE = Columns({DAY: "period", TERM: "trend", MEASURE: [*SIDE_NAMES, "earlier_posts", "peak_posts", "change"]})
 _CONTRASTS = Columns(
     {TOPIC: "word", TERM: "language", MEASURE: "of_pro of_anti", DAY: "first_quartile median_day third_quartile"}
 )
@@ -27,10 +25,10 @@ _ACCURACY = Columns(
 _OPTIONS = Columns(
     {
         TOPIC: "pro anti drop keywords exclude_words stances",
-        HANDLE: "exclude_accounts",
+        HANDLE: "exclude_accounts communities",
         DAY: "since until",
         TERM: "languages encoder",
-        MEASURE: "labels_until",
+        MEASURE: "labels_until without_copies",
     }
 )
 

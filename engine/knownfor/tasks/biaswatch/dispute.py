@@ -23,7 +23,7 @@ from knownfor.tasks.biaswatch.seeds.hashtags import find_hashtags
 from knownfor.tasks.biaswatch.seeds.matching import Seeds
 from knownfor.tasks.biaswatch.sides import ANTI, NEITHER, PRO, STANCES, camp_of, stances_of
 from knownfor.tasks.biaswatch.stored import accuracy_of, score_table, shares_of
-from knownfor.tasks.biaswatch.themes.periods import Period, period_starts, usual_period
+from knownfor.tasks.biaswatch.themes.periods import Period, usual_period
 from knownfor.tasks.biaswatch.themes.timeline import Timeline
 from knownfor.text.grammar import typed_hashtags
 
@@ -38,9 +38,9 @@ class Dispute:
     data: Dataset
     corpus: Corpus
     run: Run
-    _timelines: dict[Period, Timeline] = field(default_factory=dict, repr=False)
+    _timelines: dict[tuple[Period, str], Timeline] = field(default_factory=dict, repr=False)
 
-    PARTS: ClassVar[tuple[Part, ...]] = ("posts", "follows")
+    PARTS: ClassVar[tuple[Part, ...]] = Options.PARTS
     """The parts of the data that it needs."""
 
     @classmethod
@@ -100,10 +100,11 @@ class Dispute:
         """The scores, with the `label` by which screens name each author."""
         return self.scores.assign(label=self.data.accounts.labels.take(self.corpus.authors))
 
-    def timeline(self, by: Period | None = None) -> Timeline:
+    def timeline(self, by: Period | None = None, zone: str = "UTC") -> Timeline:
         """Volumes, themes and trends by day, week or month. By default it is whichever suits the posts' span."""
         by = by or usual_period(self.corpus.posts.created_at)
-        return self._timelines.setdefault(by, Timeline(self.corpus, self.stance, self.themes, by))
+        timeline = Timeline(self.corpus, self.stance, self.themes, by, zone, (self.options.since, self.options.until))
+        return self._timelines.setdefault((by, zone), timeline)
 
     def partisans(self, side: int, by: str = "score", count: int = 10) -> pd.DataFrame:
         """A side's authors with the strongest `score`, or the most `reposted_by`. A label makes nobody stronger."""
@@ -127,22 +128,17 @@ class Dispute:
         if hashtag is not None:
             keep &= corpus.posts_with(find_hashtags(corpus, typed_hashtags(hashtag)))
         if period is not None:
-            keep &= self._in_period(period, by)
+            keep &= self.timeline(by).in_period(period)
         return self._post_table(np.flatnonzero(keep))
 
     def posts_of_bars(
         self, period: str | pd.Timestamp, by: Period, hashtags: list[str], hashtag: str | None, side: int | None
     ) -> pd.DataFrame:
         """The very posts that rows of `timeline(by).stacked(hashtags)` count. None is any hashtag, or any side."""
-        keep = self._in_period(period, by)
-        if hashtag is not None:
-            colour = hashtags.index(hashtag) if hashtag in hashtags else len(hashtags)
-            keep &= self.timeline(by).colour_of_posts(hashtags) == colour
-        if side is not None:
-            keep &= self.camp[self.corpus.author_of_post] == side
-        return self._post_table(np.flatnonzero(keep))
+        return self._post_table(np.flatnonzero(self.timeline(by).in_bars(period, hashtags, hashtag, side)))
 
-    def examples(self, posts: pd.DataFrame, count: int = 50) -> pd.DataFrame:
+    @staticmethod
+    def examples(posts: pd.DataFrame, count: int = 50) -> pd.DataFrame:
         """Distinct texts among `posts`, the most repeated first, each with its number of `copies`.
 
         `written_by` names whoever wrote a text's first post or, if that is a repost, its original.
@@ -266,10 +262,6 @@ class Dispute:
     def _follows(self) -> sparse.csr_array:
         """Among the authors."""
         return self.data.follows[self.corpus.authors][:, self.corpus.authors]
-
-    def _in_period(self, day: str | pd.Timestamp, by: Period | None) -> np.ndarray:
-        timeline = self.timeline(by)
-        return timeline.starts == period_starts(np.array([pd.Timestamp(day).to_datetime64()]), timeline.by)
 
     def _post_table(self, at: np.ndarray) -> pd.DataFrame:
         posts = self.corpus.posts

@@ -43,7 +43,7 @@ TASK = Task[Dataset, Estimator, Options](
     requirements=Requirements(
         needs=("posts",), gains_from=("hashtags", "times", "locations", "follows"), rests_on="{authors}, and {hashtags}"
     ),
-    parts=("posts", "labels"),
+    parts=(*PostFilter.PARTS, "labels"),
     options=Options,
     present_options=_labels_and_encoder,
     models=PRESETS,

@@ -156,7 +156,7 @@ def _answer_newcomer(data: Dataset, model: RecommendModel, options: Options, see
     notes = []
     if options.near:
         place, latitude, longitude = find_place(options.near)
-        allowed &= _known_around(data, latitude, longitude, options.within)
+        allowed &= known_around(data, latitude, longitude, options.within)
         area = f"within {options.within:,.0f} mi ({Unit.KILOMETRES.say(options.within)}) of {place}"
         if not (allowed & (data.listings.curator_counts > 0)).any():
             raise MissingDataError(f"No such expert is known {area}. Widen the radius.")
@@ -178,7 +178,7 @@ def _answer_newcomer(data: Dataset, model: RecommendModel, options: Options, see
     return Result({"recommendations": table.assign(rank=table.index + 1)}, notes + fitted.notes)
 
 
-def _known_around(data: Dataset, latitude: float, longitude: float, miles: float) -> np.ndarray:
+def known_around(data: Dataset, latitude: float, longitude: float, miles: float) -> np.ndarray:
     """Marks the accounts within this distance, and the unlocated ones with most of their located curators there."""
     accounts = data.accounts
     if not accounts.located.any():

@@ -9,6 +9,7 @@ import numpy as np
 
 from knownfor.core.array_files import save_arrays, saved_arrays
 from knownfor.core.progress import Progress, silent
+from knownfor.text.encoder.card import EncoderCard
 from knownfor.text.encoder.encoder import Encoder
 
 _TEXTS_AT_ONCE = 32
@@ -37,6 +38,12 @@ def cached_vectors(
             known.update(fresh)
             fresh = {}
     return np.array([known[key] for key in keys], np.float32)
+
+
+def count_missing(card: EncoderCard, texts: Sequence[str], cache: Path | None) -> int:
+    """How many distinct texts would have to be encoded."""
+    keys = {_key(text) for text in texts}
+    return len(keys) - len(_load(cache / card.fingerprint, keys) if cache else {})
 
 
 def _key(text: str) -> int:

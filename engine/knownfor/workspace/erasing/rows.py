@@ -8,6 +8,7 @@ from duckdb import DuckDBPyConnection
 
 from knownfor.core.columns import Kind
 from knownfor.text import grammar
+from knownfor.workspace import theme_edits
 from knownfor.workspace.columns import STORED
 from knownfor.workspace.erasing.mentions import Mentions
 from knownfor.workspace.erasing.results import each_text
@@ -109,6 +110,9 @@ def _prepare(db: DuckDBPyConnection, subject: Subject) -> dict[str, dict[str, st
         column = STORED.find(f"{table}.{name}")
         if (table, name) == ("imports", "receipt"):
             expressions[name] = "scrubbed_receipt(receipt)"
+        elif (table, name) == ("preferences", "value"):
+            is_title = f"starts_with(name, '{theme_edits.PREFIX}')"
+            expressions[name] = f"CASE WHEN {is_title} THEN without_names(value) ELSE scrubbed(value) END"
         elif column is None or column.kind is Kind.TOPIC:
             expressions[name] = f'scrubbed_title("{name}")'
             distinct = db.execute(f'SELECT DISTINCT "{name}" FROM {table} WHERE "{name}" IS NOT NULL').fetchall()

@@ -17,6 +17,7 @@ from knownfor.output.figures.scales import Tick
 from knownfor.output.maps.dot_maps import dot_map
 from knownfor.output.report import charts, html
 from knownfor.output.report.methods import methods
+from knownfor.output.report.sections import conversation
 from knownfor.output.report.sources import FEWEST_FOR_A_HEADLINE, PALETTE, Sources
 from knownfor.output.report.svg import FULL_WIDTH, MAP_SIZE
 from knownfor.tasks.biaswatch.dispute import Dispute
@@ -57,6 +58,7 @@ def section(sources: Sources, run: Run) -> Markup:
         )
         if sources.names_partisans:
             body.append(html.side_by_side(*(_partisans(sources, dispute, side, sides) for side in (1, -1))))
+        body += conversation.parts(sources, dispute)
         # Without dates, places or known stances there is no such figure.
         with suppress(KnownforError):
             body.append(_timeline(sources, dispute, sides))

@@ -8,10 +8,11 @@ import numpy as np
 from knownfor.core.errors import InputError
 from knownfor.data.accounts import Accounts
 from knownfor.data.labels import SeedNames
+from knownfor.features.communities import Communities
 from knownfor.features.corpus import Corpus
 from knownfor.tasks.biaswatch.seeds.hashtags import find_hashtags
 from knownfor.text.grammar import link_domain, links_in
-from knownfor.text.seeds import kind_of, shown
+from knownfor.text.seeds import COMMUNITY, kind_of, shown
 from knownfor.text.tokens import tokens_of
 
 
@@ -69,6 +70,10 @@ def posts_with_seed(seed: str, corpus: Corpus, accounts: Accounts) -> np.ndarray
             account = accounts.find(seed)
             found = (corpus.posts.author == account) | (corpus.posts.repost_of == account)
             lack = f"is by {seed}, or reposts that account"
+        case "community":
+            assert corpus.whole is not None
+            found = Communities(corpus.whole).around(seed.removeprefix(COMMUNITY))[corpus.posts.author]
+            lack = f"is by a member of {seed}"
         case "phrase":
             found = _with_phrase(corpus, seed.strip('"'))
             lack = f"has the words {seed}"

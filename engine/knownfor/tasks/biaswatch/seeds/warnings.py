@@ -50,5 +50,5 @@ def _copied_text(corpus: Corpus, side: Side) -> Iterator[str]:
     if copiers >= _FEWEST_COPIERS and share > _COPIED_ABOVE:
         yield (
             f"{share:.0%} of the authors with a seed on the side of {shown(side.names[0])} posted one and the same "
-            "text. Its copies count for less than different texts do. To leave them out, exclude some of its words."
+            "text. Its copies count for less than different texts do. You can leave copied texts out."
         )

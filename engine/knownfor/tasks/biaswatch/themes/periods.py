@@ -1,11 +1,13 @@
-"""Days, weeks and months, in UTC. A week starts on Monday."""
+"""Days, weeks and months, in UTC or another time zone. A week starts on Monday."""
 
+from functools import cache
 from typing import Literal, get_args
+from zoneinfo import available_timezones
 
 import numpy as np
 import pandas as pd
 
-from knownfor.core.errors import InputError
+from knownfor.core.errors import InputError, suggest
 
 Period = Literal["day", "week", "month"]
 PERIODS: tuple[Period, ...] = get_args(Period)
@@ -31,6 +33,22 @@ def without_strays(times: np.ndarray) -> np.ndarray:
     return np.where((times >= first) & (times <= last), times, np.datetime64("NaT"))
 
 
+@cache
+def time_zones() -> list[str]:
+    return sorted(available_timezones())
+
+
+def local_times(times: np.ndarray, zone: str) -> np.ndarray:
+    """What the clocks of a zone such as Europe/Madrid showed at these times in UTC."""
+    if zone == "UTC":
+        return times
+    known = next((name for name in time_zones() if name.lower() == zone.strip().replace(" ", "_").lower()), None)
+    if known is None:
+        remedy = suggest(zone, time_zones()) or " Name one as in Europe/Madrid."
+        raise InputError(f"There is no time zone {zone}.{remedy}")
+    return pd.DatetimeIndex(times, tz="UTC").tz_convert(known).tz_localize(None).to_numpy()
+
+
 def usual_period(times: np.ndarray) -> Period:
     """The one that cuts these times into a readable number of bars."""
     known = without_strays(times)
@@ -46,6 +64,10 @@ def period_starts(times: np.ndarray, by: Period) -> np.ndarray:
         shift = np.timedelta64(3, "D")
         return ((times + shift).astype("datetime64[W]") - shift).astype("datetime64[s]")
     return times.astype("datetime64[D]" if by == "day" else "datetime64[M]").astype("datetime64[s]")
+
+
+def period_end(start: pd.Timestamp, by: Period) -> np.datetime64:
+    return pd.date_range(start, periods=2, freq=_FREQUENCIES[by], unit="s").to_numpy()[1]
 
 
 def every_period(starts: np.ndarray, by: Period) -> pd.DatetimeIndex:
