@@ -35,7 +35,7 @@ def visit(monkeypatch):
     def visit(workspace, page, **selections):
         monkeypatch.setenv("KNOWNFOR_WORKSPACE", str(workspace.folder))
         if page == "biaswatch" and "pro" not in selections:
-            selections |= _suggested_seeds(workspace)
+            selections |= _planted_seeds(workspace)
         app = opened(page, selections)
         assert not app.exception, (page, selections)
         return app
@@ -46,11 +46,13 @@ def visit(monkeypatch):
     return visit
 
 
-def _suggested_seeds(workspace):
-    """The page takes them unasked only on the bundled sample."""
-    if not workspace.info()["posts"]:
-        return {}
-    return next(iter(workspace.hashtags(pairs=True)[["pro", "anti"]].to_dict("records")), {})
+def _planted_seeds(workspace):
+    """The page takes seeds unasked only on the bundled sample."""
+    hashtags = workspace.hashtags().hashtag if workspace.info()["posts"] else []
+    for pro, anti in (("carfreecentre", "letusdrive"), ("_carfreecentre", "_letusdrive"), ("yes", "no")):
+        if {pro, anti} <= set(hashtags):
+            return {"pro": pro, "anti": anti}
+    return {}
 
 
 def every_view(visit, workspace):
