@@ -134,7 +134,8 @@ def test_suggested_seeds_go_into_the_url_on_the_sample_and_wait_to_be_picked_on_
     assert visit(workspace, "biaswatch").query_params["pro"] in ("carfreecentre", ["carfreecentre"])
     app = visit(sample, "biaswatch", pro=[])
     assert [metric.label for metric in app.metric] == ["Posts", "Authors"]
-    assert "carfreecentre" in set(app.dataframe[-1].value.pro)
+    pairs = next(table.value for table in app.tabs[0].dataframe if "pro" in table.value)
+    assert "carfreecentre" in set(pairs.pro)
 
 
 @pytest.mark.parametrize(
