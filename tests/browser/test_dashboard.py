@@ -7,6 +7,7 @@ import psutil
 import pytest
 
 from clicking import click_until, download, expect
+from knownfor.output.figures.palette import DARK
 
 pytestmark = pytest.mark.browser
 
@@ -129,6 +130,9 @@ def test_a_map_fits_a_small_screen_with_its_answer_and_saves_by_keyboard_without
     assert all(part in svg for part in (b"How local experts are", b"0 is chance", b"GeoNames", b"synthetic"))
     assert b"data-t" not in svg
     assert saved("PNG").startswith(b"\x89PNG")
+
+    page.emulate_media(color_scheme="dark")
+    expect(page.locator("svg.legend text").first).to_have_attribute("fill", DARK.ink)
 
     page.set_viewport_size({"width": 900, "height": 768})
     for coast in ("San Francisco, CA", "Boston, MA"):

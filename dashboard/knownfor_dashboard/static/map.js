@@ -2,6 +2,7 @@
 
 const MOST_ZOOM = 8;
 const DRAG_PIXELS = 4;
+const LEAST_HEIGHT_SHARE = 0.8;
 const PNG_SCALE = 3;
 
 export default function ({ data, parentElement, setTriggerValue }) {
@@ -13,7 +14,6 @@ export default function ({ data, parentElement, setTriggerValue }) {
   const page = new DOMParser().parseFromString(data.svg, "image/svg+xml");
   const picture = document.importNode(page.querySelector(".picture"), true);
   const legends = data.legend ? [...page.querySelectorAll(".legend")] : [];
-  frame.style.height = `${data.height}px`;
   part("stage").replaceChildren(picture);
   part("legends").replaceChildren(...legends.map((legend) => document.importNode(legend, true)));
   part("note").textContent = data.note;
@@ -24,6 +24,8 @@ export default function ({ data, parentElement, setTriggerValue }) {
   frame.view = data.view;
   const camera = frame.camera;
   const { width, height } = picture.viewBox.baseVal;
+  frame.style.aspectRatio = `${width} / ${height}`;
+  frame.style.minHeight = `${LEAST_HEIGHT_SHARE * height}px`;
   const fit = () => Math.min(frame.clientWidth / width, frame.clientHeight / height) || 1;
 
   function aim(svg) {
@@ -131,6 +133,8 @@ export default function ({ data, parentElement, setTriggerValue }) {
   part("farther").onclick = () => zoomBy(0.5);
   part("save-svg").onclick = () => save(printed(), "svg");
   part("save-png").onclick = savePng;
+  // The engine chose the colours, so a new theme needs a new drawing. Only this transition tells of one.
+  frame.ontransitionend = (event) => event.target === frame && setTriggerValue("theme", true);
   frame.observer?.disconnect();
   frame.observer = new ResizeObserver(layOut);
   frame.observer.observe(frame);

@@ -26,7 +26,6 @@ def show(drawn: Map, key: str, on_click: OnClick | None = None, legend: bool = T
     data = {
         "svg": drawn.printed(" ".join(remarks)),
         "view": repr(drawn.view),
-        "height": drawn.view.height,
         "legend": legend,
         "note": drawn.note if legend else "",
         # A map shows real names and exact places, so under pseudonyms it cannot be saved.
@@ -40,7 +39,7 @@ def show(drawn: Map, key: str, on_click: OnClick | None = None, legend: bool = T
             on_click(unquote(pick))
 
     component = st.components.v2.component("map", html=_asset("html"), css=_asset("css"), js=_asset("js"))
-    component(key=widget_key, data=data, on_pick_change=clicked)
+    component(key=widget_key, data=data, on_pick_change=clicked, on_theme_change=lambda: None)
 
 
 @cache

@@ -25,7 +25,7 @@ _LARGEST_TOPICS = 10
 
 
 def show(study: Study, atlas: Atlas) -> None:
-    row = st.container(horizontal=True)
+    row = st.container(horizontal=True, vertical_alignment="center")
     with row:
         subject = controls.switch(
             "Compare", ["Two topics", "Two cities"], selections.SIDE_BY_SIDE, label_visibility="collapsed"

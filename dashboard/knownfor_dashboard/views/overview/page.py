@@ -25,7 +25,8 @@ with left:
     contents.places(study, holdings)
 with right:
     contents.completeness(holdings)
-standing_out = st.container()
+# Without a map, what stands out takes its room.
+standing_out = st.container() if holdings.data.accounts.located.any() else left
 contents.readiness(study, holdings)
 # Filled last, because it is the only part that may have to wait for a kernel to compile.
 with standing_out:
