@@ -70,7 +70,7 @@ def test_one_huge_list_has_an_exact_atlas_and_one_topic_is_everyone_s_tag(awkwar
     experts = awkward("one huge list").locality().set_index("account_id")
     assert (len(experts), set(experts.curators), set(experts.entropy)) == (2000, {1}, {0})
     assert experts.spread_miles.dropna().to_dict() == {"m0": pytest.approx(1508, abs=2)}  # Austin to New York.
-    assert set(experts.latitude.drop("m0").round(6)) == {30.3}
+    assert experts.latitude.drop("m0").isna().all()
     assert set(awkward("one topic").known_for().tag) == {"food"}
 
 

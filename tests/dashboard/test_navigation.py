@@ -24,7 +24,7 @@ def test_a_search_with_one_match_opens_the_account_and_puts_its_id_in_the_url(vi
 @pytest.mark.parametrize("page", ["profiles", "recommend"])
 def test_a_link_by_id_selects_the_account(visit, sample, page):
     last = sample.recommend().iloc[-1]
-    assert last.handle in visit(sample, page, account=last.account_id).metric[0].value.replace("\\", "")
+    assert last.handle in visit(sample, page, account=last.account_id).tabs[0].selectbox[0].value
 
 
 @pytest.mark.parametrize("page", ["profiles", "recommend"])

@@ -15,7 +15,8 @@ from visiting import compared, every_view, maps, pictures
 def _shown(app):
     texts = [element.value for kind in ("markdown", "subheader", "metric", "info") for element in app.get(kind)]
     texts += [option for box in (*app.selectbox, *app.multiselect) for option in box.options]
-    texts += [table.value.to_csv() for table in app.dataframe]
+    # A saved run's own table has its ids beside the handles.
+    texts += [table.value.to_csv() for table in app.dataframe if table.value.filter(like="handle").empty]
     return " ".join([*texts, *(drawn.text for drawn in maps(app))])
 
 

@@ -3,7 +3,7 @@
 OTHERS = {"import", "preview", "undo", "correct", "erase", "delete", "rerun", "serve", "sample", "label", "unlabel"}
 OTHERS |= {"collect"}
 """The commands that take files or runs, change the workspace, or need none."""
-PRINTING = [["info"], ["imports"], ["stand-in"], ["pseudonyms"], ["encoder"], ["collections"]]
+PRINTING = [["info"], ["imports"], ["stand-in"], ["pseudonyms"], ["unit"], ["encoder"], ["collections"]]
 
 
 def table_commands(account, pro, anti):

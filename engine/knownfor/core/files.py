@@ -83,8 +83,7 @@ def code_digest() -> str:
     """
     package = Path(__file__).parents[1]
     digest = hashlib.sha256()
-    for layer in sorted(package.iterdir()):
-        if layer.is_dir() and layer.name not in _CHANGE_NO_RESULT:
-            for path in sorted(path for path in layer.rglob("*") if path.suffix in _SOURCE_ENDINGS):
-                digest.update(path.read_bytes())
+    for path in sorted(package.rglob("*")):
+        if path.suffix in _SOURCE_ENDINGS and path.relative_to(package).parts[0] not in _CHANGE_NO_RESULT:
+            digest.update(path.read_bytes())
     return digest.hexdigest()[:12]

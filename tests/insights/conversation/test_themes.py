@@ -124,6 +124,11 @@ def test_edits_last_through_an_import_and_a_filter_and_can_be_undone(workspace):
     assert query(study, "FROM preferences WHERE name LIKE 'theme%'") == []
 
 
+def test_one_subject_is_not_cut_in_two_where_there_are_few(workspace):
+    posts = talk({name: SUBJECTS[name] for name in ("baking", "football")}, each=300)
+    assert sorted(subjects_by_theme(imported(workspace, posts), posts).values) == ["baking", "football"]
+
+
 def test_an_edit_does_not_pass_to_another_theme(workspace):
     posts = talk()
     study = imported(workspace, posts)

@@ -136,7 +136,7 @@ def test_a_worker_that_is_killed_in_mid_fit_changes_nothing(remote, sample, clie
 
 def test_a_worker_with_other_code_is_refused_before_any_data_is_sent(remote, client, sent, tmp_path):
     other = shutil.copytree(Path(knownfor.__file__).parent, tmp_path / "other" / "knownfor")
-    with (other / "wording.py").open("a") as file:
+    with (other / "core" / "wording.py").open("a") as file:
         file.write("# edited\n")
     words = [remote.cluster, "--no-nanny", "--no-dashboard", "--host=127.0.0.1", "--dashboard-address=127.0.0.1:0"]
     with subprocess.Popen(

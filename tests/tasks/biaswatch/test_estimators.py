@@ -96,7 +96,7 @@ def test_new_seeds_reuse_the_graph_and_a_damaged_cache_is_rebuilt(sample_copy, m
         for slow in ("nearest_neighbours", "tokenise"):
             patch.setattr(f"knownfor.features.corpus.{slow}", None)
         sample_copy.biaswatch("streetsforpeople", "nocarban", "uop")
-    for file in sample_copy.folder.glob("cache/*/*"):
+    for file in sample_copy.folder.glob("cache/**/*.*"):
         file.write_bytes(file.read_bytes()[:100])
     assert "identical" in sample_copy.rerun(first.attrs["run"]).attrs["notes"][-1]
 

@@ -6,6 +6,7 @@ Bayes then learns each theme's words from them, and sorts every text by those.
 
 import numpy as np
 from scipy import sparse
+from scipy.sparse.csgraph import connected_components
 from scipy.special import entr
 
 from knownfor.features.modularity import by_size, louvain, membership
@@ -17,13 +18,14 @@ from knownfor.numeric.sparse_rows import dense_product, scale_columns, unit_rows
 MOST_IN_NETWORK = 12_000
 _NEIGHBOURS = 40
 _FEWEST_NEIGHBOURS = 5
-_TEXTS_FOR_A_NEIGHBOUR = 8
+_TEXTS_FOR_A_NEIGHBOUR = 5
 _FEWEST_TEXTS = 5
 _LEAST_SHARE = 0.003
 _MEANING_WEIGHT = 0.2
 """The encoder groups posts by their kind, such as condolences, as readily as by their subject. So words lead."""
 _ROWS_AT_ONCE = 256
 _TEXTS_AT_ONCE = 50_000
+_TWINS_COSINE = 0.75
 _ROUNDS = 3
 _SMOOTHING = 0.1
 _PRIOR_TEXTS = 2
@@ -47,7 +49,14 @@ def group_texts(uses: sparse.csr_array, sample: np.ndarray, meanings: np.ndarray
     for _ in range(_ROUNDS):
         if theme.max() > 0:
             theme = by_size(_likeliest_themes(uses, theme), _fewest(len(theme)))
-    return theme
+    return by_size(_without_twins(uses, theme), 1) if theme.max() > 0 else theme
+
+
+def _without_twins(uses: sparse.csr_array, theme: np.ndarray) -> np.ndarray:
+    """Where subjects are few, modularity cuts one in two by chance. The halves have nearly the same words."""
+    centres = unit_rows(membership(theme) @ weighted(uses))
+    _, joined = connected_components((centres @ centres.T).toarray() >= _TWINS_COSINE)
+    return np.where(theme >= 0, joined[theme], -1)
 
 
 def weighted(uses: sparse.csr_array) -> sparse.csr_array:
