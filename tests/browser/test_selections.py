@@ -44,6 +44,8 @@ def test_an_earlier_expert_can_be_clicked_again_and_back_the_menu_and_a_reload_k
 
 def test_two_maps_agree_on_the_place_that_was_clicked_last(page):
     def click(side, city):
+        expect(page.get_by_role("heading", name="Likely, but not yet listed")).to_be_visible()
+        expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
         page.locator(f'.st-key-map-{side} [data-title^="{city}"]').first.click()
         expect(page.get_by_role("heading", name=f"Known in {city}")).to_be_visible()
         expect(page.locator(f'.chosen [data-title^="{city}"]')).to_have_count(2)
@@ -74,8 +76,8 @@ def test_a_closed_popover_does_not_undo_a_removal_and_back_from_an_account_keeps
     page.get_by_role("link", name="Everything about this account").click()
     expect(page.get_by_role("heading", name="Account", exact=True, level=1)).to_be_visible()
     page.go_back()
-    expect(page.get_by_text("Pro: #letusdrive").first).to_be_visible()
-    assert selected(page, "drop") == "nocarban"
+    expect(page.get_by_role("group", name="Selected values").first).to_have_text("letusdrive")
+    assert (selected(page, "pro"), selected(page, "drop")) == ("letusdrive", "nocarban")
     page.go_back()
     expect(page.get_by_text("Removed: #nocarban")).to_be_visible()
 

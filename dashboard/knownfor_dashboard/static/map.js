@@ -82,11 +82,13 @@ export default function ({ data, parentElement, setTriggerValue }) {
     tip.style.top = `${below + tip.offsetHeight < box.height ? below : below - tip.offsetHeight - 28}px`;
   }
 
-  let drag = null;
-  picture.onpointerdown = (event) => {
-    drag = { x: event.clientX, y: event.clientY, from: { ...camera }, moved: false };
+  // These listen to the stage and keep their state on it, since a new picture may come while the button is down.
+  const stage = part("stage");
+  stage.onpointerdown = (event) => {
+    stage.drag = event.button ? null : { x: event.clientX, y: event.clientY, from: { ...camera }, moved: false };
   };
-  picture.onpointermove = (event) => {
+  stage.onpointermove = (event) => {
+    const drag = stage.drag;
     if (!drag || !event.buttons) return showTip(event);
     const right = event.clientX - drag.x;
     const down = event.clientY - drag.y;
@@ -95,11 +97,12 @@ export default function ({ data, parentElement, setTriggerValue }) {
     Object.assign(camera, { x: drag.from.x + right / fit(), y: drag.from.y + down / fit() });
     aim(picture);
   };
-  picture.onpointerleave = () => (part("tip").hidden = true);
-  picture.onclick = (event) => {
+  stage.onpointerup = (event) => {
     const pick = event.target.closest("[data-pick]")?.dataset.pick;
-    if (pick !== undefined && !drag?.moved) setTriggerValue("pick", pick);
+    if (pick !== undefined && stage.drag?.moved === false) setTriggerValue("pick", pick);
+    stage.drag = null;
   };
+  stage.onpointerleave = () => (part("tip").hidden = true);
 
   // Tooltips and ids are left out of a file, as they may name people whom the picture does not.
   function printed() {
