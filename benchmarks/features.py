@@ -79,7 +79,7 @@ def choose(folder: Path, seeds: str) -> Choices:
         choices["pro"], choices["anti"] = seeds.split(",")
     else:
         with suppress(KnownforError):  # There are no posts, or too few hashtags.
-            choices |= study.hashtags(pairs=True)[["pro", "anti"]].iloc[0].to_dict()
+            choices |= next(iter(study.hashtags(pairs=True)[["pro", "anti"]].to_dict("records")), {})
     return choices
 
 

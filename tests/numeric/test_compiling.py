@@ -36,5 +36,13 @@ def test_a_kernel_is_cached_without_writing_beside_its_source(run_kernel, tmp_pa
     assert [path.name for path in (tmp_path / "install").iterdir()] == ["summary.py"]
 
 
+def test_a_kernel_whose_cache_is_damaged_is_compiled_and_cached_again(run_kernel, tmp_path):
+    run_kernel()
+    for file in (tmp_path / "cache").rglob("*.nb?"):
+        file.write_bytes(file.read_bytes()[:40])
+    assert run_kernel() == ["120.0", str(0b11 << 14), "0"]
+    assert run_kernel()[-1] == "1"
+
+
 def test_vectors_need_no_wide_registers(run_kernel):
     assert run_kernel(NUMBA_CPU_NAME="generic", NUMBA_CPU_FEATURES="")[:2] == ["120.0", str(0b11 << 14)]

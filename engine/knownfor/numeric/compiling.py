@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numba
 from platformdirs import user_cache_path
@@ -38,11 +38,27 @@ def kernel(function: Function) -> Function:
     previous_folder = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = folder
     try:
-        return numba.njit(cache=True, **options)(function)
+        return cast(Function, _surviving_damage(numba.njit(cache=True, **options)(function)))
     except RuntimeError:  # No folder is writable.
         return numba.njit(**options)(function)
     finally:
         numba.config.CACHE_DIR = previous_folder
+
+
+def _surviving_damage(dispatcher: Any) -> Any:
+    """Makes a kernel compile again if its cached files cannot be read. numba would raise the error at every call."""
+    stored = dispatcher._cache
+    load = stored.load_overload
+
+    def load_or_forget(*arguments: Any) -> Any:
+        try:
+            return load(*arguments)
+        except Exception:  # Unpickling a broken file can raise anything.
+            stored.flush()
+            return None
+
+    stored.load_overload = load_or_forget
+    return dispatcher
 
 
 def inlined(function: Function) -> Function:
