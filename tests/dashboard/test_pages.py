@@ -27,7 +27,8 @@ def test_an_empty_workspace_opens_on_the_labelled_sample(visit, workspace):
         assert any("Synthetic sample" in text.value for text in app.markdown), name
         assert not re.search(r"\bu1\d{4}\b", _shown(app)), f"{name} has an id where a handle is known"
         bare += [] if pictures(app) or app.get("iframe") else [name]
-    assert bare == ["compare: The papers' studies", "compare: Sweep a setting", "data", "runs: Files", "runs: Privacy"]
+    forms = ["compare: The papers' studies", "compare: Sweep a setting", "data", "data: Collect"]
+    assert bare == [*forms, "runs: Files", "runs: Privacy"]
     assert not workspace.folder.exists()
 
 
