@@ -2,6 +2,7 @@
 
 from urllib.parse import parse_qs, urlparse
 
+import psutil
 import pytest
 
 from clicking import choose, click_until, expect, go_to
@@ -91,3 +92,24 @@ def test_after_a_deletion_no_open_button_is_aimed_at_another_run(study, page):
     expect(page.get_by_text("has been deleted")).to_be_visible()
     expect(page.get_by_role("button", name="Delete this run for good")).to_have_count(0)
     assert (selected(page, "run"), list(study.runs().run)) == (newer, [older])
+
+
+def test_compare_fits_only_when_asked_and_one_cancel_stops_it_across_a_reload_and_back(study, page, server):
+    def workers():
+        return [child for child in psutil.Process(server.pid).children() if child.status() != psutil.STATUS_ZOMBIE]
+
+    page.goto("/compare?recommend.models=blend&recommend.models=taper&recommend.models=gtef-s")
+    expect(page.get_by_role("button", name="Run the comparison (3 fits)")).to_be_visible()
+    page.get_by_role("combobox", name="Models").press("Backspace")
+    expect(page.get_by_role("button", name="Run the comparison (2 fits)")).to_be_visible()
+    page.go_back()
+    run = page.get_by_role("button", name="Run the comparison (3 fits)")
+    expect(run).to_be_visible()
+    assert not workers()
+
+    run.click()
+    expect(page.get_by_role("button", name="Cancel")).to_be_visible()
+    page.reload()
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.get_by_text("This fit was cancelled")).to_be_visible()
+    assert not psutil.wait_procs(workers(), timeout=10)[1]
