@@ -1,7 +1,8 @@
 """A text file as chunks of UTF-8 with plain line breaks."""
 
 import codecs
-import io
+import re
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import filterfalse, islice
 
@@ -13,10 +14,10 @@ from knownfor.ingest.sources.files import File
 
 CHUNK_BYTES = 8 << 20
 # Unicode, and the code pages in which Windows saves a CSV file.
-_ENCODINGS = """ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32
+_ENCODINGS = """utf-8 utf-16 utf-16-le utf-16-be utf-32
     cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 cp1258 cp874 cp932 cp949 cp950 gb18030"""
-_SAMPLED_LINES = 500
-_SEPARATORS_AS_SPACES = bytes.maketrans(b',;"', b"   ")
+_LINE = re.compile(rb"[^\r\n]+[\r\n]?")
+_SAMPLED_LINES = 50
 _CLOSE_RIVAL = 0.9
 _FEW_LETTERS = 3
 _UNREADABLE = "\ufffd"
@@ -35,19 +36,14 @@ def utf8_chunks(file: File, origin: Origin, encoding: str | None) -> Iterator[by
 
 def table_text(lines: bytes, origin: Origin) -> str:
     """Whole lines of those chunks as text. A broken letter costs only itself, unless most letters are broken."""
-    text, whole, broken = _as_utf8(lines)
+    text = lines.decode(errors="replace")
+    broken = text.count(_UNREADABLE) - lines.count(_UNREADABLE.encode())
+    whole = len(text) - len(text.encode("ascii", "ignore")) - broken
     if broken > max(whole, _FEW_LETTERS):
         raise UnicodeError
     if broken:
         origin.note(f"Some letters were cut in half or are not UTF-8, and were read as {_UNREADABLE}.")
     return text
-
-
-def _as_utf8(data: bytes) -> tuple[str, int, int]:
-    """The text, and how many of its letters beyond ASCII are whole and broken."""
-    text = data.decode(errors="replace")
-    broken = text.count(_UNREADABLE) - data.count(_UNREADABLE.encode())
-    return text, len(text) - len(text.encode("ascii", "ignore")) - broken, broken
 
 
 def _transcoded(file: File, origin: Origin, encoding: str | None) -> Iterator[bytes]:
@@ -59,7 +55,7 @@ def _transcoded(file: File, origin: Origin, encoding: str | None) -> Iterator[by
         yield chunk
         chunk = file.read(CHUNK_BYTES)
     if not encoding:
-        encoding = _detect_encoding(_sample(chunk), origin)
+        encoding = _likeliest_encoding(_sample(chunk), origin)
     decoder = codecs.getincrementaldecoder(encoding)()
     is_utf8 = codecs.lookup(encoding).name in ("utf-8", "utf-8-sig")
     while chunk:
@@ -72,39 +68,35 @@ def _has_wide_letters(chunk: bytes) -> bool:
     return b"\0" in chunk[:1024]
 
 
-def _sample(chunk: bytes) -> bytes:
-    """The whole words of the first lines that are not plain ASCII, each once. Ids and dates would drown them."""
+def _sample(chunk: bytes) -> list[bytes]:
+    """The first lines that are not plain ASCII. Text in wide letters cannot be cut into lines before it is decoded."""
     if _has_wide_letters(chunk):
-        return chunk
-    lines = islice(filterfalse(bytes.isascii, io.BytesIO(chunk)), _SAMPLED_LINES)
-    pieces = dict.fromkeys(b"".join(lines).translate(_SEPARATORS_AS_SPACES).split())
-    words = (piece for piece in pieces if piece.isalpha() or not piece.isascii())
-    return b" ".join(words) + b"\n"
+        return [chunk]
+    lines = (match.group() for match in _LINE.finditer(chunk))
+    return list(islice(filterfalse(bytes.isascii, lines), _SAMPLED_LINES))
 
 
-def _detect_encoding(sample: bytes, origin: Origin) -> str:
-    """The library's answer. Where it has two that are about as likely, the analyst is asked."""
-    _, whole, broken = _as_utf8(sample)
-    if whole and 0 < broken <= max(whole, _FEW_LETTERS):  # The library rules UTF-8 out at one bad byte.
-        return "utf-8"
-    guesses = chardet.detect_all(sample, True, include_encodings=_ENCODINGS.split(), compat_names=False)
-    encoding = guesses[0]["encoding"]
+def _likeliest_encoding(lines: list[bytes], origin: Origin) -> str:
+    """chardet's answer. It judges line by line, so that one damaged line cannot decide for the whole file."""
+    confidence = defaultdict[str | None, float](float)
+    for line in lines:
+        for guess in chardet.detect_all(line, True, include_encodings=_ENCODINGS.split(), compat_names=False):
+            confidence[guess["encoding"]] += guess["confidence"]
+    encoding = max(confidence, key=confidence.__getitem__)
     if encoding is None:
         raise UnrecognisedError(f"{origin.source} is not a table or text. Save it as CSV, Parquet, xlsx or JSON.")
-    if encoding.startswith(("utf", "ascii")):
-        return encoding.replace("ascii", "utf-8")
-    least = _CLOSE_RIVAL * guesses[0]["confidence"]
-    close = [str(guess["encoding"]) for guess in guesses if guess["confidence"] >= least]
-    readings = {sample.decode(name, "replace"): name for name in sorted(close, reverse=True)}
+    close = [name for name in confidence if name and confidence[name] >= _CLOSE_RIVAL * confidence[encoding]]
+    readings = {b"".join(lines).decode(name, "replace"): name for name in sorted(close, reverse=True)}
     if len(readings) > 1:
         raise _undecided(origin, readings)
-    origin.note(f"Read as {encoding}. If letters look wrong, give the file's encoding.")
+    if not encoding.startswith("utf"):
+        origin.note(f"Read as {encoding}. If letters look wrong, give the file's encoding.")
     return encoding
 
 
 def _undecided(origin: Origin, readings: dict[str, str]) -> UnrecognisedError:
     """Shows the first word that the encodings read differently."""
-    side_by_side = zip(*(text.split(" ") for text in readings), strict=False)
+    side_by_side = zip(*(re.split(r'[ ,;"\t\r\n]', text) for text in readings), strict=False)
     words = next((words for words in side_by_side if len(set(words)) > 1), list(readings))
     shown = [f"{word[:20]} in {name}" for word, name in zip(words, readings.values(), strict=True)]
     return UnrecognisedError(
