@@ -1,5 +1,7 @@
 """The entry point. Each command imports what it needs when it runs, so that `--help` answers at once."""
 
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Callable
@@ -28,12 +30,17 @@ from knownfor.cli.options import Folder
 from knownfor.cli.output import prepare_streams, remark
 from knownfor.core.errors import OUT_OF_MEMORY, KnownforError, with_advice
 
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
+
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
 
 def main() -> None:
     # Idle BLAS threads spin, and would take the cores from the kernels' threads.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "8")
+    # Loading the libraries makes a great many objects, and searching them for cycles would take a fifth of the time.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     prepare_streams()
     try:
         sys.exit(app(standalone_mode=False))
