@@ -139,6 +139,26 @@ def test_a_map_fits_a_small_screen_with_its_answer_and_saves_by_keyboard_without
         expect(page.locator(f'[data-title="{coast}"] circle')).to_be_in_viewport(ratio=1)
 
 
+def test_the_keyboard_passes_rows_in_a_table_s_first_column_and_picks_one_with_the_right_arrow(study, page):
+    def press_in_table(*keys):
+        page.locator("[data-testid=stDataFrame] canvas[tabindex]").first.focus()
+        for key in keys:
+            page.wait_for_timeout(700)  # The grid moves its focus only after it has drawn.
+            page.keyboard.press(key)
+
+    third = study.atlas().experts.account_id.iloc[2]
+    page.goto("/atlas")
+    expect(page.get_by_text("Click an expert")).to_be_visible()
+    press_in_table("ArrowDown", "ArrowDown", "ArrowRight")
+    expect(page).to_have_url(re.compile(f"expert={third}"))
+
+    second = study.recommend(account="u10005", model="popularity").expert_id.iloc[1]
+    page.goto("/recommend?model=popularity&account=u10005")
+    expect(page.get_by_text("To repeat it")).to_be_visible()
+    press_in_table("ArrowDown", "ArrowRight", "ArrowRight")
+    expect(page).to_have_url(re.compile(f"/account.*id={second}"))
+
+
 def test_a_point_in_an_account_s_chart_opens_that_account(page):
     page.goto("/account")
     click_until(page, page.locator("[class*=st-key-standing] .scatterlayer .point").first, None, "id=u")

@@ -1,7 +1,8 @@
 """Tables, whose rows can be clicked and whose accounts can be opened."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -13,9 +14,12 @@ from knownfor_dashboard.session import navigation, widget_keys, workspaces
 
 Columns = Mapping[str, Any]
 """For each column to show, its title, a figure's `Column`, or one of Streamlit's column configurations."""
+OnRow = Callable[[pd.Series], None]
 
 MOST_ROWS = 10_000
 """The browser is sent a table whole, and again with each change of the page."""
+_BUTTONS = "button"
+"""The first column. The keyboard cannot press its buttons, but passes rows there: any other cell is picked on focus."""
 _HEADER_PIXELS = 38
 _ROW_PIXELS = 35
 _LINE_PIXELS = 17
@@ -27,13 +31,14 @@ def show(
     frame: pd.DataFrame,
     columns: Columns,
     key: str | None = None,
-    on_pick: Callable[[pd.Series], None] | None = None,
+    on_pick: OnRow | None = None,
     widths: Mapping[str, int] | None = None,
     **more: Any,
 ) -> None:
     """Shows the named columns. A table with a `key` can have `on_pick`, which is called with the row that is clicked.
 
     If the columns include an account's `label`, it gets the account's name, and the row a button that opens it.
+    So does the label, unless the table has `on_pick`.
     `widths` are in pixels, for a figure's columns.
     """
     shown = frame.head(MOST_ROWS)
@@ -46,10 +51,15 @@ def show(
     columns = {**columns, **{name: configured(column, (widths or {}).get(name)) for name, column in own.items()}}
     id_column = next((name for name in ("expert_id", "account_id") if name in shown), None)
     if "label" in columns and id_column:
-        columns = {"open": _open_button(shown[id_column], (key, *columns)), **columns}
-        displayed = displayed.assign(open=":material/person_search:", label=with_names(shown.label, shown[id_column]))
-    if key and on_pick:
-        more |= _picking(shown, key, on_pick)
+        key = key or f"accounts-{hash((*columns, *shown[id_column][:3], len(shown)))}"
+        open_row = partial(_open_account, id_column)
+        columns = {_BUTTONS: _buttons(shown, key, "Open the account", open_row), **columns}
+        displayed = displayed.assign(button=":material/person_search:", label=with_names(shown.label, shown[id_column]))
+        more |= _picking(shown, key, on_pick or open_row, list(columns)[1:] if on_pick else ["label"])
+    elif key and on_pick:
+        more |= _picking(shown, key, on_pick, list(columns))
+        columns = {_BUTTONS: _buttons(shown, key, "Choose this row", on_pick), **columns}
+        displayed = displayed.assign(button=":material/chevron_right:")
     else:
         more["key"] = key
     st.dataframe(displayed[list(columns)], column_config=columns, hide_index=True, placeholder="–", **more)
@@ -64,23 +74,27 @@ def with_names(labels: pd.Series, account_ids: pd.Series) -> pd.Series:
     return both.where(names.str.strip().str.len() > 0, labels)
 
 
-def _open_button(account_ids: pd.Series, table: tuple[str | None, ...]) -> Any:
-    key = f"open-{hash((*table, *account_ids[:3], len(account_ids)))}"
-
-    def open_account() -> None:
-        navigation.open_account(account_ids.iloc[st.session_state[key].row])
-
-    return st.column_config.ButtonColumn(
-        "", width=36, help="Open the account", type="tertiary", key=key, on_click=open_account
-    )
+def _open_account(id_column: str, row: pd.Series) -> None:
+    navigation.open_account(row[id_column])
 
 
-def _picking(frame: pd.DataFrame, name: str, on_pick: Callable[[pd.Series], None]) -> dict[str, Any]:
+def _buttons(frame: pd.DataFrame, name: str, meaning: str, on_click: OnRow) -> Any:
+    key = f"buttons-{name}"
+
+    def clicked() -> None:
+        on_click(frame.iloc[st.session_state[key].row])
+
+    return st.column_config.ButtonColumn("", width=36, help=meaning, type="tertiary", key=key, on_click=clicked)
+
+
+def _picking(frame: pd.DataFrame, name: str, on_pick: OnRow, columns: Collection[str]) -> dict[str, Any]:
+    """A cell of these `columns` picks its row."""
     key = widget_keys.clickable(name)
 
     def picked() -> None:
-        for row, _ in st.session_state[key].selection.cells:
-            on_pick(frame.iloc[row])
+        for row, column in st.session_state[key].selection.cells:
+            if column in columns:
+                on_pick(frame.iloc[row])
         widget_keys.clicked(name)
 
     return {"key": key, "on_select": picked, "selection_mode": "single-cell"}

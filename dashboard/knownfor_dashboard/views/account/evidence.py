@@ -19,6 +19,7 @@ from knownfor_dashboard.views.atlas.audience import show_map
 
 _MOST_PEERS = 1500
 _LEADING_TOPICS = 2
+_LETTERS_A_LINE = 170
 
 
 def header(summary: AccountSummary) -> None:
@@ -28,20 +29,29 @@ def header(summary: AccountSummary) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             name = f"{facts['name']} ({label})" if facts["name"] else label
             st.header(literal(name), anchor=False, width="content")
-            st.caption(literal(f"{facts['city'] or 'Not located'} · id {summary.id}"))
+            place = facts["city"] or "Not located"
+            st.caption(literal(place if label == summary.id else f"{place} · id {summary.id}"))
         if facts["description"]:
             st.text(facts["description"])
 
 
 def counts(summary: AccountSummary) -> None:
+    """A table that the workspace lacks gives no figure: its 0 would say nothing of the account."""
     facts = summary.facts
+    data = summary.data
     topics = ", ".join(summary.topics.tag[:_LEADING_TOPICS])
-    widgets.figures(
-        Figure("Listed by", f"{facts['curators']:,}", f"curators, mostly for {topics}" if topics else "curators"),
-        Figure("Members", f"{facts['members']:,}", "on its own lists"),
-        Figure("Followers", f"{facts['followers']:,}", f"in this workspace; it follows {facts['following']:,}"),
-        Figure("Posts", f"{facts['posts']:,}", f"reposted {counted(facts['reposted'], 'time')}"),
-    )
+    shown = []
+    if len(data.listings):
+        curators = f"curators, mostly for {topics}" if topics else "curators"
+        shown.append(Figure("Listed by", f"{facts['curators']:,}", curators))
+        shown.append(Figure("Members", f"{facts['members']:,}", "on its own lists"))
+    if data.follows.nnz:
+        following = f"in this workspace; it follows {facts['following']:,}"
+        shown.append(Figure("Followers", f"{facts['followers']:,}", following))
+    if len(data.posts):
+        shown.append(Figure("Posts", f"{facts['posts']:,}", f"reposted {counted(facts['reposted'], 'time')}"))
+    if shown:
+        widgets.figures(*shown)
 
 
 def reach(study: Study, summary: AccountSummary) -> None:
@@ -127,6 +137,6 @@ def newest_posts(summary: AccountSummary) -> None:
         "created_at": st.column_config.DatetimeColumn("UTC", format="YYYY-MM-DD", width=90),
         "text": st.column_config.TextColumn("Post", width=1000),
     }
-    with st.expander(f"Its newest {counted(len(posts), 'post')}"):
-        tables.show(posts, columns, **tables.post_rows(posts.text))
+    with st.expander(f"Its newest {counted(len(posts), 'post')}", expanded=not summary.facts["curators"]):
+        tables.show(posts, columns, **tables.post_rows(posts.text, _LETTERS_A_LINE))
         downloads.offer("These posts", posts, "posts")

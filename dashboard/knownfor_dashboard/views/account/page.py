@@ -18,7 +18,8 @@ summary = study.remember(("summary", position), lambda: study.account(data.accou
 with title:
     evidence.header(summary)
 evidence.counts(summary)
-evidence.reach(study, summary)
+if len(data.listings):
+    evidence.reach(study, summary)
 from_models = st.container()
 evidence.related_accounts(summary)
 evidence.newest_posts(summary)

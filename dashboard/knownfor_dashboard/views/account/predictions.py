@@ -20,6 +20,9 @@ _RECOMMENDATIONS = 5
 
 
 def show(study: Study, summary: AccountSummary) -> None:
+    if not len(summary.data.listings):
+        stance.show(study, summary)
+        return
     runs = _default_runs(study, summary.data)
     if run := runs.get(TAGS_MODEL.task.name):
         tags.given_and_predicted(study, summary.data, run, summary.position)
@@ -67,9 +70,8 @@ def _recommendations(study: Study, summary: AccountSummary, run: Run | None) -> 
     title = "Whom it should add"
     if not summary.facts["members"]:
         widgets.heading(title, "It keeps no lists, so there is nothing to base a recommendation on.")
-        if len(summary.data.listings):
-            like_it = selections.TAB.to(navigation.FIND_EXPERTS_TAB) | selections.EXAMPLES.to(summary.id)
-            widgets.link(recommend.PAGE.adding(like_it), "Find experts like it")
+        like_it = selections.TAB.to(navigation.FIND_EXPERTS_TAB) | selections.EXAMPLES.to(summary.id)
+        widgets.link(recommend.PAGE.adding(like_it), "Find experts like it")
     elif run:
         proposed = study.rows_of(summary.id, run, recommend.MODEL.task.main_table, _RECOMMENDATIONS)
         widgets.heading(title, f"The first {_RECOMMENDATIONS} that the default model recommends.")

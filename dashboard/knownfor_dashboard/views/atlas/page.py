@@ -17,7 +17,7 @@ study = workspaces.current()
 data = study.dataset("listings")
 data.need_listings()
 
-headlines, choices = st.columns([15, 5], vertical_alignment="center")
+headlines, choices = st.columns([14, 6], vertical_alignment="center")
 with choices.container(horizontal=True, horizontal_alignment="right", wrap=False):
     topic = controls.topic(data.listings, label_visibility="collapsed", width="stretch")
     with st.popover("Options", icon=":material/tune:"):

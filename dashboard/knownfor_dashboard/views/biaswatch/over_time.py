@@ -1,7 +1,6 @@
 """Themes over time: the sides' volumes, each theme's rise and fall, and the posts behind a peak."""
 
 from functools import partial
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -31,15 +30,15 @@ _DAYS = {"day": 1, "week": 7, "month": 30.5}
 def main_chart(conversation: Conversation) -> tuple[ThemeTimeline, list[str]]:
     """Gives the timeline that is on show, and the themes that it colours."""
     usual = conversation.timeline()
-    hidden: dict[str, Any] = {"label_visibility": "collapsed"}
     with st.container(horizontal=True, vertical_alignment="center"):
-        by = controls.switch("Period", PERIODS, selections.PERIOD_LENGTH, usual.by, str.capitalize, **hidden)
-        measure = controls.switch("Measure", ["Posts", "Shares"], selections.TIMELINE_MEASURE, **hidden)
-        kinds = ["Themes", "Hashtags"]
-        kind = controls.switch(
-            "Colours", kinds, selections.THEME_KIND, kinds[conversation.themes.names.empty], **hidden
+        by = controls.switch(
+            "Period", PERIODS, selections.PERIOD_LENGTH, usual.by, str.capitalize, label_visibility="collapsed"
         )
-        with st.popover("More", key="timeline-options"), st.container(width=460):
+        with st.popover("Chart options", icon=":material/tune:", key="timeline-options"), st.container(width=460):
+            with st.container(horizontal=True):
+                measure = controls.switch("Measure", ["Posts", "Shares"], selections.TIMELINE_MEASURE)
+                kinds = ["Themes", "Hashtags"]
+                kind = controls.switch("Colours", kinds, selections.THEME_KIND, kinds[conversation.themes.names.empty])
             zone = controls.choice("Time zone", time_zones(), selections.TIME_ZONE, _usual_zone())
             chosen = controls.several(
                 "Themes and hashtags to colour",

@@ -7,6 +7,7 @@ import streamlit as st
 from knownfor.core.run import Run
 from knownfor.core.wording import counted
 from knownfor.data.dataset import Dataset
+from knownfor.output.figures.figure import BarFigure
 from knownfor.output.figures.known_for import tag_probabilities, tag_reasons
 from knownfor.tasks.known_for.search import given_topics
 from knownfor_dashboard.session.study import Study
@@ -16,6 +17,7 @@ from knownfor_dashboard.views.profiles import common
 from knownfor_dashboard.views.profiles.reopening import TAGS_MODEL
 
 _SHOWN_TOPICS = 10
+_FEW_PREDICTED = 3
 _MOST_WHOLE_TICKS = 8
 
 
@@ -83,9 +85,14 @@ def _given(given: pd.DataFrame, min_curators: int) -> None:
 
 
 def _predicted(profile: pd.DataFrame) -> None:
+    reasons = tag_reasons(profile, palette.current()) if len(profile) else None
+    if reasons and profile.given.all():
+        widgets.heading(reasons.title, f"Curators have given all of the model's leading tags. {reasons.explanation}")
+        _reasons(reasons, profile)
+        return
     chances = tag_probabilities(profile, palette.current())
     widgets.heading(chances.title, chances.explanation)
-    if profile.empty:
+    if not reasons:
         st.info("Not enough evidence: this model has nothing to go on for this account.")
         return
     if chances.series:
@@ -93,8 +100,11 @@ def _predicted(profile: pd.DataFrame) -> None:
         charts.show(figure, "chances", "The probability of each tag", 110 + 29 * len(chances.labels))
     if profile.probability.isna().any():
         st.info("Too few accounts are listed to tell how probable a predicted tag is.")
-    reasons = tag_reasons(profile, palette.current())
-    with st.expander(reasons.title):
+    with st.expander(reasons.title, expanded=len(chances.labels) <= _FEW_PREDICTED):
         st.caption(f"{reasons.explanation} A bold tag is one that curators have not given it yet.")
-        figure = charts.stacked_bars(reasons, bold=set(profile.tag[~profile.given]))
-        charts.show(figure, "parts", "What each score is made of", 110 + 29 * len(profile))
+        _reasons(reasons, profile)
+
+
+def _reasons(reasons: BarFigure, profile: pd.DataFrame) -> None:
+    figure = charts.stacked_bars(reasons, bold=set(profile.tag[~profile.given]))
+    charts.show(figure, "parts", "What each score is made of", 110 + 29 * len(profile))

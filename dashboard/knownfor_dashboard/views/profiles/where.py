@@ -134,9 +134,9 @@ def _known_in(data: Dataset, inspection: Inspection, row: int, predictions: pd.D
     explanation = f"Whom its {counted(place.curators, 'curator')} list. Click a map to change the place."
     widgets.heading(f"Known in {place['name']}", explanation)
     columns = {
-        "label": "Member",
-        "tag": "For",
+        "label": st.column_config.TextColumn("Member", width=120),
+        "tag": st.column_config.TextColumn("For", width=70),
         "observed": tables.number("Listings", width=60),
-        "predicted": tables.number("Predicted", 2),
+        "predicted": tables.number("Predicted", 2, width=70),
     }
     tables.show(tables.with_labels(data, inspection.known_in(row, predictions)), columns, height=_TABLE_HEIGHT)

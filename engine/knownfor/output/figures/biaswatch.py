@@ -79,11 +79,14 @@ def share_headlines(shares: pd.DataFrame, side_of_author: pd.Series, sides: Side
         authors = counted(given.get(row.side, 0), "author")
         span = f"{row.low:.0%} to {row.high:.0%}"
         if pd.isna(row.share):
-            headlines.append(Headline(label, authors, f"{span} of all, depending on the undetermined"))
+            headlines.append(Headline(label, authors, f"{span} of all authors"))
         else:
             headlines.append(Headline(label, f"{row.share:.0%}", f"95% interval: {span}; {authors} identified"))
     undetermined = counted(given.get(UNDETERMINED, 0), "author")
-    return [*headlines, Headline("Undetermined", undetermined, f"of {len(side_of_author):,}; too little evidence")]
+    basis = f"of {len(side_of_author):,}; too little evidence"
+    if shares.share.isna().any():
+        basis += ", so the other shares are ranges"
+    return [*headlines, Headline("Undetermined", undetermined, basis)]
 
 
 def describe_accuracy(accuracy: pd.DataFrame) -> str:

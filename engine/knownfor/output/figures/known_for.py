@@ -48,16 +48,14 @@ def commonest_tags(firsts: pd.DataFrame, count: int, palette: Palette) -> BarFig
 
 
 def tag_probabilities(profile: pd.DataFrame, palette: Palette) -> BarFigure:
-    """One account's rows of the profiles. Those without a probability are left out."""
-    profile = profile.dropna(subset="probability")
-    given, predicted = tag_key(palette)
+    """One account's rows of the profiles. Tags that are given already, or have no probability, are left out."""
+    profile = profile[~profile.given].dropna(subset="probability")
     groups = {
-        given: profile.given,
-        predicted._replace(name="Likely"): profile.likely & ~profile.given,
+        tag_key(palette)[1]._replace(name="Likely"): profile.likely,
         Swatch("Not likely", palette.muted): ~profile.likely,
     }
     return BarFigure(
-        title="What the model predicts",
+        title="What else the model predicts",
         explanation="A bar is the probability that curators would give the tag, judged by accounts with such evidence.",
         labels=list(profile.tag),
         series=[

@@ -2,12 +2,11 @@
 
 import streamlit as st
 
+from knownfor.insights.locality.grids import GRIDS
+from knownfor.output.export.pseudonyms import CELL_DEGREES
 from knownfor_dashboard.session import selections
 from knownfor_dashboard.session.study import Study
 from knownfor_dashboard.ui import controls, widgets
-
-USUAL_GRID = 1.0
-_GRIDS = (0.25, 0.5, 1.0, 2.0, 5.0)
 
 
 def pseudonym_switch(study: Study) -> bool:
@@ -31,8 +30,9 @@ def pseudonym_switch(study: Study) -> bool:
 def atlas_choices(study: Study) -> tuple[str | None, float]:
     """A topic and a grid. Pseudonyms allow no cell below 1°."""
     topic = controls.topic(study.dataset("listings").listings)
-    grids = [grid for grid in _GRIDS if grid >= 1 or not study.pseudonyms()]
-    grid = controls.choice("Cell size", grids, selections.EXPORT_GRID, USUAL_GRID, "{:g}°".format, width=110)
+    grids = [grid for grid in GRIDS if grid >= CELL_DEGREES or not study.pseudonyms()]
+    usual = max(study.fitting_grid(), min(grids))
+    grid = controls.choice("Cell size", grids, selections.EXPORT_GRID, usual, "{:g}°".format, width=110)
     return topic, grid
 
 

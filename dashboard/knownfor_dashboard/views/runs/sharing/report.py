@@ -8,7 +8,7 @@ from knownfor_dashboard.session import selections
 from knownfor_dashboard.session.study import Study
 from knownfor_dashboard.ui import controls, downloads
 from knownfor_dashboard.views.runs import names
-from knownfor_dashboard.views.runs.sharing.common import USUAL_GRID, atlas_choices, has_atlas, pseudonym_switch
+from knownfor_dashboard.views.runs.sharing.common import atlas_choices, has_atlas, pseudonym_switch
 
 _ID_ENDING = 4
 """So many characters of a run's id keep two like runs apart."""
@@ -30,7 +30,7 @@ def show(study: Study) -> None:
     with left:
         title = controls.text("Title", selections.REPORT_TITLE, placeholder=USUAL_TITLE)
         with st.container(horizontal=True):
-            topic, grid = atlas_choices(study) if ATLAS in chosen else (None, USUAL_GRID)
+            topic, grid = atlas_choices(study) if ATLAS in chosen else (None, None)
         pseudonyms = pseudonym_switch(study)
         hint = "A side is an inference about a person, and is sometimes wrong. Name only those who speak in public."
         with_names = controls.toggle("Name each side's leading authors", selections.REPORT_NAMES, help=hint)
