@@ -17,7 +17,8 @@ from knownfor.features.selection import commonest
 from knownfor.numeric.bounded_neighbours import bounded_search
 from knownfor.numeric.ranking import Bilinear, top_k, top_k_dense
 from knownfor.numeric.sparse_rows import unit_rows
-from knownfor.tasks.recommend.blend.candidates import SEARCHED_BY_TASTE
+from knownfor.tasks.recommend.blend import Blend
+from knownfor.tasks.recommend.blend.candidates import SEARCHED_A_CANDIDATE
 from knownfor.tasks.recommend.blend.signals import FINE_TASTE
 from knownfor.text.tfidf import tfidf
 
@@ -54,7 +55,7 @@ def taste_recall(data: Dataset) -> None:
     sample = slice(None, None, len(listings.curators) // CHECKED_CURATORS + 1)
     score = Bilinear.plain(fitted.tastes[sample], fitted.traits, np.zeros(len(fitted.traits)))
     best, _ = top_k(score, BEST_BY_TASTE, listings.pairs[listings.curators[sample]][:, listings.members])
-    searched = commonest(listings.curator_counts[listings.members], SEARCHED_BY_TASTE)
+    searched = commonest(listings.curator_counts[listings.members], SEARCHED_A_CANDIDATE * Blend().candidates)
     print(f"taste, {len(listings.members):,} members: {np.isin(best, searched).mean():.1%} of the best {BEST_BY_TASTE}")
 
 

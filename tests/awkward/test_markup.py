@@ -112,7 +112,7 @@ def test_exports_give_the_text_back_whole(workspace):
 def test_the_report(workspace, author):
     topic = MARKUP + "0"
     runs = [
-        workspace.find_experts(topic, like=[author]),
+        workspace.find_experts(topic, like=[author], save=True),
         workspace.recommend(topic=topic, model="popularity"),
         workspace.known_for(),
         workspace.geo_topic(),

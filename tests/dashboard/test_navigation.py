@@ -40,7 +40,7 @@ def test_a_row_s_button_opens_its_account_from_a_page_with_an_account_of_its_own
     "fit",
     [
         lambda study: study.recommend(model="mf", topic="food", seed=3, settings={"factors": 8, "use_topics": True}),
-        lambda study: study.find_experts("food", "Austin, TX", within=250),
+        lambda study: study.find_experts("food", "Austin, TX", within=250, save=True),
         lambda study: study.known_for(model="nsc-pf", settings={"factors": 5, "alpha": 0.5}),
         lambda study: study.geo_topic(model="own", settings={"grid": 5}),
         lambda study: study.biaswatch("letusdrive", "carfreecentre", "wsvm", keywords="car, bus", since="2020-01-01"),

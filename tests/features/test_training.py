@@ -26,17 +26,15 @@ def test_sampled_misses_stand_for_all_and_a_query_without_a_hit_is_dropped():
     assert np.bincount(examples.group, np.exp(examples.score_offset)) == pytest.approx([5000, 6], rel=0.1)
 
 
-@pytest.mark.parametrize(
-    ("most_splits", "enough_share", "asked"), [(9, 1, [100, 60, 20]), (2, 1, [100, 60]), (9, 0.3, [100])]
-)
-def test_splitting_stops_once_there_are_enough_accounts(most_splits, enough_share, asked):
+@pytest.mark.parametrize(("most_splits", "asked"), [(9, [100, 60, 20]), (2, [100, 60])])
+def test_splitting_stops_once_there_are_enough_accounts(most_splits, asked):
     calls = []
 
     def split(most):
         calls.append(most)
         return [Examples(np.empty((0, 1)), np.empty(0), min(most, 40))]
 
-    collect_examples(split, most_splits, 100, lambda done: None, enough_share)
+    collect_examples(split, most_splits, 100, lambda done: None)
     assert calls == asked
 
 

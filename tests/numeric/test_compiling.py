@@ -4,6 +4,8 @@ import sys
 
 import pytest
 
+from knownfor.numeric import compiling
+
 KERNEL = """
 import numpy as np
 from knownfor.numeric.compiling import kernel
@@ -46,3 +48,14 @@ def test_a_kernel_whose_cache_is_damaged_is_compiled_and_cached_again(run_kernel
 
 def test_vectors_need_no_wide_registers(run_kernel):
     assert run_kernel(NUMBA_CPU_NAME="generic", NUMBA_CPU_FEATURES="")[:2] == ["120.0", str(0b11 << 14)]
+
+
+def test_only_kernel_folders_that_nothing_has_used_lately_are_cleared(tmp_path):
+    old, recent, foreign = (tmp_path / name for name in ("kernels-" + "a" * 12, "kernels-" + "b" * 12, "kernels-mine"))
+    for folder in (old, recent, foreign):
+        folder.mkdir()
+        (folder / "code.nbc").touch()
+    for folder in (old, foreign):
+        os.utime(folder, (0, 0))
+    compiling.clear_unused_kernels(tmp_path)
+    assert set(tmp_path.iterdir()) == {recent, foreign}

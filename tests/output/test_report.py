@@ -4,7 +4,7 @@ from itertools import product
 import pandas as pd
 import pytest
 
-from builders import listings
+from builders import listings, posts
 from knownfor import Workspace
 from knownfor.core.errors import InputError, MissingDataError
 from knownfor.output.report import document
@@ -39,7 +39,7 @@ def test_every_run_can_be_reported_under_pseudonyms(study, named_in):
 
 
 def test_runs_on_older_data_are_marked_and_come_only_when_chosen(study):
-    study.import_data(listings(("new", "newer")))
+    study.import_data(listings(("new", "newer")), posts(("new", "Good morning")))
     runs = list(study.runs().run)
     assert study.report(results=runs).count("Fitted on older data") == len(runs)
     assert Page(study.report()).tags.count("section") == 1
@@ -66,7 +66,7 @@ def test_a_stability_check_and_a_shortlist_leave_the_analyst_s_own_runs_in_the_r
     assert len(study.runs()) > saved
     assert reported_runs(study) == own
 
-    assert command("find", "-w", study.folder, "--topic", "food")[0] == 0
+    assert command("find", "-w", study.folder, "--topic", "food", "--save")[0] == 0
     assert "newcomer" in study.runs().options[0]
     assert reported_runs(study) == own
 

@@ -27,7 +27,7 @@ def test_runs_that_only_serve_a_check_do_not_take_its_place(sample_copy):
 
 def test_a_shortlist_for_one_question_is_never_it(sample_copy):
     everyone = sample_copy.recommend(model="popularity").attrs["run"]
-    sample_copy.find_experts(topic="food")
+    sample_copy.find_experts(topic="food", save=True)
     assert current(sample_copy) == {("fit", "recommend"): everyone}
 
 

@@ -17,7 +17,7 @@ def studied(tmp_path_factory):
     study = Workspace(folder / "workspace")
     study.import_data(folder / "files")
     star = study.locality().iloc[0]
-    study.find_experts(like=star.handle, near="30.2671, -97.7431", within=5000)
+    study.find_experts(like=star.handle, near="30.2671, -97.7431", within=5000, save=True)
     study.recommend(model="mf", settings={"iterations": 2})
     study.known_for(model="bcpf", settings={"iterations": 2})
     study.geo_topic(model="bptf", settings={"iterations": 2})

@@ -151,7 +151,7 @@ def test_after_a_failure_at_any_rename_the_data_is_whole_and_erasing_again_finis
 @pytest.mark.parametrize("name", ["recommendations.parquet", "run.json"])
 @pytest.mark.parametrize("damage", [cut_short, flip_a_byte])
 def test_a_damaged_file_of_a_run_is_emptied_and_the_rest_is_searched(village, name, damage):
-    run = village.run(village.find_experts(like=HANDLE).attrs["run"])
+    run = village.run(village.find_experts(like=HANDLE, save=True).attrs["run"])
     sound = village.recommend(model="popularity").attrs["run"]
     damage(run.folder / name)
     assert "1 damaged file" in str(village.erase(HANDLE))

@@ -85,7 +85,7 @@ def test_reposts_and_mentions_stand_in_for_listings(talk):
         ("2", "@outsider", "#news"),
     ]
     assert talk.dataset("posts").accounts.ids.equals(ids)
-    assert data.fingerprint != fingerprint
+    assert data.version.fingerprint != fingerprint
     assert not talk.stand_in(False)
     assert talk.fingerprint() == fingerprint
 

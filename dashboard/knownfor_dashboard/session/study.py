@@ -10,6 +10,7 @@ import pandas as pd
 import streamlit as st
 
 from knownfor.api import Workspace
+from knownfor.core.data_version import DataVersion
 from knownfor.core.run import Run
 from knownfor.core.run_files import RECORD_FILE
 from knownfor.core.settings import Part
@@ -48,8 +49,8 @@ class Study(Workspace):
         """For work outside a run of the page, such as building a file when its button is clicked."""
         return Workspace(self.folder)
 
-    def fingerprint(self) -> str:
-        return self.until_written("fingerprint", super().fingerprint)
+    def data_version(self) -> DataVersion:
+        return self.until_written("version", super().data_version)
 
     def known_stances(self) -> "list[KnownStances]":
         return self.until_written("stances", super().known_stances)

@@ -103,6 +103,8 @@ def describe(task: AnyTask, run: Run) -> None:
 
 
 def provenance(run: Run) -> None:
+    if not run.is_kept:
+        return
     request = run.request
     origin = f"Run {run.id}: {request.model}, seed {request.seed}, fitted in {run.record.seconds:.1f} s."
     st.caption(literal(f"{origin} To repeat it: knownfor rerun {run.id}"))

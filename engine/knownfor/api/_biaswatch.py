@@ -86,7 +86,7 @@ def dispute(self: Workspace, *arguments: Any, **options: Any) -> Dispute:
     """
     while True:
         run = self.run(self.biaswatch(*arguments, **options).attrs["run"])
-        if run.record.fingerprint == self.fingerprint():  # Otherwise an import has just come.
+        if run.is_on(self.data_version()):  # Otherwise an import has just come.
             return self.dispute_of(run)
 
 
@@ -95,7 +95,7 @@ def dispute_of(self: Workspace, run: Run) -> Dispute:
     from knownfor.tasks.biaswatch.dispute import Dispute
 
     data = self.dataset(*Dispute.PARTS)
-    if data.fingerprint != run.record.fingerprint:
+    if not run.is_on(data.version):
         raise InputError(f"The data has changed since run {run.id} was fitted. Run it again.")
     return Dispute.of(data, run)
 

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from knownfor.api.workspace import Workspace
+    from knownfor.core.data_version import DataVersion
     from knownfor.core.settings import Part
     from knownfor.data.dataset import Dataset
     from knownfor.data.receipt import Receipt
@@ -88,11 +89,11 @@ def undo(self: Workspace, number: int | None = None) -> Receipt:
     Returns:
         The receipt of the import that was taken away.
     """
-    from knownfor.data.cache import keep_only
     from knownfor.workspace.imports.undo import undo
+    from knownfor.workspace.loading import tidy_cache
 
     receipt = undo(self.folder, number)
-    keep_only(self.folder, self.fingerprint())
+    tidy_cache(self.folder)
     return receipt
 
 
@@ -148,5 +149,10 @@ def dataset(self: Workspace, *parts: Part) -> Dataset:
 
 
 def fingerprint(self: Workspace) -> str:
-    """Gives a short name for the state of the data. A run that records another one is out of date."""
-    return summary.read_fingerprint(self.folder)
+    """Gives a short name for the state of all the data. Every import, correction and erasure changes it."""
+    return self.data_version().fingerprint
+
+
+def data_version(self: Workspace) -> DataVersion:
+    """Gives the fingerprint with a name for the state of each table. `run.is_on(version)` says if a run is current."""
+    return summary.read_version(self.folder)

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from knownfor.api._frames import frame_of, ranking_request
+from knownfor.api._frames import account_id_of, frame_of, ranking_run
 from knownfor.core.errors import MissingDataError
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from knownfor.api.workspace import Workspace
-    from knownfor.core.request import Request
+    from knownfor.core.run import Run
     from knownfor.tasks.geo_topic.inspection import Inspection
 
 
@@ -42,14 +43,13 @@ def known_for(
         `account_id`, `rank`, `tag` and `probability` for every account with any evidence. `likely` marks the tags that
         the evidence supports, and `given` those that curators have given already. `score` is on the model's own scale.
     """
-    from knownfor.tasks.known_for.search import holders
-    from knownfor.tasks.known_for.task import TASK
-
-    request = ranking_request(TASK, k, model, settings, seed)
+    run = ranking_run(self, "known-for", k, model, settings, seed, partial(account_id_of, self, account))
     if tag is None:
-        table = _ranked(self, request, account, k)
+        table = _ranked(self, run, account, k)
     else:
-        table = holders(_ranked(self, request, account, request.options["k"]), tag)
+        from knownfor.tasks.known_for.search import holders
+
+        table = holders(_ranked(self, run, account, run.request.options["k"]), tag)
     if unlisted:
         table = table[table.curators == 0].reset_index(drop=True)
     if tag is not None and table.empty:
@@ -78,9 +78,8 @@ def geo_topic(
         `account_id`, `rank`, `tag`, `latitude`, `longitude` and `score`. The point is the centre of a map cell from
         which no curator has given the member that tag yet.
     """
-    from knownfor.tasks.geo_topic.task import TASK
-
-    return _ranked(self, ranking_request(TASK, k, model, settings, seed), account, k)
+    run = ranking_run(self, "geo-topic", k, model, settings, seed, partial(account_id_of, self, account))
+    return _ranked(self, run, account, k)
 
 
 def inspect_geo_topic(
@@ -104,11 +103,8 @@ def inspect_geo_topic(
     return Inspection.of(self.dataset(*TASK.parts), chosen, seed, self.progress)
 
 
-def _ranked(study: Workspace, request: Request, account: str | None, depth: int) -> pd.DataFrame:
-    if account is None:
-        return frame_of(study.fit(request), depth=depth)
-    account_id = study.dataset().accounts.find_id(account)
-    table = frame_of(study.fit(request), account_id=account_id, depth=depth)
-    if table.empty:
-        raise MissingDataError(f"The model {request.model} has no evidence on {account}. Import more about it.")
+def _ranked(study: Workspace, run: Run, account: str | None, depth: int) -> pd.DataFrame:
+    table = frame_of(run, account_id=account_id_of(study, account), depth=depth)
+    if account is not None and table.empty:
+        raise MissingDataError(f"The model {run.request.model} has no evidence on {account}. Import more about it.")
     return table

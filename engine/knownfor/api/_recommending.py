@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from knownfor.api._frames import frame_of, ranking_request
+from knownfor.api._frames import account_id_of, frame_of, ranking_run
 from knownfor.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -38,12 +38,22 @@ def recommend(
         `account_id`, `rank`, `expert_id` and `score`, with the `reason` in words and the score's parts. A score orders
         one curator's experts, and is not a probability. Nobody is proposed whom the curator lists already.
     """
-    from knownfor.tasks.recommend.answer import find_curator
-    from knownfor.tasks.recommend.task import TASK
+    from knownfor.tasks.recommend.columns import USUAL_DEPTH
 
-    request = ranking_request(TASK, k, model, settings, seed, topic=topic)
-    curator = None if account is None else find_curator(self.dataset("listings"), str(account))
-    return frame_of(self.fit(request), account_id=curator, depth=k)
+    def check_curator() -> None:
+        if account is not None:
+            from knownfor.tasks.recommend.answer import find_curator
+
+            find_curator(self.dataset("listings"), str(account))
+
+    curator = account_id_of(self, account)
+    # The usual run has everyone's first few. Going deeper for one curator must not rank all the others again.
+    alone = {"curator": curator} if curator and k > USUAL_DEPTH else {}
+    run = ranking_run(self, "recommend", k, model, settings, seed, check_curator, topic=topic, **alone)
+    table = frame_of(run, account_id=curator, depth=k)
+    if table.empty:
+        check_curator()
+    return table
 
 
 def find_experts(
@@ -57,6 +67,7 @@ def find_experts(
     settings: Mapping[str, Any] | None = None,
     about: str | None = None,
     encoder: bool = True,
+    save: bool = False,
 ) -> pd.DataFrame:
     """Finds experts for someone who is not in the data.
 
@@ -70,20 +81,24 @@ def find_experts(
         settings: The default recommender's settings that are to be changed.
         about: A description in your own words, in place of examples. It is matched with lists, profiles and posts.
         encoder: False matches the description by its words alone, even if there is a text encoder.
+        save: Keep the answer as a run, which can be listed, reported and repeated.
 
     Returns:
         `rank`, `expert_id` and `score`, with the same evidence as `recommend` gives. For a description, the `reason`
-        quotes the text that fits best, and no run is saved.
+        quotes the text that fits best, and it cannot be saved as a run.
     """
     from knownfor.tasks.recommend.task import TASK
 
     if about is not None:
         if like or settings:
             raise InputError("A description takes the place of examples and of the model's settings. Leave those out.")
+        if save:
+            raise InputError("The answer to a description cannot be saved as a run. Write it to a file instead.")
         options = TASK.options.checked({"k": k, "topic": topic, "near": near, "within": within})
         return _described(self, about, options, encoder)
     request = TASK.request(None, settings, seed, k=k, topic=topic, newcomer=True, near=near, within=within, like=like)
-    return frame_of(self.fit(request))
+    run = self.fit(request)
+    return frame_of(self.keep_run(run.id) if save else run)
 
 
 def _described(study: Workspace, about: str, options: Options, encoder: bool) -> pd.DataFrame:

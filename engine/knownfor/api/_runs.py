@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from knownfor.api.workspace import Workspace
+    from knownfor.core.data_version import DataVersion
     from knownfor.core.request import Request
     from knownfor.core.run import Run
     from knownfor.core.task import AnyTask
@@ -79,8 +80,9 @@ def fit_all(self: Workspace, requests: Sequence[Request], afresh: bool = False) 
 
 def saved_run(self: Workspace, request: Request) -> Run | None:
     """Gives the saved run that answers a request on the present data, or None. It fits nothing."""
-    fingerprint = self.fingerprint()
-    return next((run for run in self.saved_runs() if run.answers(request, fingerprint)), None)
+    version = self.data_version()
+    runs = self.saved_runs() + stored.passing_runs(self.folder)
+    return next((run for run in runs if run.answers(request, version)), None)
 
 
 def saved_runs(self: Workspace) -> list[Run]:
@@ -97,12 +99,17 @@ def current_runs(self: Workspace) -> list[Run]:
     """
     from knownfor.running.current import current_runs
 
-    return current_runs(self.saved_runs(), self.fingerprint())
+    return current_runs(self.saved_runs(), self.data_version())
 
 
 def choose_run(self: Workspace, run: Run) -> None:
     """Makes a saved run its task's current one, as asking for it through `fit` would."""
     stored.mark_chosen(run)
+
+
+def keep_run(self: Workspace, run_id: str) -> Run:
+    """Saves a passing answer, such as one of `find_experts`, as a run. Otherwise only the latest few can be opened."""
+    return stored.keep_run(self.folder, self.run(run_id))
 
 
 def run(self: Workspace, run_id: str) -> Run:
@@ -119,15 +126,15 @@ def runs(self: Workspace) -> pd.DataFrame:
     """Lists every saved fit and comparison, newest first.
 
     Returns:
-        The `run`'s id, what was asked, and the versions that answered. `data` is "current", or "older" if the
-        workspace has changed since, or "damaged" if the run's files have. A run whose record cannot be read comes
-        last, with nothing but its id.
+        The `run`'s id, what was asked, and the versions that answered. `data` is "current", or "older" if a
+        table that it reads has changed since, or "damaged" if the run's files have. A run whose record cannot be
+        read comes last, with nothing but its id.
     """
     import pandas as pd
 
     from knownfor.running.registry import describe_options, describe_settings
 
-    fingerprint = self.fingerprint()
+    version = self.data_version()
     folders = stored.run_folders(self.folder)  # Listed first, so that a run saved meanwhile is not called damaged.
     saved = self.saved_runs()
     rows: list[dict[str, Any]] = [
@@ -138,7 +145,7 @@ def runs(self: Workspace) -> pd.DataFrame:
             "options": describe_options(run.request),
             "seed": run.request.seed,
             "seconds": round(run.record.seconds, 1),
-            "data": _state_of(run, fingerprint),
+            "data": _state_of(run, version),
             "created_at": run.record.created_at.replace(tzinfo=None, microsecond=0),
             "settings": describe_settings(run.request),
             "fingerprint": run.record.fingerprint,
@@ -157,10 +164,10 @@ def runs(self: Workspace) -> pd.DataFrame:
     return table
 
 
-def _state_of(run: Run, fingerprint: str) -> str:
+def _state_of(run: Run, version: DataVersion) -> str:
     if run.is_damaged:
         return "damaged"
-    return "current" if run.record.fingerprint == fingerprint else "older"
+    return "current" if run.is_on(version) else "older"
 
 
 def result(self: Workspace, run_id: str, table: str | None = None) -> pd.DataFrame:
@@ -172,7 +179,7 @@ def result(self: Workspace, run_id: str, table: str | None = None) -> pd.DataFra
     """
     saved = self.run(run_id)
     frame = frame_of(saved, table)
-    if saved.record.fingerprint != self.fingerprint():
+    if not saved.is_on(self.data_version()):
         frame.attrs["notes"].append("This run is out of date: the data has changed since it was fitted.")
     return frame
 

@@ -71,7 +71,7 @@ def post_themes(self: Workspace, conversation: Conversation) -> pd.DataFrame:
     from knownfor.workspace.loading import load_post_ids
 
     voices = conversation.voices
-    post_ids = load_post_ids(self.folder, voices.data.fingerprint)[conversation.post_filter.chosen(voices.data)]
+    post_ids = load_post_ids(self.folder, voices.data.version.fingerprint)[conversation.post_filter.chosen(voices.data)]
     table = voices.posts(np.arange(len(post_ids))).drop(columns="label")
     table.insert(0, "post_id", post_ids)
     table.insert(1, "theme", conversation.themes.names.array.take(conversation.themes.of_post, allow_fill=True))

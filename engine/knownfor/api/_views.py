@@ -99,4 +99,4 @@ def preferred_runs(self: Workspace) -> list[Run]:
     """Gives the runs that `current_runs` chooses from, with the one that you asked for last first."""
     from knownfor.running.current import by_preference
 
-    return by_preference(self.saved_runs(), self.fingerprint())
+    return by_preference(self.saved_runs(), self.data_version())

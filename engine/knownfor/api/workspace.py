@@ -62,6 +62,7 @@ class Workspace:
     lists = _data.lists
     dataset = _data.dataset
     fingerprint = _data.fingerprint
+    data_version = _data.data_version
 
     # Collecting from the platforms.
     collect = _collecting.collect
@@ -144,6 +145,7 @@ class Workspace:
     saved_runs = _runs.saved_runs
     current_runs = _runs.current_runs
     choose_run = _runs.choose_run
+    keep_run = _runs.keep_run
     run = _runs.run
     result = _runs.result
     rerun = _runs.rerun

@@ -71,7 +71,7 @@ def write_or_print(
         export.write(out)
     for note in frame.attrs.get("notes", []):
         remark(note)
-    saved = f" Saved as run {frame.attrs['run']}." if "run" in frame.attrs else ""
+    saved = f" Saved as run {frame.attrs['run']}." if "run" in frame.attrs and "passing" not in frame.attrs else ""
     if out:
         _confirm_writing(export, out, saved)
     else:

@@ -39,11 +39,14 @@ def find(
     like: Annotated[list[str] | None, Option(metavar="A", help="An example account; may be repeated.")] = None,
     seed: Seed = 0,
     changes: Changes = None,
+    save: Annotated[bool, Option("--save", help="Keep the answer as a run.")] = False,
     out: Out = None,
 ) -> None:
     """Find experts for someone who is not in the data."""
     with opened(workspace) as study:
-        table = study.find_experts(topic, near, like or [], k, within, seed, settings(changes), about, not no_encoder)
+        table = study.find_experts(
+            topic, near, like or [], k, within, seed, settings(changes), about, not no_encoder, save
+        )
     show_result(table, out, _SHOWN, most=k)
 
 

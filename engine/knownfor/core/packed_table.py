@@ -27,11 +27,17 @@ class PackedTable:
         with ExitStack() as stack:
             for frame in frames:
                 table = pa.Table.from_pandas(frame, preserve_index=False)
-                writer = writer or stack.enter_context(pq.ParquetWriter(sink, table.schema))
+                writer = writer or stack.enter_context(_writer(sink, table.schema))
                 writer.write_table(table, _ROWS_PER_GROUP)
             if writer:
                 writer.add_key_value_metadata({"checksum": checksums.BLANK})
         return cls(sink.getvalue())
+
+
+def _writer(sink: pa.BufferOutputStream, schema: pa.Schema) -> pq.ParquetWriter:
+    """Scores seldom repeat, and rows are looked up by account, so other dictionaries and statistics only cost time."""
+    repeating = [field.name for field in schema if not pa.types.is_floating(field.type)]
+    return pq.ParquetWriter(sink, schema, use_dictionary=repeating, write_statistics=["account_id"])
 
 
 def write_parquet(table: pd.DataFrame | PackedTable, path: Path) -> None:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from pydantic import AwareDatetime, BaseModel, model_validator
 
 from knownfor.core import run_formats, stand_in
+from knownfor.core.data_version import DataVersion
 from knownfor.core.errors import InputError, WorkspaceError, disk_fault
 from knownfor.core.files import code_digest
 from knownfor.core.request import Request
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 COMPARISON_TABLE = "comparison"
+PASSING = "answers"
 _RECORDED_LIBRARIES = ("numpy", "scipy", "numba", "scikit-learn")
 
 
@@ -30,6 +32,10 @@ class Record(BaseModel):
     request: Request
     fingerprint: str
     """Of the data that it was fitted on."""
+    reads: dict[str, str] = {}
+    """The state of each table that it depends on. Earlier releases recorded none."""
+    usual_table: str = ""
+    """Its main table's name, if it answers its task's usual request. That can be read without loading any model."""
     created_at: AwareDatetime
     seconds: float
     versions: dict[str, str]
@@ -69,6 +75,11 @@ class Run:
         return self.folder.name
 
     @property
+    def is_kept(self) -> bool:
+        """False for the answer to a passing question, which is not listed and soon makes way for others."""
+        return self.folder.parent.name != PASSING
+
+    @property
     def request(self) -> Request:
         return self.record.request
 
@@ -92,12 +103,17 @@ class Run:
         return not names or not all(is_sound_table(self._path(name)) for name in names)
 
     def table(
-        self, name: str, account_id: str | None = None, depth: int | None = None, columns: list[str] | None = None
+        self,
+        name: str,
+        account_id: str | None = None,
+        depth: int | None = None,
+        columns: list[str] | None = None,
+        **values: str | float,
     ) -> "pd.DataFrame":
-        """All its rows, or only those of one account, or down to the rank `depth`. The others are not read."""
+        """All its rows, or only those of one account, down to the rank `depth`, or with these `values` in columns."""
         import pandas as pd
 
-        filters: list[tuple[str, str, str | int]] = []
+        filters: list[tuple[str, str, str | float]] = [(column, "==", value) for column, value in values.items()]
         if account_id is not None:
             filters.append(("account_id", "==", account_id))
         if depth is not None:
@@ -117,10 +133,15 @@ class Run:
             first = next(file.iter_batches(rows), file.schema_arrow.empty_table())
             return first.to_pandas(), file.metadata.num_rows
 
-    def answers(self, request: Request, fingerprint: str) -> bool:
+    def is_on(self, data: DataVersion) -> bool:
+        """Whether the tables that it depends on are still as they were."""
+        reads = self.record.reads
+        return self.record.fingerprint == data.fingerprint or (bool(reads) and reads.items() <= data.tables.items())
+
+    def answers(self, request: Request, data: DataVersion) -> bool:
         """Whether fitting `request` on that data, with this code, would reproduce this run."""
         same_code = self.record.versions.get("knownfor") == current_versions()["knownfor"]
-        return same_code and self.record.fingerprint == fingerprint and self.request == request and not self.is_damaged
+        return same_code and self.request == request and self.is_on(data) and not self.is_damaged
 
     def compared_with(self, earlier: "Run") -> Reproduction:
         if earlier.is_damaged:

@@ -52,7 +52,7 @@ class TaskOptions(Settings):
 
     @property
     def covers_everyone(self) -> bool:
-        """False for a question about one case, whose run cannot stand for the task in a report or an export."""
+        """False for a question about one case, whose answer is not kept unasked, and cannot stand for the task."""
         return True
 
     def in_effect(self) -> dict[str, Any]:
@@ -69,6 +69,10 @@ class Model(Settings, Generic[Input_contra, Fitted_co]):
     """The values that tuning may try."""
     citation: ClassVar[str] = ""
     """Where the method was published, as a report cites it. Knownfor's own methods have none."""
+
+    def __class_getitem__(cls, _: Any) -> Any:
+        """The type arguments are for type checkers. pydantic would read source files to build a class for each."""
+        return cls
 
     @abstractmethod
     def fit(self, data: Input_contra, seed: int, progress: Progress) -> Fitted_co:

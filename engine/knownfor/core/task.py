@@ -129,6 +129,11 @@ class Task(Generic[Data, AnyModel, AnyOptions]):
             seed=seed,
         )
 
+    def is_usual(self, request: Request) -> bool:
+        """Whether it is what the task does when nothing is specified. Some tasks need options."""
+        needs_options = any(option.is_required() for option in self.options.model_fields.values())
+        return request.kind == "fit" and not needs_options and request == self.request()
+
     def preset(self, name: str) -> Preset[AnyModel]:
         if name not in self.models:
             task = self.name.removeprefix(TEST_PREFIX)

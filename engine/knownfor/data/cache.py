@@ -4,7 +4,7 @@ import hashlib
 import os
 import shutil
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 Record = TypeVar("Record", bound="DataclassInstance")
 _DATA_FOLDER = "[0-9a-f]" * 16
+_TEXTS = "texts"
 _SECONDS = "seconds to compute"
 _KEPT_LONGER_A_SECOND = 600
 """When room is needed, each second that arrays took to compute counts as having used them ten minutes later."""
@@ -38,13 +39,38 @@ class ArrayCache:
     data: str = ""
     room: int = LEAST_ROOM
     """In bytes."""
+    text_files: tuple[Path, ...] = ()
+    """One for each import so far. The latest that exists holds what is known of texts."""
 
     @classmethod
-    def of_workspace(cls, workspace: Path, fingerprint: str) -> "ArrayCache":
-        """For its present data. What was cached for other data, or by other code, is deleted."""
-        data = keep_only(workspace, fingerprint)
+    def of_workspace(cls, workspace: Path, data: object, history: Sequence[str]) -> "ArrayCache":
+        """What was cached for other `data`, or by other code, is deleted. `history` names it after each import."""
+        root = workspace / "cache"
+        name = _key(code_digest(), data)
+        for folder in root.glob(_DATA_FOLDER):
+            if folder.name != name:
+                shutil.rmtree(folder, ignore_errors=True)
+        text_files = tuple(root / _TEXTS / f"{_key(code_digest(), state)}.npz" for state in history)
+        _delete(path for path in root.glob(f"{_TEXTS}/*.npz") if path not in text_files)
         database_bytes = sum(file.stat().st_size for file in workspace.glob(DATABASE_FILE))
-        return cls(workspace / "cache", data, data, max(LEAST_ROOM, _ROOM_A_DATABASE_BYTE * database_bytes))
+        return cls(root, name, name, max(LEAST_ROOM, _ROOM_A_DATABASE_BYTE * database_bytes), text_files)
+
+    def read_texts(self) -> Arrays | None:
+        """What was last written about single texts. It outlives further imports, but no undo or erasure."""
+        for path in reversed(self.text_files):
+            with saved_arrays(path) as stored:
+                if stored is not None:
+                    return dict(stored)
+        return None
+
+    def write_texts(self, arrays: Arrays) -> None:
+        *earlier, present = self.text_files
+        save_arrays(present, arrays)
+        _delete(earlier)
+
+    def texts_only(self) -> "ArrayCache":
+        """For work whose other arrays are not worth keeping."""
+        return ArrayCache(text_files=self.text_files)
 
     def about(self, *subject: object) -> Self:
         """A narrower cache, for arrays that also depend on `subject`."""
@@ -79,13 +105,10 @@ class ArrayCache:
         return kind(**{field.name: _restored(arrays, field.name) for field in fields(kind)})
 
 
-def keep_only(workspace: Path, fingerprint: str) -> str:
-    """Deletes the arrays of all other data and code, and gives the name of the folder for these."""
-    data = _key(code_digest(), fingerprint)
-    for folder in workspace.glob(f"cache/{_DATA_FOLDER}"):
-        if folder.name != data:
-            shutil.rmtree(folder, ignore_errors=True)
-    return data
+def _delete(paths: Iterable[Path]) -> None:
+    for path in paths:
+        with suppress(OSError):
+            path.unlink()
 
 
 def _key(*parts: object) -> str:

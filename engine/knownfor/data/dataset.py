@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
+from knownfor.core.data_version import DataVersion
 from knownfor.core.errors import MissingDataError, with_command
 from knownfor.core.settings import Part
 from knownfor.data.accounts import Accounts
@@ -28,7 +29,7 @@ class Dataset:
     listings: Listings
     follows: sparse.csr_array
     posts: Posts
-    fingerprint: str
+    version: DataVersion
     cache: ArrayCache
     """Where a model may keep what it derives from exactly this data."""
     has_posts: bool = False

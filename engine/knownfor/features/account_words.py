@@ -8,12 +8,13 @@ import pandas as pd
 from scipy import sparse
 
 from knownfor.data.dataset import Dataset
+from knownfor.features.known_tokens import cached_tokens
 from knownfor.features.selection import most_shared
-from knownfor.numeric.matrices import Arrays, indicator
+from knownfor.numeric.matrices import indicator
 from knownfor.text.grammar import fold
 from knownfor.text.strings import folded
 from knownfor.text.tfidf import STOP_WORDS, tfidf
-from knownfor.text.tokens import Tokens, tokenise
+from knownfor.text.tokens import Tokens
 
 MOST_WORDS = 30_000
 _ALL_WORDS = 0.999
@@ -33,14 +34,9 @@ class AccountWords:
         posts = self.data.posts
         profiles = accounts.names.fillna("") + " " + accounts.descriptions.fillna("")
         described = np.flatnonzero(profiles != " ")
-
-        def tokens() -> Arrays:
-            handles = None if posts.marks is None else dict(zip(accounts.ids, accounts.handles.fillna(""), strict=True))
-            texts = [posts.text_to_tokenise(handles), pd.Series(profiles.take(described))]
-            return tokenise(pd.concat(texts, ignore_index=True)).packed()
-
-        arrays = self.data.cache.about(len(posts) + len(described)).arrays("account-tokens", tokens)
-        return Tokens.unpacked(arrays), np.concatenate([posts.author, described])
+        handles = None if posts.marks is None else dict(zip(accounts.ids, accounts.handles.fillna(""), strict=True))
+        texts = pd.concat([posts.text_to_tokenise(handles), pd.Series(profiles.take(described))], ignore_index=True)
+        return cached_tokens(texts, self.data.cache), np.concatenate([posts.author, described])
 
     @cached_property
     def _authors(self) -> sparse.csr_array:

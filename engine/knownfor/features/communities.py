@@ -78,7 +78,7 @@ class Communities:
 
     @cached_property
     def _corpus(self) -> Corpus:
-        return Corpus(self.data.posts, self.data.cache.about("all posts"))
+        return Corpus.of(self.data)
 
     def _links(self, network: Network) -> sparse.csr_array:
         if network == "follows":

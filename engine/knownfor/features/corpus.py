@@ -1,5 +1,6 @@
 """A set of posts, with everything about them that does not depend on a question. The slow parts are cached."""
 
+import hashlib
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -10,13 +11,14 @@ from scipy import sparse
 from knownfor.data.cache import ArrayCache
 from knownfor.data.dataset import Dataset
 from knownfor.data.posts import Posts
+from knownfor.features.known_tokens import cached_tokens
 from knownfor.features.language_groups import find_languages
 from knownfor.numeric.matrices import Arrays, indicator
 from knownfor.numeric.neighbours import nearest_neighbours
 from knownfor.numeric.sparse_rows import scale_columns, unit_rows
 from knownfor.text.grammar import REPOST_OPENING
 from knownfor.text.tfidf import Terms, count_terms, tfidf
-from knownfor.text.tokens import Tokens, tokenise
+from knownfor.text.tokens import Tokens
 
 _SHORTENED_LINK = r"https?://\S*"
 """Each copy of a text gets a link of its own, so links must not tell copies apart."""
@@ -30,6 +32,14 @@ class Corpus:
     cache: ArrayCache = field(default_factory=ArrayCache)
     whole: Dataset | None = None
     """The data from which a filter chose these posts."""
+
+    @classmethod
+    def of(cls, data: Dataset, chosen: np.ndarray | None = None) -> "Corpus":
+        """Of all posts, or of the marked ones. Whoever chooses the same posts finds the same cached arrays."""
+        if chosen is None or chosen.all():
+            return cls(data.posts, data.cache.about("all posts"), data)
+        choice = hashlib.sha256(np.packbits(chosen).tobytes()).hexdigest()
+        return cls(data.posts.select(chosen), data.cache.about(choice), data)
 
     @cached_property
     def authors(self) -> np.ndarray:
@@ -67,7 +77,7 @@ class Corpus:
 
     @cached_property
     def tokens(self) -> Tokens:
-        return Tokens.unpacked(self.cache.arrays("tokens", lambda: tokenise(self.posts.text_to_tokenise()).packed()))
+        return cached_tokens(self.posts.text_to_tokenise(), self.cache)
 
     @cached_property
     def language_groups(self) -> np.ndarray:

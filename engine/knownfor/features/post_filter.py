@@ -55,9 +55,7 @@ class PostFilter(TaskOptions):
         return sorted({fold(item) for item in _items(given)})
 
     def corpus(self, data: Dataset) -> Corpus:
-        keep = self.chosen(data)
-        cache = data.cache.about(self.model_dump_json(include=set(PostFilter.model_fields)))
-        return Corpus(data.posts if keep.all() else data.posts.select(keep), cache, data)
+        return Corpus.of(data, self.chosen(data))
 
     def chosen(self, data: Dataset) -> np.ndarray:
         """Marks the posts that pass."""

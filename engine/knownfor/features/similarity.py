@@ -46,7 +46,7 @@ class TextVectors:
             return cls(sparse.csr_array((accounts, 0), dtype=np.float32))
 
         def compute() -> sparse.csr_array:
-            corpus = Corpus(data.posts)
+            corpus = Corpus(data.posts, data.cache.texts_only())
             shared_terms = scale_columns(corpus.vectors, corpus.term_authors > 1)
             authors = len(corpus.authors)
             to_accounts = indicator(corpus.authors, np.arange(authors), (accounts, authors))

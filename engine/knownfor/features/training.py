@@ -76,9 +76,8 @@ def collect_examples(
     most_splits: int,
     wanted: int,
     report: Callable[[float], None],
-    enough_share: float = 1.0,
 ) -> list[AnyExamples]:
-    """Hides data again and again, until there are examples about `wanted` accounts, or over `enough_share` of them.
+    """Hides data again and again, until there are examples about `wanted` accounts.
 
     `split(n)` hides a fresh random part of the data, and gives examples about at most n accounts.
     """
@@ -88,7 +87,7 @@ def collect_examples(
         report(max(done / most_splits, accounts / wanted))
         examples.extend(split(wanted - accounts))
         accounts = sum(block.accounts for block in examples)
-        if accounts >= wanted or accounts > enough_share * wanted:
+        if accounts >= wanted:
             break
     return examples
 

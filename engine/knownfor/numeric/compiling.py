@@ -2,9 +2,12 @@
 
 import hashlib
 import os
+import shutil
 import threading
-from collections.abc import Callable, Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
@@ -18,6 +21,7 @@ Item = TypeVar("Item")
 
 # Everything but the assumption that no value is infinite or NaN.
 _FAST_MATH = {"contract", "reassoc", "nsz", "arcp", "afn"}
+_UNUSED_SECONDS = 7 * 24 * 3600
 _THREAD_NAME = "kernels"
 _SLICES_PER_THREAD = 8
 """More slices than threads even out the load when some slices take longer."""
@@ -28,7 +32,19 @@ def _cache_folder() -> str:
     """numba notices edits to a kernel's own file only, so the folder's name covers the shared files."""
     shared = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
     root = Path(numba.config.CACHE_DIR or user_cache_path("knownfor", appauthor=False))
-    return str(root / f"kernels-{hashlib.sha256(shared).hexdigest()[:12]}")
+    folder = root / f"kernels-{hashlib.sha256(shared).hexdigest()[:12]}"
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+        os.utime(folder)
+        clear_unused_kernels(root)
+    return str(folder)
+
+
+def clear_unused_kernels(root: Path) -> None:
+    """Deletes the machine code of other versions, once nothing has used it for a while."""
+    for folder in root.glob("kernels-" + "[0-9a-f]" * 12):
+        if time.time() - folder.stat().st_mtime > _UNUSED_SECONDS:
+            shutil.rmtree(folder)
 
 
 def kernel(function: Function) -> Function:
@@ -81,9 +97,14 @@ def in_parallel(function: Callable[[Any], Item], items: Sequence[Any]) -> list[I
 
     It uses plain threads, because numba's own can abort a server that has several sessions.
     """
+    return list(each_in_parallel(function, items))
+
+
+def each_in_parallel(function: Callable[[Any], Item], items: Sequence[Any]) -> Iterator[Item]:
+    """The same, giving each result in order as soon as it is ready."""
     if len(items) == 1 or threading.current_thread().name.startswith(_THREAD_NAME):
-        return [function(item) for item in items]
-    return list(_pool(thread_count(), os.getpid()).map(function, items))
+        return map(function, items)
+    return _pool(thread_count(), os.getpid()).map(function, items)
 
 
 def in_slices(function: Callable[[int, int], Item], size: int, smallest: int = 256, parts: int = 0) -> list[Item]:

@@ -33,6 +33,7 @@ _SCALE_FLOOR = 0.02
 _CONSTANT_UP_TO = _SCALE_FLOOR + 0.0001
 _SCORING_ROWS = 1024
 """Rows are scored this many at a time, so that their hidden units stay in the processor's cache."""
+_EXPLAINED_ROWS = 512
 _SMALLEST_CHANGE = 1e-6
 
 
@@ -93,13 +94,13 @@ class Ranker:
 
         With one ReLU layer the integral is exact: each unit counts for the share of the path on which it is active.
         """
+        cuts = range(_EXPLAINED_ROWS, len(features), _EXPLAINED_ROWS)
+        return np.vstack(list(map(self._contributions, np.split(features, cuts), np.split(baseline, cuts))))
+
+    def _contributions(self, features: np.ndarray, baseline: np.ndarray) -> np.ndarray:
         end = self._hidden_inputs(features)
         start = self._hidden_inputs(baseline)
-        input_change = end - start
-        output_change = np.maximum(end, 0) - np.maximum(start, 0)
-        active_share = (end > 0).astype(np.float32)
-        np.divide(output_change, input_change, out=active_share, where=np.abs(input_change) > _SMALLEST_CHANGE)
-        mean_gradient = self.linear + (active_share * self.output) @ self.hidden_weights.T
+        mean_gradient = self.linear + _active_shares(start, end) @ (self.hidden_weights * self.output).T
         return (features - baseline) / self.scale * mean_gradient
 
     def _hidden_inputs(self, features: np.ndarray) -> np.ndarray:
@@ -203,6 +204,19 @@ def _softmax_error(scores: np.ndarray, target: np.ndarray, group_bounds: np.ndar
     odds = np.exp(scores - np.repeat(highest, sizes))
     normaliser = np.add.reduceat(target, starts) / np.add.reduceat(odds, starts)
     return odds * np.repeat(normaliser, sizes) - target
+
+
+@kernel
+def _active_shares(start: np.ndarray, end: np.ndarray) -> np.ndarray:
+    """For each unit, the share of the straight path between two inputs on which it is above 0."""
+    shares = np.empty_like(end)
+    zero = np.float32(0)
+    for row in range(len(end)):
+        for unit in range(end.shape[1]):
+            change = end[row, unit] - start[row, unit]
+            share = (max(end[row, unit], zero) - max(start[row, unit], zero)) / change
+            shares[row, unit] = share if abs(change) > _SMALLEST_CHANGE else np.float32(end[row, unit] > 0)
+    return shares
 
 
 @kernel

@@ -4,6 +4,7 @@ The search is exact. It stops early once the Cauchy-Schwarz inequality rules out
 """
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy import sparse
@@ -16,6 +17,7 @@ BLOCK = 4 * LANES
 """How many queries are scored at once: four vectors, which stay in the processor's registers."""
 _ITEMS_PER_CHECK = 128
 """How often the search asks whether any remaining item could still win."""
+_FEWEST_ROWS_PER_THREAD = 5000
 _SAMPLED_QUERIES = 1000
 _TYPICAL_COSINE = 0.25
 _ROUNDING_MARGIN = 1.001
@@ -130,7 +132,7 @@ def as_matrix(best: np.ndarray, values: np.ndarray, columns: int) -> sparse.csr_
 def top_k_of(candidates: sparse.csr_array, k: int) -> tuple[np.ndarray, np.ndarray]:
     """The best of each row's stored entries, in the form that `top_k` gives."""
     best, scores = no_ranking(candidates.shape[0], k)
-    _offer_all(as_rows(candidates), best, scores)
+    in_slices(partial(_offer_all, as_rows(candidates), best, scores), len(best), smallest=_FEWEST_ROWS_PER_THREAD)
     return best, scores
 
 
@@ -159,8 +161,8 @@ def offer(best: np.ndarray, scores: np.ndarray, row: int, item: int, score: floa
 
 
 @kernel
-def _offer_all(candidates: Rows, best: np.ndarray, scores: np.ndarray) -> None:
-    for row in range(len(best)):
+def _offer_all(candidates: Rows, best: np.ndarray, scores: np.ndarray, start: int, stop: int) -> None:
+    for row in range(start, stop):
         for at in range(candidates.starts[row], candidates.starts[row + 1]):
             offer(best, scores, row, candidates.columns[at], candidates.values[at])
 

@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from knownfor.numeric.compiling import in_slices, inlined, kernel
+from knownfor.numeric.selection import select
 from knownfor.numeric.vectors import LANES, Index, broadcast, load, prefetch_entry, store
 
 _PREFETCH_DISTANCE = 4
@@ -200,7 +201,7 @@ def _drop_smallest(rows: Rows, count: int, keep: np.ndarray, start: int, stop: i
         first = rows.starts[row]
         values = rows.values[rows.starts[row] : rows.starts[row + 1]]
         if len(values) > count:
-            threshold = np.partition(values, len(values) - count)[len(values) - count]
+            threshold = select(values.copy(), len(values), len(values) - count)
             ties_allowed = count - (values > threshold).sum()
             for at in range(len(values)):
                 ties_allowed -= values[at] == threshold

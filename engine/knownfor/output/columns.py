@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from importlib import import_module
+from pkgutil import iter_modules
 from typing import TYPE_CHECKING
 
+from knownfor import tasks
 from knownfor.core.columns import ACCOUNT_ID, MEASURE, SHARED, Column, Columns
 from knownfor.evaluation import columns as evaluation
 from knownfor.insights import columns as insights
@@ -25,6 +28,16 @@ def all_columns() -> Columns:
 
 def declared_columns(table: pd.DataFrame) -> dict[str, Column]:
     """What each of the table's columns holds. Those that nobody has declared are left out."""
-    # The tasks are slow to import, so they are asked only if the others do not know every column.
-    declared = _WITHOUT_TASKS.of_table(table)
-    return declared if len(declared) == len(table.columns) else all_columns().of_table(table)
+    # Models are slow to import, so each source is asked only if the earlier ones do not know every column.
+    for source in (lambda: _WITHOUT_TASKS, _without_metrics):
+        declared = source().of_table(table)
+        if len(declared) == len(table.columns):
+            return declared
+    return all_columns().of_table(table)
+
+
+def _without_metrics() -> Columns:
+    columns = _WITHOUT_TASKS
+    for task in iter_modules(tasks.__path__):
+        columns |= import_module(f"{tasks.__name__}.{task.name}.columns").COLUMNS
+    return columns

@@ -13,7 +13,8 @@ from knownfor.evaluation.holdout import HoldoutProtocol
 from knownfor.evaluation.leaderboard import Grouping
 from knownfor.running.fitting import Outcome
 from knownfor.running.registry import TASKS
-from knownfor.workspace.runs import list_runs, save_run
+from knownfor.workspace.runs import Origin, list_runs, save_run
+from knownfor.workspace.summary import read_version
 
 MOST_SPLITS = 100
 
@@ -58,19 +59,21 @@ def compare(
 ) -> Run:
     """A model that lacks the memory or the data, on any split, is left out with a note."""
     runs, left_out = _fit_entries(request, fit_all)
-    records = [run.record for splits in runs.values() for run in splits]
-    fingerprint = records[0].fingerprint
-    if any(record.fingerprint != fingerprint for record in records):  # An import came between two fits.
+    fits = [run for splits in runs.values() for run in splits]
+    version = read_version(workspace)
+    if not all(run.is_on(version) for run in fits):  # An import has come since one of the fits.
         return compare(workspace, request, fit_all, afresh)
 
     result = TASKS[request.about].evaluation.compare(workspace, runs, request.options)
     omissions = [f"{entry} is left out. {error}" for entry, error in left_out.items()]
     result = replace(result, notes=[*result.notes, *omissions])
-    saved = next((run for run in list_runs(workspace) if run.answers(request, fingerprint)), None)
-    # Known stances are no part of the fingerprint, so the table itself is checked.
+    saved = next((run for run in list_runs(workspace) if run.answers(request, version)), None)
+    # Labels can serve as known stances, and are no part of the version, so the table itself is checked.
     if saved and not afresh and same_table(saved.comparison(), result.frame(COMPARISON_TABLE)):
         return saved
-    return save_run(workspace, request, fingerprint, sum(record.seconds for record in records), result)
+    tables = {table for run in fits for table in run.record.reads} | ({"stances"} & request.options.keys())
+    seconds = sum(run.record.seconds for run in fits)
+    return save_run(workspace, Origin(request, version.fingerprint, version.of(tables), seconds), result)
 
 
 def _fit_entries(

@@ -23,7 +23,7 @@ from knownfor.evaluation.tuning import HoldoutOptions, ValidationScore, describe
 from knownfor.running.registry import task_of
 from knownfor.workspace.loading import load_dataset
 from knownfor.workspace.privacy import unless_erased
-from knownfor.workspace.runs import save_run
+from knownfor.workspace.runs import Origin, save_run
 
 Outcome = Run | KnownforError
 """A request's run, or why it has none."""
@@ -128,7 +128,12 @@ class _Fit:
         result = replace(result, stand_in=listings.stand_in and len(listings) > 0)
         self._queue.report("Saving the run")
         self._erasure_guard.close()
-        self.outcome = save_run(self._workspace, self.request, self._data.fingerprint, tuning_seconds + seconds, result)
+        task = task_of(self.request)
+        version = self._data.version
+        reads = version.of(_parts(self.request))
+        usual_table = task.main_table if task.is_usual(self.request) else ""
+        origin = Origin(self.request, version.fingerprint, reads, tuning_seconds + seconds, usual_table)
+        self.outcome = save_run(self._workspace, origin, result, keep=task.options_of(self.request).covers_everyone)
 
 
 def _validate(request: Request, trial: Model[Any, Any], worker: WorkerState, progress: Progress) -> _Trial:

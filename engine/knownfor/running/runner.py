@@ -13,8 +13,8 @@ from knownfor.running.comparing import compare
 from knownfor.running.executors.cluster import Cluster
 from knownfor.running.executors.local import Local
 from knownfor.running.fitting import Outcome, execute
-from knownfor.workspace.runs import find_run, list_runs, mark_chosen
-from knownfor.workspace.summary import read_fingerprint
+from knownfor.workspace.runs import find_run, keep_run, list_runs, mark_chosen, passing_runs
+from knownfor.workspace.summary import read_version
 
 
 @dataclass(frozen=True)
@@ -43,12 +43,12 @@ class Runner:
 
     def fit_all(self, requests: Sequence[Request], afresh: bool = False) -> list[Outcome]:
         """For each request its run, or the error that says why the data cannot answer it."""
-        saved = [] if afresh else list_runs(self.workspace)
-        fingerprint = read_fingerprint(self.workspace)
+        saved = [] if afresh else list_runs(self.workspace) + passing_runs(self.workspace)
+        version = read_version(self.workspace)
         outcomes: dict[int, Outcome] = {}
         missing_by_task: dict[str, list[int]] = {}
         for at, request in enumerate(requests):
-            if run := next((run for run in saved if run.answers(request, fingerprint)), None):
+            if run := next((run for run in saved if run.answers(request, version)), None):
                 outcomes[at] = run
             else:
                 missing_by_task.setdefault(request.task, []).append(at)
@@ -61,7 +61,7 @@ class Runner:
 
     def rerun(self, run_id: str) -> tuple[Run, Reproduction]:
         earlier = find_run(self.workspace, run_id)
-        again = self.fit(earlier.request, afresh=True)
+        again = keep_run(self.workspace, self.fit(earlier.request, afresh=True))
         return again, again.compared_with(earlier)
 
     def _executor(self) -> Executor:

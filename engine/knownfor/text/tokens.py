@@ -54,6 +54,24 @@ class Tokens:
             parts.append(Tokens(self.vocabulary, self.token[starts[0] : starts[-1]], starts - starts[0]))
         return parts
 
+    def take(self, texts: np.ndarray) -> "Tokens":
+        """These texts, in this order, with only their own words in the vocabulary."""
+        taken = pa.LargeListArray.from_arrays(self.starts, self.token).take(texts)
+        token = taken.values.to_numpy()
+        is_used = np.zeros(len(self.vocabulary), bool)
+        is_used[token] = True
+        if not is_used.all():
+            token = (np.cumsum(is_used, dtype=np.int32) - 1).take(token)
+        return Tokens(self.vocabulary[is_used], np.require(token, requirements="W"), taken.offsets.to_numpy().copy())
+
+    def followed_by(self, other: "Tokens") -> "Tokens":
+        if not self.texts:
+            return other
+        places, vocabulary = pd.factorize(self.vocabulary.append(other.vocabulary), sort=True)
+        own, others = np.split(places.astype(np.int32), [len(self.vocabulary)])
+        token = np.concatenate([own.take(self.token), others.take(other.token)])
+        return Tokens(vocabulary, token, np.append(self.starts, self.starts[-1] + other.starts[1:]))
+
     def counts(self, words: np.ndarray) -> sparse.csr_array:
         """How often each text (row) uses each of `words` (columns), which are places in the vocabulary."""
         column_of = np.full(len(self.vocabulary), -1, np.int32)

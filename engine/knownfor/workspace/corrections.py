@@ -26,11 +26,9 @@ _PLACES = f"""
     FROM {PLACE_CORRECTIONS} LEFT JOIN account_ids USING (account) WHERE subject IS NOT NULL"""
 
 
-def decisions(db: DuckDBPyConnection) -> str:
-    """Everything decided, without its times: undoing a step gives the earlier text back. Empty if there is nothing."""
-    places = db.execute(f"SELECT * EXCLUDE (corrected_at) FROM ({_PLACES}) ORDER BY ALL").fetchall()
-    decided = (places, topic_changes(db), stands_in(db))
-    return repr(decided) if any(decided) else ""
+def place_changes(db: DuckDBPyConnection) -> list[tuple[object, ...]]:
+    """Without their times, so that undoing a step gives the earlier list back."""
+    return db.execute(f"SELECT * EXCLUDE (corrected_at) FROM ({_PLACES}) ORDER BY ALL").fetchall()
 
 
 def topic_changes(db: DuckDBPyConnection) -> list[tuple[str, str | None]]:

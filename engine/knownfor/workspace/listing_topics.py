@@ -1,7 +1,9 @@
 """From the stored listings, or the posts that stand in for them, to a dataset's listings with their topics."""
 
+import json
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -9,10 +11,13 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from knownfor.data.cache import ArrayCache
 from knownfor.data.listings import Listings
-from knownfor.numeric.matrices import indicator
+from knownfor.numeric.matrices import Arrays, indicator
 from knownfor.text.list_names import topics_of_names
 from knownfor.text.topics import corrected, unify
+
+Spellings = list[tuple[str, ...]]
 
 
 class RawListings(NamedTuple):
@@ -22,8 +27,8 @@ class RawListings(NamedTuple):
     member: np.ndarray
     wording: np.ndarray
     wordings: list[str]
-    spellings: list[tuple[str, ...]]
-    """The topics of each wording, as it spells them."""
+    spellings: Callable[[], Spellings]
+    """Gives the topics of each wording, as it spells them. That is slow if the lists have many names."""
     given: int
     """How many of the wordings, from the first, give their topics as they are to be used."""
     stand_in: bool = False
@@ -43,13 +48,15 @@ def from_lists(listings: pa.Table, lists: pa.Table, changes: Sequence[tuple[str,
     names, name_code = _distinct(lists["name"].fill_null(""))
     wording = np.where(given_code >= 0, given_code, len(given) + name_code[list_row]).astype(np.int32)
     curators_of_list = lists["curator"].to_numpy()
-    named_lists = np.flatnonzero(np.bincount(list_row[given_code < 0], minlength=len(lists)))
-    curators_of_name = defaultdict(set)
-    for code, maker in zip(name_code[named_lists].tolist(), curators_of_list[named_lists].tolist(), strict=True):
-        curators_of_name[names[code]].add(maker)
-    topics = topics_of_names(curators_of_name, [topic for topic, _ in changes])
-    spellings: list[tuple[str, ...]] = [(topic,) for topic in given]
-    spellings += [topics.get(name, ()) for name in names]
+
+    def spellings() -> Spellings:
+        named_lists = np.flatnonzero(np.bincount(list_row[given_code < 0], minlength=len(lists)))
+        curators_of_name = defaultdict(set)
+        for code, maker in zip(name_code[named_lists].tolist(), curators_of_list[named_lists].tolist(), strict=True):
+            curators_of_name[names[code]].add(maker)
+        topics = topics_of_names(curators_of_name, [topic for topic, _ in changes])
+        return [*((topic,) for topic in given), *(topics.get(name, ()) for name in names)]
+
     curator = curators_of_list[list_row]
     return RawListings(curator, listings["member"].to_numpy(), wording, given + names, spellings, len(given))
 
@@ -60,22 +67,21 @@ def from_posts(listings: pa.Table, position: np.ndarray) -> RawListings:
     curator = listings["curator"].to_numpy()
     member = listings["member"].to_numpy()
     order = np.lexsort((wording, position[member], position[curator]))  # A join's order varies from run to run.
-    spellings = [tuple(tag[1:] for tag in hashtags.split()) for hashtags in wordings]
+
+    def spellings() -> Spellings:
+        return [tuple(tag[1:] for tag in hashtags.split()) for hashtags in wordings]
+
     return RawListings(curator[order], member[order], wording[order], wordings, spellings, len(wordings), stand_in=True)
 
 
 def with_topics(
-    raw: RawListings, changes: Sequence[tuple[str, str | None]], position: np.ndarray, accounts: int
+    raw: RawListings, changes: Sequence[tuple[str, str | None]], position: np.ndarray, accounts: int, cache: ArrayCache
 ) -> Listings:
     """Joins the spellings of each topic, and applies the analyst's `changes`."""
-    given = {topic for topics in raw.spellings[: raw.given] for topic in topics}
-    topic_of = corrected(unify(given, _listings_by_word(raw)), changes)
-    topics = sorted(set(topic_of.values()), key=str.casefold)
-    column = {topic: at for at, topic in enumerate(topics)}
-    cells = []
-    for row, spellings in enumerate(raw.spellings):
-        cells += [(row, column[topic_of[spelling]]) for spelling in spellings if spelling in topic_of]
-    rows, columns = np.array(cells, np.int32).reshape(-1, 2).T
+    settle = partial(_settled_topics, raw, changes)
+    settled = cache.arrays("topics", settle) if raw.wordings else settle()
+    topics = json.loads(settled["topics"].tobytes())
+    rows, columns = settled["cells"].T
     return Listings(
         curator=position[raw.curator],
         member=position[raw.member],
@@ -88,11 +94,25 @@ def with_topics(
     )
 
 
-def _listings_by_word(raw: RawListings) -> Counter[str]:
+def _settled_topics(raw: RawListings, changes: Sequence[tuple[str, str | None]]) -> Arrays:
+    """The `topics` as JSON, and the `cells`: pairs of a wording and one of its topics."""
+    spellings = raw.spellings()
+    given = {topic for topics in spellings[: raw.given] for topic in topics}
+    topic_of = corrected(unify(given, _listings_by_word(raw, spellings)), changes)
+    topics = sorted(set(topic_of.values()), key=str.casefold)
+    column = {topic: at for at, topic in enumerate(topics)}
+    cells = []
+    for row, own in enumerate(spellings):
+        cells += [(row, column[topic_of[spelling]]) for spelling in own if spelling in topic_of]
+    names = np.frombuffer(json.dumps(topics).encode(), np.uint8)
+    return {"topics": names, "cells": np.array(cells, np.int32).reshape(-1, 2)}
+
+
+def _listings_by_word(raw: RawListings, spellings: Spellings) -> Counter[str]:
     """For each word of the lists' names, how many listings have it."""
     uses = np.bincount(raw.wording, minlength=len(raw.wordings)).tolist()
     listings: Counter[str] = Counter()
-    for words, count in zip(raw.spellings[raw.given :], uses[raw.given :], strict=True):
+    for words, count in zip(spellings[raw.given :], uses[raw.given :], strict=True):
         for word in words:
             listings[word] += count
     return listings

@@ -8,6 +8,7 @@ import pandas as pd
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
+from knownfor.core.data_version import DataVersion
 from knownfor.core.errors import InputError
 from knownfor.core.settings import Part
 from knownfor.data.accounts import Accounts
@@ -23,6 +24,7 @@ from knownfor.workspace.places import place_accounts
 from knownfor.workspace.post_files import FILE_KEY, file_names, files_of
 from knownfor.workspace.stand_in import derive_listings
 from knownfor.workspace.storage import database
+from knownfor.workspace.storage.digests import Imports
 
 _POSTS_IN_ORDER = "created_at, post_id, text, author, repost_of_author"
 _QUERIES = {
@@ -54,7 +56,8 @@ _MENTIONED = """
 def load_dataset(folder: Path, parts: Collection[Part]) -> Dataset:
     """The accounts, and the `parts` that are asked for. The database is held only while its rows are fetched."""
     with database.reading(folder) as db:
-        fingerprint = summary.fingerprint(db)
+        version = summary.data_version(db)
+        cache = current_cache(db, folder, version)
         stand_in = corrections.stands_in(db)
         topic_changes = corrections.topic_changes(db)
         has_posts = bool(db.execute("FROM posts LIMIT 1").fetchall())
@@ -73,14 +76,27 @@ def load_dataset(folder: Path, parts: Collection[Part]) -> Dataset:
     followee = position[tables["follows"]["followee"].to_numpy()]
     return Dataset(
         accounts=_accounts(accounts),
-        listings=listing_topics.with_topics(listings, topic_changes, position, size),
+        listings=listing_topics.with_topics(listings, topic_changes, position, size, cache),
         follows=indicator(follower, followee, (size, size)),
         posts=_posts(tables["posts"], position, files),
-        fingerprint=fingerprint,
-        cache=ArrayCache.of_workspace(folder, fingerprint),
+        version=version,
+        cache=cache,
         has_posts=has_posts,
         labels=labels,
     )
+
+
+def current_cache(db: DuckDBPyConnection, folder: Path, version: DataVersion) -> ArrayCache:
+    """Arrays are by the accounts' positions, so they also depend on accounts that nothing but a stance names."""
+    accounts = db.execute("SELECT count(*), bit_xor(hash(account_id)) FROM account_ids").fetchall()
+    data = (version.of(("listings", "follows", "posts")), accounts)
+    return ArrayCache.of_workspace(folder, data, Imports.read(db).history)
+
+
+def tidy_cache(folder: Path) -> None:
+    """Deletes what was cached for data that is gone."""
+    with database.reading(folder) as db:
+        current_cache(db, folder, summary.data_version(db))
 
 
 def _fetch_accounts(db: DuckDBPyConnection, with_profiles: bool, stand_in: bool) -> pa.Table:
@@ -154,7 +170,7 @@ def load_posts(folder: Path) -> pd.DataFrame:
 def load_post_ids(folder: Path, fingerprint: str) -> pd.Index:
     """The ids of the posts of the dataset with this fingerprint, in its order."""
     with database.reading(folder) as db:
-        if summary.fingerprint(db) != fingerprint:
+        if summary.data_version(db).fingerprint != fingerprint:
             raise InputError("The data has changed since these posts were read. Ask again.")
         return _text_index(db.sql(f"SELECT post_id FROM posts ORDER BY {_POSTS_IN_ORDER}").to_arrow_table()["post_id"])
 

@@ -5,10 +5,12 @@ from typing import TYPE_CHECKING
 
 from duckdb import DuckDBPyConnection
 
+from knownfor.core.data_version import ACCOUNTS
 from knownfor.workspace import place_evidence
 from knownfor.workspace.corrections import PLACE_CORRECTIONS
 from knownfor.workspace.storage import database
 from knownfor.workspace.storage.derived import derive
+from knownfor.workspace.storage.digests import Imports
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -89,10 +91,12 @@ def place_accounts(db: DuckDBPyConnection, columns: str = "") -> None:
     """
     db.execute(f"""CREATE OR REPLACE TEMP TABLE profiles AS
                    SELECT account, account_id, location, latitude, longitude, {columns} FROM accounts""")
-    derive(db, "homes", place_evidence.homes)
-    derive(db, "readings", lambda: place_evidence.readings(db))
-    derive(db, "described", lambda: place_evidence.described(db))
-    derive(db, "area_centres", lambda: place_evidence.area_centres(db))
+    imports = Imports.read(db)
+    of_accounts = imports.table_digests(db, [ACCOUNTS])[ACCOUNTS] or "none"
+    derive(db, "homes", place_evidence.homes, imports.digest)
+    derive(db, "readings", lambda: place_evidence.readings(db), of_accounts)
+    derive(db, "described", lambda: place_evidence.described(db), of_accounts)
+    derive(db, "area_centres", lambda: place_evidence.area_centres(db), of_accounts)
     db.execute(_PLACED)
 
 

@@ -2,9 +2,12 @@
 
 import re
 import secrets
+import shutil
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import NamedTuple
 
 from pydantic import ValidationError
 
@@ -13,32 +16,45 @@ from knownfor.core.errors import InputError, NewerVersionError, naming_disk_faul
 from knownfor.core.files import scratch_folder, scratch_path, write_text
 from knownfor.core.request import Request
 from knownfor.core.result import Result
-from knownfor.core.run import Record, Run, current_versions
+from knownfor.core.run import PASSING, Record, Run, current_versions
 from knownfor.core.run_files import RECORD_FILE, DamagedRunError, read_record, record_text
 from knownfor.core.windows import when_free
 
+_PASSING = f"cache/{PASSING}"
+_MOST_PASSING = 20
 _CHOSEN_AT = "chosen-at.txt"
 _RUN_ID = re.compile(r"\d{8}-\d{6}-[0-9a-f]{6}")
 
 
-def save_run(workspace: Path, request: Request, fingerprint: str, seconds: float, result: Result) -> Run:
+class Origin(NamedTuple):
+    """The fields of a run's `Record` that say what it was fitted on, and how."""
+
+    request: Request
+    fingerprint: str
+    reads: dict[str, str]
+    seconds: float
+    usual_table: str = ""
+
+
+def save_run(workspace: Path, origin: Origin, result: Result, keep: bool = True) -> Run:
     from knownfor.core.packed_table import write_parquet
 
     now = datetime.now(UTC)
     record = Record(
-        request=request,
-        fingerprint=fingerprint,
+        **origin._asdict(),
         created_at=now,
-        seconds=seconds,
         versions=current_versions(),
         tables=sorted(result.tables),
         notes=result.notes,
         headline=result.headline,
         stand_in=result.stand_in,
     )
-    folder = workspace / "runs" / f"{now:%Y%m%d-%H%M%S}-{secrets.token_hex(3)}"
+    if not keep:
+        for stale in passing_runs(workspace)[_MOST_PASSING - 1 :]:
+            shutil.rmtree(stale.folder, ignore_errors=True)
+    folder = workspace / ("runs" if keep else _PASSING) / f"{now:%Y%m%d-%H%M%S}-{secrets.token_hex(3)}"
     with naming_disk_faults(f"save the run in {folder.parent}"):
-        folder.parent.mkdir(exist_ok=True)
+        folder.parent.mkdir(parents=True, exist_ok=True)
         with scratch_folder(folder.parent) as aside:
             draft = aside / "run"
             draft.mkdir()
@@ -47,6 +63,16 @@ def save_run(workspace: Path, request: Request, fingerprint: str, seconds: float
             (draft / RECORD_FILE).write_text(record_text(record.model_dump(mode="json")), encoding="utf-8")
             when_free(lambda: draft.rename(folder))
     return Run(folder, record)
+
+
+def keep_run(workspace: Path, run: Run) -> Run:
+    """Makes a passing answer one of the saved runs."""
+    folder = workspace / "runs" / run.id
+    if not folder.exists():
+        with naming_disk_faults(f"save the run in {folder.parent}"):
+            folder.parent.mkdir(exist_ok=True)
+            when_free(lambda: run.folder.rename(folder))
+    return Run(folder, run.record)
 
 
 def delete_run(workspace: Path, run_id: str) -> None:
@@ -86,8 +112,15 @@ def open_run(folder: Path) -> Run | None:
 
 def list_runs(workspace: Path) -> list[Run]:
     """Those whose record can be read, newest first."""
-    runs = filter(None, map(open_run, run_folders(workspace)))
-    return sorted(runs, key=lambda run: run.record.created_at, reverse=True)
+    return _newest_first(run_folders(workspace))
+
+
+def passing_runs(workspace: Path) -> list[Run]:
+    return _newest_first(workspace.glob(f"{_PASSING}/[!.]*"))
+
+
+def _newest_first(folders: Iterable[Path]) -> list[Run]:
+    return sorted(filter(None, map(open_run, folders)), key=lambda run: run.record.created_at, reverse=True)
 
 
 def find_run(workspace: Path, run_id: str) -> Run:
@@ -97,8 +130,13 @@ def find_run(workspace: Path, run_id: str) -> Run:
     return run
 
 
+def folders_by_id(workspace: Path) -> dict[str, Path]:
+    """Of the saved runs and the passing answers."""
+    return {folder.name: folder for folder in (*workspace.glob(f"{_PASSING}/[!.]*"), *run_folders(workspace))}
+
+
 def _find_folder(workspace: Path, run_id: str) -> Path:
-    folders = {folder.name: folder for folder in run_folders(workspace)}
+    folders = folders_by_id(workspace)
     if run_id not in folders:
         error = InputError(f"There is no run {run_id}.{suggest(run_id, folders)}")
         raise with_command(error, "`knownfor runs` lists them.")

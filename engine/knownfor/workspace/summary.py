@@ -7,11 +7,12 @@ from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
+from knownfor.core.data_version import ACCOUNTS, DataVersion
 from knownfor.data.receipt import Receipt
-from knownfor.workspace.corrections import decisions
+from knownfor.workspace.corrections import place_changes, stands_in, topic_changes
 from knownfor.workspace.places import place_accounts
 from knownfor.workspace.storage import database
-from knownfor.workspace.storage.derived import imports_digest
+from knownfor.workspace.storage.digests import Imports
 
 _COUNTS = {
     "accounts": "SELECT count(*) FROM account_ids",
@@ -37,14 +38,26 @@ def counts(db: DuckDBPyConnection) -> dict[str, int]:
     return dict(zip(_COUNTS, row, strict=True))
 
 
-def fingerprint(db: DuckDBPyConnection) -> str:
-    """Names the state of the data: the same imports, corrections and stand-in switch give the same value anywhere."""
-    return hashlib.sha256((imports_digest(db) + decisions(db)).encode()).hexdigest()[:16]
+def data_version(db: DuckDBPyConnection) -> DataVersion:
+    """The same imports, corrections and stand-in switch give the same names anywhere, and so does an undo."""
+    imports = Imports.read(db)
+    decided = places, topics, stand_in = place_changes(db), topic_changes(db), stands_in(db)
+    fingerprint = _name(imports.digest + (repr(decided) if any(decided) else ""))
+    sources = imports.table_digests(db)
+    if stand_in:  # The posts then make the listings, and accounts of those whom they mention.
+        sources[ACCOUNTS] += f"stand-in {sources['posts']}"
+    sources[ACCOUNTS] += repr(places)
+    sources["listings"] += repr(topics)
+    return DataVersion(fingerprint, {table: _name(text) for table, text in sources.items()})
 
 
-def read_fingerprint(folder: Path) -> str:
+def read_version(folder: Path) -> DataVersion:
     with database.reading(folder) as db:
-        return fingerprint(db)
+        return data_version(db)
+
+
+def _name(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
 def past_imports(db: DuckDBPyConnection) -> list[PastImport]:

@@ -93,8 +93,8 @@ def test_no_evidence_is_no_score_and_a_repost_is_evidence(workspace, model):
 def test_new_seeds_reuse_the_graph_and_a_damaged_cache_is_rebuilt(sample_copy, monkeypatch):
     first = sample_copy.biaswatch(*SEEDS, "uop")
     with monkeypatch.context() as patch:
-        for slow in ("nearest_neighbours", "tokenise"):
-            patch.setattr(f"knownfor.features.corpus.{slow}", None)
+        for slow in ("corpus.nearest_neighbours", "known_tokens.tokenise"):
+            patch.setattr(f"knownfor.features.{slow}", None)
         sample_copy.biaswatch("streetsforpeople", "nocarban", "uop")
     for file in sample_copy.folder.glob("cache/**/*.*"):
         file.write_bytes(file.read_bytes()[:100])

@@ -5,8 +5,8 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from knownfor.core.wording import counted
+from knownfor.tasks.biaswatch.columns import PARTS
 from knownfor.tasks.biaswatch.dispute import Dispute
-from knownfor.tasks.biaswatch.estimators.camps.deciding import PARTS
 from knownfor.tasks.biaswatch.like_minded import CONTENT_WEIGHTS
 from knownfor_dashboard.session import selections
 from knownfor_dashboard.ui import charts, controls, downloads, palette, tables, widgets

@@ -56,7 +56,7 @@ def show(study: Study, data: Dataset) -> None:
     cells = with_picks(observed.cells)
     selected = cells.index[cells.pick == selections.PLACE.get()]
     row = int(selected[0] if len(selected) else cells.observed.idxmax())
-    predictions = study.table(run, WHERE_MODEL.task.main_table)
+    predictions = study.rows_of(account_id, run, WHERE_MODEL.task.main_table)
     *beside, answer = st.columns([35, 35, 30])
     view = View.around(cells, 440, 340, cells.curators, margin=grid_of(run) / 2)
     for column, figure in zip(beside, (observed, predicted), strict=True):
@@ -75,12 +75,12 @@ def show(study: Study, data: Dataset) -> None:
             )
             maps.show(drawn, figure.column, selections.PLACE.set)
     with answer:
-        _known_in(data, inspection, row, predictions)
+        _known_in(study, inspection, row, run)
     small_maps(inspection, account_id, [other for other in tags if other != tag], grid_of(run))
-    _not_yet_listed(predictions[predictions.account_id == account_id], inspection.unit)
+    _not_yet_listed(predictions, inspection.unit)
     with st.container(horizontal=True):
         downloads.offer("This map", cells.drop(columns=["cell", "pick", "tip"], errors="ignore"), "geo-topic-map")
-        downloads.offer("All members' predictions", predictions, "geo-topic")
+        downloads.offer_saved("All members' predictions", run, WHERE_MODEL.task.main_table, predictions, "geo-topic")
     common.footer(study, run)
 
 
@@ -129,7 +129,7 @@ def _not_yet_listed(predictions: pd.DataFrame, unit: str) -> None:
     tables.show(predictions, columns, height=_TABLE_HEIGHT)
 
 
-def _known_in(data: Dataset, inspection: Inspection, row: int, predictions: pd.DataFrame) -> None:
+def _known_in(study: Study, inspection: Inspection, row: int, run: Run) -> None:
     place = inspection.cells.iloc[row]
     explanation = f"Whom its {counted(place.curators, 'curator')} list. Click a map to change the place."
     widgets.heading(f"Known in {place['name']}", explanation)
@@ -139,4 +139,8 @@ def _known_in(data: Dataset, inspection: Inspection, row: int, predictions: pd.D
         "observed": tables.number("Listings", width=60),
         "predicted": tables.number("Predicted", 2, width=70),
     }
-    tables.show(tables.with_labels(data, inspection.known_in(row, predictions)), columns, height=_TABLE_HEIGHT)
+    here = {"latitude": place.latitude, "longitude": place.longitude}
+    known = study.remember(
+        (run.id, "known in", row), lambda: inspection.known_in(row, run.table(WHERE_MODEL.task.main_table, **here))
+    )
+    tables.show(tables.with_labels(inspection.data, known), columns, height=_TABLE_HEIGHT)

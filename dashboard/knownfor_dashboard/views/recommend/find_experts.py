@@ -9,7 +9,8 @@ import streamlit as st
 from knownfor.core import units
 from knownfor.data.dataset import Dataset
 from knownfor.geo.cities import cities, find_place
-from knownfor.tasks.recommend.answer import USUAL_DEPTH, USUAL_MILES
+from knownfor.tasks.recommend.answer import USUAL_MILES
+from knownfor.tasks.recommend.columns import USUAL_DEPTH
 from knownfor.tasks.recommend.curator import busiest_cities, place
 from knownfor_dashboard.session import selections
 from knownfor_dashboard.session.study import Study
@@ -48,7 +49,11 @@ def show(study: Study, data: Dataset) -> None:
 
     found = study.table(run, MODEL.task.main_table)
     pictures.show(data, found, home, place(data, examples).assign(lists="Your example"), "The place")
-    downloads.offer("These experts", found, "experts")
+    with st.container(horizontal=True):
+        downloads.offer("These experts", found, "experts")
+        if not run.is_kept and st.button("Save as a run", help="To list it under Runs, and to put it in a report."):
+            study.keep_run(run.id)
+            st.rerun()
     st.caption(literal(" ".join(run.record.notes)))
     fits.provenance(run)
 

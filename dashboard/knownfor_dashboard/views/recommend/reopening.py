@@ -1,7 +1,7 @@
 """The selections with which the Recommend page shows a run."""
 
 from knownfor.core.request import Request
-from knownfor.tasks.recommend.answer import USUAL_DEPTH
+from knownfor.tasks.recommend.columns import USUAL_DEPTH
 from knownfor.tasks.recommend.task import TASK as RECOMMEND
 from knownfor_dashboard.session import navigation, selections
 from knownfor_dashboard.session.navigation import Destination

@@ -1,4 +1,7 @@
-"""One pass over each expert's audience, for all the measures of locality."""
+"""One pass over each expert's audience, for all the measures of locality.
+
+The Atlas waits for these at a first start, so they avoid what numba is slow to compile: assigning whole arrays.
+"""
 
 from typing import NamedTuple
 
@@ -6,6 +9,7 @@ import numpy as np
 
 from knownfor.insights.locality.neighbourhoods import Neighbourhoods
 from knownfor.numeric.compiling import inlined, kernel
+from knownfor.numeric.selection import select
 from knownfor.numeric.vectors import prefetch, prefetch_entry
 
 _ENTROPY_SCALE = 2.0**56
@@ -38,11 +42,12 @@ def _audiences(curator: np.ndarray, member: np.ndarray, start: int, stop: int) -
     grouped = np.empty(count, np.uint32)
     for at in in_range[:count]:
         starts[np.uint32(member[at] - start + 2)] += 1
-    starts[:] = np.cumsum(starts)
+    for row in range(1, len(starts)):
+        starts[row] += starts[row - 1]
     for at in in_range[:count]:
-        row = np.uint32(member[at] - start + 1)
-        grouped[starts[row]] = curator[at]
-        starts[row] += 1
+        own = np.uint32(member[at] - start + 1)
+        grouped[starts[own]] = curator[at]
+        starts[own] += 1
     return grouped, starts[:-1]
 
 
@@ -62,7 +67,7 @@ def measure_audiences(
     grouped, starts = _audiences(curator, member, start, stop)
     last_seen = np.full(len(cell), -1, np.int32)
     in_cell = np.zeros(cell.max() + 1, np.int64)
-    longest = np.diff(starts).max()
+    longest = (starts[1:] - starts[:-1]).max()
     audience = np.empty(longest + 1, np.uint32)
     squares = np.empty(longest)
     at_site = np.zeros(len(neighbourhoods.chance), np.float32)
@@ -97,16 +102,14 @@ def measure_audiences(
             if count:
                 scaled_entropy += int(count / size * np.log(size / count) * _ENTROPY_SCALE)
                 in_cell[cell[account]] = 0
-        near_pairs[expert] = _near_pairs(audience[:size], neighbourhoods, at_site)
+        near_pairs[expert, 0], near_pairs[expert, 1] = _near_pairs(audience[:size], neighbourhoods, at_site)
         located[expert] = size
         entropy[expert] = scaled_entropy / _ENTROPY_SCALE
         if np.isnan(squares[0]):
             middle_chords[expert] = np.nan
         else:
-            ordered = np.partition(squares[:size], size // 2)
-            upper = ordered[size // 2]
-            middle_chords[expert, 0] = np.sqrt(upper if size % 2 else ordered[: size // 2].max())
-            middle_chords[expert, 1] = np.sqrt(upper)
+            middle_chords[expert, 1] = np.sqrt(select(squares, size, size // 2))
+            middle_chords[expert, 0] = np.sqrt(select(squares, size // 2 + 1, (size - 1) // 2))
 
 
 @kernel
@@ -115,7 +118,8 @@ def near_pairs_of_groups(curators: np.ndarray, starts: np.ndarray, neighbourhood
     at_site = np.zeros(len(neighbourhoods.chance), np.float32)
     shares = np.empty((len(starts) - 1, 2))
     for group in range(len(shares)):
-        shares[group] = _near_pairs(curators[starts[group] : starts[group + 1]], neighbourhoods, at_site)
+        audience = curators[starts[group] : starts[group + 1]]
+        shares[group, 0], shares[group, 1] = _near_pairs(audience, neighbourhoods, at_site)
     return shares
 
 

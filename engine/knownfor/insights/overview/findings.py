@@ -41,7 +41,7 @@ def of_posts(data: Dataset) -> Iterator[Finding]:
     """The two hashtags that look most like the sides of a dispute, if any do."""
     if not len(data.posts):
         return
-    for pair in opposing_pairs(Corpus(data.posts), 1).itertuples():
+    for pair in opposing_pairs(Corpus(data.posts, data.cache.texts_only()), 1).itertuples():
         subject = f"#{pair.pro} against #{pair.anti}"
         basis = f"{pair.pro_authors:,} and {pair.anti_authors:,} authors use them; {pair.both:,} use both"
         yield Finding("Perhaps a dispute", subject, basis, "dispute", (pair.pro, pair.anti))

@@ -7,7 +7,7 @@ from knownfor.core.errors import InputError, suggest
 from knownfor.core.run import Run
 from knownfor.core.stand_in import marked
 from knownfor.output.export.content import Export
-from knownfor.workspace.runs import run_folders
+from knownfor.workspace.runs import folders_by_id
 
 if TYPE_CHECKING:
     from knownfor.output.study import Study
@@ -45,7 +45,7 @@ def named_export(
 
 
 def _of_run(study: "Study", run_id: str, table: str | None) -> Export:
-    known = [folder.name for folder in run_folders(study.folder)]
+    known = list(folders_by_id(study.folder))
     if run_id not in known:
         remedy = suggest(run_id, [*EXPORTS, *known]) or f" Give a run's id, or one of: {', '.join(EXPORTS)}."
         raise InputError(f"There is no run {run_id}, and no export of that name.{remedy}")

@@ -3,6 +3,7 @@
 import codecs
 import io
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -20,14 +21,15 @@ if TYPE_CHECKING:
     from xlsxwriter.worksheet import Worksheet
 
 XLSX_ROWS = 1_048_575
-_ROWS_A_PART = 250_000
+_ROWS_A_PART = 100_000
+_PARTS_AT_ONCE = 4
 _EXCEL_DIGITS = 15
 _NARROWEST_COLUMN = 8
 _WIDEST_COLUMN = 60
 _ROWS_MEASURED_FOR_WIDTH = 200
 _GENERAL_FORMAT = "General"
 _ID_KINDS = (Kind.ACCOUNT_ID, Kind.OTHER_ID)
-_FORMULA = r"^\s*[=+\-@]|^[\t\r]"
+_FORMULA = r"^(?:\s*[=+\-@]|[\t\r])"
 # Scripts join on ids and handles, so those that cannot call a function stay as they are.
 _PLAIN_NAME = r"[+\-@][\w.@\-]*"
 
@@ -43,8 +45,8 @@ def csv_parts(frame: pd.DataFrame) -> Iterator[bytes]:
     header = _without_formulas(frame.columns.to_series())
     quoting = "needed" if header.str.contains('[,"\r\n]').any() else "none"
     ids_and_handles = names_holding(declared_columns(frame), *_ID_KINDS, Kind.HANDLE)
-    yield codecs.BOM_UTF8  # Without it, Excel reads the file in the system's own encoding.
-    for start in range(0, max(len(frame), 1), _ROWS_A_PART):
+
+    def text_from(start: int) -> bytes:
         part = frame.iloc[start : start + _ROWS_A_PART]
         for name in part.select_dtypes(["str", "string", "category", "object"]):
             part[name] = _without_formulas(part[name], are_names=name in ids_and_handles)
@@ -52,15 +54,23 @@ def csv_parts(frame: pd.DataFrame) -> Iterator[bytes]:
         content = io.BytesIO()
         options = arrow_csv.WriteOptions(include_header=not start, quoting_header=quoting)
         arrow_csv.write_csv(pa.Table.from_pandas(part, preserve_index=False), content, options)
-        yield content.getvalue()
+        return content.getvalue()
+
+    yield codecs.BOM_UTF8  # Without it, Excel reads the file in the system's own encoding.
+    starts = range(0, max(len(frame), 1), _ROWS_A_PART)
+    with ThreadPoolExecutor(_PARTS_AT_ONCE) as pool:
+        for first in range(0, len(starts), _PARTS_AT_ONCE):
+            yield from pool.map(text_from, starts[first : first + _PARTS_AT_ONCE])
 
 
 def _without_formulas(values: pd.Series, are_names: bool = False) -> pd.Series:
     """Puts an apostrophe before any text that a spreadsheet would read as a formula."""
     text = values.astype("str")
-    risky = text.str.contains(_FORMULA)
-    if are_names:
-        risky &= ~text.str.fullmatch(_PLAIN_NAME)
+    # Most texts start with a letter or a digit, and that is seen much sooner than by a pattern.
+    risky = ~text.str[:1].str.isalnum() & text.notna()
+    doubtful = text[risky]
+    is_formula = doubtful.str.contains(_FORMULA)
+    risky[risky] = (is_formula & ~doubtful.str.fullmatch(_PLAIN_NAME) if are_names else is_formula).to_numpy()
     return text.mask(risky, "'" + text) if risky.any() else text
 
 

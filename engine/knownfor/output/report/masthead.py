@@ -29,7 +29,7 @@ def masthead(sources: Sources, title: str, runs: Sequence[Run]) -> Markup:
     # Finding the dates loads the posts, which a report on the lists alone can do without.
     if counts["posts"] and any(_draws_on_posts(sources, run) for run in runs):
         summary.append(_post_dates(sources))
-    made = f"Made by Knownfor {version('knownfor')} from data with the fingerprint {sources.fingerprint}."
+    made = f"Made by Knownfor {version('knownfor')} from data with the fingerprint {sources.version.fingerprint}."
     return tag(
         "header",
         tag("p", f"Knownfor report · {long_date(datetime.now(UTC))}", class_="kicker"),

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import pandas as pd
 
+from knownfor.core.data_version import DataVersion
 from knownfor.core.run import Run
 from knownfor.core.settings import Part
 from knownfor.core.task import AnyTask
@@ -28,11 +29,11 @@ class Sources:
     _datasets: dict[tuple[Part, ...], Dataset] = field(default_factory=dict)
 
     @cached_property
-    def fingerprint(self) -> str:
-        return self.study.fingerprint()
+    def version(self) -> DataVersion:
+        return self.study.data_version()
 
     def is_current(self, run: Run) -> bool:
-        return run.record.fingerprint == self.fingerprint
+        return run.is_on(self.version)
 
     def caveats(self, run: Run) -> list[str]:
         older = "Fitted on older data. The workspace has changed since, so a new run may give another result."

@@ -1,8 +1,10 @@
 """What the biaswatch task's tables and options hold, and those of a dispute's views."""
 
 from knownfor.core.columns import DAY, HANDLE, MEASURE, TERM, TIME, TOPIC, Columns, score_parts, with_intervals
-from knownfor.tasks.biaswatch.estimators.camps.deciding import PARTS
 from knownfor.tasks.biaswatch.sides import SIDE_NAMES, STANCES
+
+PARTS = ("seeds", "text", "reposts", "camp_sizes", "meaning", "labels")
+"""What the log-odds of pro against anti is made of. `reposts` includes follows, and `meaning` descriptions."""
 
 _CHANCES = [f"chance_{name}" for name in STANCES]
 

@@ -11,7 +11,8 @@ from knownfor.data.dataset import Dataset
 from knownfor.features.account_words import AccountWords
 from knownfor.numeric.sparse_rows import values_at
 from knownfor.tasks.known_for import calibration
-from knownfor.tasks.known_for.profiler import PARTS, Evidence, KnownForModel, Ranked
+from knownfor.tasks.known_for.columns import PARTS
+from knownfor.tasks.known_for.profiler import Evidence, KnownForModel, Ranked
 from knownfor.tasks.known_for.tags import TagRules, Tags
 
 USUAL_DEPTH = 10

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.optimize import isotonic_regression
 
 from knownfor.core.wording import counted
 from knownfor.tasks.known_for.profiler import Trial
@@ -32,6 +31,8 @@ class Calibration:
     @classmethod
     def of(cls, score: np.ndarray, hit: np.ndarray) -> "Calibration":
         """Isotonic regression: the steps that fit the hits best without ever falling."""
+        from scipy.optimize import isotonic_regression  # Slow to import, and every task's start would wait for it.
+
         distinct, place, sizes = np.unique(score.astype(float), return_inverse=True, return_counts=True)
         hits = np.bincount(place, hit)
         bounds = _without_small_steps(isotonic_regression(hits / sizes, weights=sizes).blocks, sizes)

@@ -1,7 +1,9 @@
 """What the known-for task's tables hold."""
 
 from knownfor.core.columns import MEASURE, TERM, Columns, score_parts
-from knownfor.tasks.known_for.profiler import PARTS
+
+PARTS = ("popularity", "words", "region", "friends", "own_lists", "listings")
+"""The signals that a score can be made of."""
 
 _PROFILES = Columns(
     {TERM: "evidence", MEASURE: ["probability", "likely", "given", "tag_curators", *score_parts(PARTS)]}

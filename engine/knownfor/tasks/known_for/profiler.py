@@ -23,8 +23,6 @@ from knownfor.numeric.ranking import top_k_dense
 from knownfor.numeric.sparse_rows import values_at
 from knownfor.tasks.known_for.tags import TagRules, Tags
 
-PARTS = ("popularity", "words", "region", "friends", "own_lists", "listings")
-"""The signals that a score can be made of."""
 MOST_TRIAL_ACCOUNTS = 3000
 _ENOUGH_TRIAL_ACCOUNTS = 150
 _TRIAL_FOLDS = 5

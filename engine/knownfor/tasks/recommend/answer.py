@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -19,18 +20,20 @@ from knownfor.data.dataset import Dataset
 from knownfor.data.listings import Listings
 from knownfor.geo.cities import find_place
 from knownfor.geo.distance import miles_between, unit_vectors
+from knownfor.numeric.compiling import each_in_parallel
 from knownfor.numeric.matrices import indicator
 from knownfor.tasks.recommend.blend import Blend
 from knownfor.tasks.recommend.blend.queries import Queries
+from knownfor.tasks.recommend.columns import USUAL_DEPTH
 from knownfor.tasks.recommend.reasons import reasons
 from knownfor.tasks.recommend.recommender import Recommender, RecommendModel
 
-USUAL_DEPTH = 20
 USUAL_MILES = 100.0
-_CURATORS_AT_ONCE = 10_000
+_CURATORS_AT_ONCE = 2000
 _FEWEST_NEAR_CURATORS = 3
 _FIT_SHARE = 0.6
 """How much of the progress bar the fit takes."""
+_RANKING = "Ranking experts, and working out the reasons"
 _NOBODY_LEFT = "There is nobody left to recommend, because every expert is listed already. Import more lists."
 
 
@@ -38,6 +41,8 @@ class Options(TaskOptions):
     k: int = Field(USUAL_DEPTH, ge=1, le=1000)
     topic: str | None = None
     """Propose only this topic's experts."""
+    curator: str | None = None
+    """Answer only for the curator with this id."""
     newcomer: bool = False
     """Answer for someone who is not in the data, known by the topic, `near` and `like` alone."""
     near: str | None = None
@@ -53,7 +58,7 @@ class Options(TaskOptions):
 
     @property
     def covers_everyone(self) -> bool:
-        return not self.newcomer
+        return not self.newcomer and self.curator is None
 
     def in_effect(self) -> dict[str, Any]:
         return {name: value for name, value in super().in_effect().items() if name != "within" or self.near}
@@ -103,20 +108,24 @@ def answer(data: Dataset, model: RecommendModel, options: Options, seed: int, pr
         return _answer_newcomer(replace(data, listings=listings), model, options, seed, progress)
     recommender = model.fit_for_topic(data, options.topic, seed, portion(progress, 0, _FIT_SHARE))
     allowed = None if options.topic is None else listings.curator_counts > 0
-    everyone = data.listings.curators
+    everyone = data.listings.curators if options.curator is None else data.accounts.positions([options.curator])
     served = 0
+
+    def table_for(curators: np.ndarray) -> pd.DataFrame | None:
+        experts, scores = _rank(data, recommender, curators, options.k, allowed)
+        return _curators_table(data, listings, recommender, curators, experts, scores) if (experts >= 0).any() else None
 
     def tables() -> Iterator[pd.DataFrame]:
         nonlocal served
-        for start in range(0, len(everyone), _CURATORS_AT_ONCE):
-            done = _FIT_SHARE + (1 - _FIT_SHARE) * start / len(everyone)
-            progress(done, "Ranking experts, and working out the reasons")
-            curators = everyone[start : start + _CURATORS_AT_ONCE]
-            experts, scores = _rank(data, recommender, curators, options.k, allowed)
-            if (experts >= 0).any():
-                served += int((experts[:, 0] >= 0).sum())
-                yield _curators_table(data, listings, recommender, curators, experts, scores)
+        first, *others = np.split(everyone, range(_CURATORS_AT_ONCE, len(everyone), _CURATORS_AT_ONCE))
+        # The first block derives what all of them share.
+        for table in chain([table_for(first)], each_in_parallel(table_for, others)):
+            if table is not None:
+                served += int((table["rank"] == 1).sum())
+                yield table
+            progress(_FIT_SHARE + (1 - _FIT_SHARE) * served / len(everyone), _RANKING)
 
+    progress(_FIT_SHARE, _RANKING)
     recommendations = PackedTable.of(tables())
     if not served:
         raise MissingDataError(_NOBODY_LEFT)
@@ -167,7 +176,7 @@ def _answer_newcomer(data: Dataset, model: RecommendModel, options: Options, see
     groups = [allowed & data.accounts.located, allowed & ~data.accounts.located] if options.near else [allowed]
     tables = []
     for group in groups:
-        experts, scores, parts = fitted.serve(queries, options.k, queries.members, group)
+        experts, scores, parts = fitted.serve(queries, options.k, queries.members, group, fitted.depth)
         row, rank = np.nonzero(experts >= 0)
         if len(row):
             evidence = parts.join(fitted.evidence(queries, row, experts[row, rank]))

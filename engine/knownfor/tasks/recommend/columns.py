@@ -2,7 +2,11 @@
 
 from knownfor.core.columns import DISTANCE, HANDLE, MEASURE, PLACE, Column, Columns, Kind, score_parts
 from knownfor.tasks.recommend.reasons import rewritten_reasons
-from knownfor.tasks.recommend.recommender import PARTS
+
+USUAL_DEPTH = 20
+"""How many experts a run holds for each curator, unless more are asked for."""
+PARTS = ("popularity", "taste", "region", "topics", "follows", "text")
+"""The signals that a score can be made of."""
 
 _TABLES = Columns(
     {
@@ -14,5 +18,5 @@ _TABLES = Columns(
         MEASURE: "curators_in_region members_following members_followed friends_listing recommended_to",
     }
 )
-_OPTIONS = Columns({HANDLE: "like", PLACE: "near", MEASURE: "newcomer within"})
+_OPTIONS = Columns({HANDLE: "like curator", PLACE: "near", MEASURE: "newcomer within"})
 COLUMNS = _TABLES | Columns({MEASURE: score_parts(PARTS)}) | _OPTIONS

@@ -1,11 +1,15 @@
 """A recommendation's reasons in words: the signals that raised its score most, each told through its evidence."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from knownfor.core import stand_in
+from knownfor.text.strings import arrow_text
 
 NEAR_MILES = 60
 _MOST_REASONS = 3
@@ -45,8 +49,9 @@ _OF_POSTS = _Vocabulary(
 
 def reasons(table: pd.DataFrame) -> pd.Series:
     """The signals that raised each score most, strongest first. One with no evidence to show is passed over."""
-    phrases = _phrases(table)
-    signals = [signal for signal in phrases if f"from_{signal}" in table]
+    words = _OF_POSTS if stand_in.COLUMN in table else _OF_LISTS
+    signals = [signal for signal in _PHRASES if f"from_{signal}" in table]
+    phrases = {signal: _PHRASES[signal](table, words) for signal in {"popularity", *signals}}
     gains = np.column_stack([np.where(phrases[signal].notna(), table[f"from_{signal}"], 0) for signal in signals])
     gains = gains.clip(min=0)
     gains[gains < _SMALLEST_SHARE * gains.sum(axis=1, keepdims=True)] = 0
@@ -59,30 +64,19 @@ def reasons(table: pd.DataFrame) -> pd.Series:
         positions = np.where(gains[rows, signal_of_row] > 0, signal_of_row * len(table) + rows, -1)
         chosen.append(pd.Series(stacked.take(positions, allow_fill=True), table.index))
 
-    text = chosen[0].fillna(phrases["popularity"])
-    for phrase in chosen[1:]:
-        text += ("; " + phrase).fillna("")
-    return text
+    parts = map(arrow_text, [chosen[0].fillna(phrases["popularity"]), *chosen[1:]])
+    text = pc.binary_join_element_wise(*parts, pa.scalar("; ", pa.large_string()), null_handling="skip")
+    return pd.Series(text, table.index, dtype="str")
 
 
 def rewritten_reasons(table: pd.DataFrame) -> pd.Series | None:
     """The reasons for a table that has lost some of its evidence. None if too little is left to give any."""
-    has_score_parts = any(f"from_{signal}" in table for signal in _phrases(table.head(0)))
+    has_score_parts = any(f"from_{signal}" in table for signal in _PHRASES)
     return reasons(table) if has_score_parts and "curators" in table else None
 
 
-def _phrases(table: pd.DataFrame) -> dict[str, pd.Series]:
-    """Each signal's phrase for each row. It is missing where the row has no evidence of that signal."""
-    words = _OF_POSTS if stand_in.COLUMN in table else _OF_LISTS
-    similar = "similar to " + _text(table, "similar_to") + f", whom you {words.to_list}"
-    return {
-        "popularity": _listed_by(table, "curators", words).fillna(words.unlisted),
-        "taste": similar.fillna(words.suits),
-        "region": _region_phrase(table, words),
-        "topics": "known for " + _text(table, "topic"),
-        "follows": _follows_phrase(table, words),
-        "text": "writes like " + _text(table, "writes_like"),
-    }
+def _taste_phrase(table: pd.DataFrame, words: _Vocabulary) -> pd.Series:
+    return ("similar to " + _text(table, "similar_to") + f", whom you {words.to_list}").fillna(words.suits)
 
 
 def _region_phrase(table: pd.DataFrame, words: _Vocabulary) -> pd.Series:
@@ -131,3 +125,14 @@ def _text(table: pd.DataFrame, column: str) -> pd.Series:
 
 def _nothing(table: pd.DataFrame) -> pd.Series:
     return pd.Series(None, table.index, dtype="str")
+
+
+_PHRASES: dict[str, Callable[[pd.DataFrame, _Vocabulary], pd.Series]] = {
+    "popularity": lambda table, words: _listed_by(table, "curators", words).fillna(words.unlisted),
+    "taste": _taste_phrase,
+    "region": _region_phrase,
+    "topics": lambda table, _: "known for " + _text(table, "topic"),
+    "follows": _follows_phrase,
+    "text": lambda table, _: "writes like " + _text(table, "writes_like"),
+}
+"""Each signal's phrase for each row. It is missing where the row has no evidence of that signal."""

@@ -11,9 +11,6 @@ from knownfor.core.progress import Progress
 from knownfor.core.settings import Model
 from knownfor.data.dataset import Dataset
 
-PARTS = ("popularity", "taste", "region", "topics", "follows", "text")
-"""The signals that a score can be made of."""
-
 
 class Recommender(Protocol):
     @property

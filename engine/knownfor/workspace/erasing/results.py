@@ -163,6 +163,7 @@ def _holds_text(values: pd.Series) -> bool:
 
 def _write_record(run: Path, record: Json, columns: Columns) -> None:
     record["fingerprint"] = record["fingerprint"].removesuffix(_EDITED) + _EDITED
+    record.pop("reads", None)
     record["notes"] = list(dict.fromkeys([*record["notes"], NOTE]))
     record["tables"] = [name for name in record.get("tables", []) if name not in columns.tables_by_post]
     write_text(run / RECORD_FILE, record_text(record))

@@ -16,7 +16,7 @@ from knownfor.workspace.erasing.subject import Subject
 from knownfor.workspace.imports import aliases
 from knownfor.workspace.imports.repeats import SAMENESS, hide_repeats
 from knownfor.workspace.storage.database import sql_literal
-from knownfor.workspace.storage.derived import ERASURE
+from knownfor.workspace.storage.digests import ERASURE
 
 _IS_ACCOUNT = "IN (FROM erased_accounts)"
 _IS_OWN_LIST = "IN (FROM erased_lists)"

@@ -11,29 +11,21 @@ from duckdb import DuckDBPyConnection
 from knownfor.core import checksums
 from knownfor.core.files import code_digest, replacing
 from knownfor.workspace.storage.database import sql_literal
-
-ERASURE = "erasure"
-"""The name of the preference that each erasure adds."""
+from knownfor.workspace.storage.digests import Imports
 
 
-def imports_digest(db: DuckDBPyConnection) -> str:
-    """The same files imported in the same order give the same text anywhere, until an account is erased."""
-    imports = db.execute("SELECT digest FROM imports ORDER BY import_id").fetchall()
-    erasures = db.execute(f"SELECT value FROM preferences WHERE name = '{ERASURE}' ORDER BY value").fetchall()
-    return "".join(digest for (digest,) in imports + erasures)
-
-
-def derive(db: DuckDBPyConnection, name: str, query: Callable[[], str]) -> None:
+def derive(db: DuckDBPyConnection, name: str, query: Callable[[], str], source: str | None = None) -> None:
     """Makes the temporary table `name` from the query, unless this code has saved it for these imports.
 
     The query must give accounts by their ids: their numbers depend on what was imported and undone before.
+    `source` is the digest of the imports that it depends on, if those are not all.
     """
     [(file,)] = db.execute("SELECT path FROM duckdb_databases() WHERE database_name = current_database()").fetchall()
     create = f"CREATE OR REPLACE TEMP TABLE {name} AS "
     if not file:
         db.execute(create + query())
         return
-    version = hashlib.sha256((code_digest() + imports_digest(db)).encode()).hexdigest()[:16]
+    version = hashlib.sha256((code_digest() + (source or Imports.read(db).digest)).encode()).hexdigest()[:16]
     path = Path(file).parent / "cache" / "tables" / f"{name}-{version}.parquet"
     if checksums.is_intact(path):
         with suppress(duckdb.Error):

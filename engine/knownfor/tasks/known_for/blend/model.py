@@ -18,9 +18,9 @@ from knownfor.numeric.ranking import top_k_dense
 from knownfor.tasks.known_for.blend.candidates import Pairs, find_candidates
 from knownfor.tasks.known_for.blend.signals import SIGNALS
 from knownfor.tasks.known_for.blend.sources import MOST_LINK_COLUMNS, SideFeatures, Sources
+from knownfor.tasks.known_for.columns import PARTS
 from knownfor.tasks.known_for.profiler import (
     MOST_TRIAL_ACCOUNTS,
-    PARTS,
     Evidence,
     KnownForModel,
     Profiler,

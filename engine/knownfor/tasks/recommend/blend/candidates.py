@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 from scipy import sparse
@@ -17,8 +17,9 @@ from knownfor.tasks.recommend.blend.queries import Queries
 from knownfor.tasks.recommend.blend.sources import FirstSteps, SecondSteps, Sources
 from knownfor.tasks.recommend.blend.tastes import FittedTaste, Taste
 
-SEARCHED_BY_TASTE = 30_000
-"""Taste proposes only among this many of the most listed members. The walks reach the others."""
+SEARCHED_A_CANDIDATE = 300
+"""Taste proposes among the most listed members: so many for each that it is to propose. The walks reach the others."""
+_MOST_SEARCHED = 30_000
 _POPULARITY_TIE_BREAK = 1e-6
 
 
@@ -68,6 +69,7 @@ class CandidateFinder:
         """`member_vectors` has a matrix for each signal that is a `Taste`."""
         self.signals = signals
         self.sources = sources
+        self._usual_shortlist = cache(self._shortlist)
         self._tastes = {
             name: FittedTaste(taste, sources.listings, member_vectors[name])
             for name, taste in signals.recipes(Taste).items()
@@ -78,7 +80,8 @@ class CandidateFinder:
     ) -> Candidates:
         """The best `depth` by each walk, by taste and by popularity. `allowed` marks the accounts that may be found."""
         query_vectors = {name: taste.query_vectors(queries.members) for name, taste in self._tastes.items()}
-        shortlist = self._usual_shortlist if allowed is None else self._shortlist(allowed)
+        searched = min(SEARCHED_A_CANDIDATE * depth, _MOST_SEARCHED)
+        shortlist = self._usual_shortlist(searched) if allowed is None else self._shortlist(searched, allowed)
         proposed = self._by_taste_and_popularity(query_vectors, shortlist, excluded, depth)
         first_steps = self._walks.first_steps(FirstSteps(queries, self.sources))
         walked = self._walks.reach(first_steps, depth, excluded, proposed)
@@ -107,13 +110,9 @@ class CandidateFinder:
         query, rank = np.nonzero(best >= 0)
         return indicator(query, shortlist.members[best[query, rank]], excluded.shape)
 
-    def _shortlist(self, allowed: np.ndarray | bool) -> _Shortlist:
-        members = commonest(np.where(allowed, self.sources.listings.curator_counts, 0), SEARCHED_BY_TASTE)
+    def _shortlist(self, size: int, allowed: np.ndarray | bool = True) -> _Shortlist:
+        members = commonest(np.where(allowed, self.sources.listings.curator_counts, 0), size)
         return _Shortlist(members, {name: taste.vectors_of(members) for name, taste in self._tastes.items()})
-
-    @cached_property
-    def _usual_shortlist(self) -> _Shortlist:
-        return self._shortlist(allowed=True)
 
     @cached_property
     def _walks(self) -> NamedWalks[FirstSteps, SecondSteps]:

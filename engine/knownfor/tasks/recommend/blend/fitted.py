@@ -1,5 +1,6 @@
 """Ranking with the blend. A score says how far a candidate stands above the query's average one, in log-odds."""
 
+import threading
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -17,10 +18,13 @@ from knownfor.numeric.ranking import top_k_of
 from knownfor.numeric.sparse_rows import as_rows, leading_columns, row_products, values_at
 from knownfor.tasks.recommend.blend.candidates import CandidateFinder, Candidates
 from knownfor.tasks.recommend.blend.queries import Queries
+from knownfor.tasks.recommend.columns import PARTS
 from knownfor.tasks.recommend.reasons import NEAR_MILES
-from knownfor.tasks.recommend.recommender import PARTS
 
 QUERIES_PER_BLOCK = 1000
+_MANY_CURATORS = 20_000
+_LEADING = 10
+_NEARLY_THE_SAME = 0.99
 # The cuts between threads change the rounding, so their number is the same on every machine.
 _SCORING_SLICES = {"smallest": 8000, "parts": 8}
 
@@ -32,22 +36,10 @@ class FittedBlend:
     ranker: Ranker
     depth: int
     """How many candidates each signal proposes, unless more are asked for."""
-    _parts: list[pd.DataFrame] = field(default_factory=list, repr=False)
-    """Of the last ranking. A score depends on the other candidates, so its parts are taken while they are at hand."""
-
-    @property
-    def lacking(self) -> dict[str, str]:
-        """The parts of a score for which the workspace has no data, each with a note that says so."""
-        notes = {}
-        if not self.data.accounts.located.any():
-            notes["region"] = "Places are switched off: no account is located."
-        if not self.data.listings.member_topics.nnz:
-            notes["topics"] = "Topics are switched off: the lists have none."
-        if not self.data.follows.nnz:
-            notes["follows"] = "Follows are switched off: there are none."
-        if not self.finder.sources.side.text.vectors.nnz:
-            notes["text"] = "Text is switched off: there are too few posts."
-        return notes
+    lacking: dict[str, str]
+    """The parts of a score for which the workspace has no data, each with a note that says so."""
+    _last: threading.local = field(default_factory=threading.local, repr=False)
+    """The `parts` of each thread's last ranking. They depend on the other candidates, so they are taken at once."""
 
     @property
     def notes(self) -> list[str]:
@@ -58,19 +50,37 @@ class FittedBlend:
     ) -> tuple[np.ndarray, np.ndarray]:
 
         def serve_block(block: slice) -> tuple[np.ndarray, np.ndarray, pd.DataFrame]:
-            return self.serve(Queries.of_curators(self.data, curators[block]), k, excluded[block], allowed)
+            return self.serve(Queries.of_curators(self.data, curators[block]), k, excluded[block], allowed, depth)
 
+        depth = self._enough_depth if allowed is None else self.depth
         first, *others = (slice(at, at + QUERIES_PER_BLOCK) for at in range(0, len(curators), QUERIES_PER_BLOCK))
         # The first block derives what all of them share.
         served = [serve_block(first), *in_parallel(serve_block, others)]
         experts, scores, parts = zip(*served, strict=True)
         best = np.vstack(experts)
         row, place = np.nonzero(best >= 0)
-        self._parts[:] = [pd.concat(parts).set_axis(self._keys(curators[row], best[row, place]))]
+        self._last.parts = pd.concat(parts).set_axis(self._keys(curators[row], best[row, place]))
         return best, np.vstack(scores)
 
+    @cached_property
+    def _enough_depth(self) -> int:
+        """With many curators: the least depth that gives a sample of them nearly the same leading experts."""
+        curators = self.data.listings.curators
+        if len(curators) < _MANY_CURATORS:
+            return self.depth
+        queries = Queries.of_curators(self.data, curators[:: len(curators) // QUERIES_PER_BLOCK])
+
+        def leading(depth: int) -> np.ndarray:
+            return self.serve(queries, _LEADING, queries.members + queries.identity, None, depth)[0]
+
+        full = leading(self.depth)
+        for depth in (self.depth // 3, 2 * self.depth // 3):
+            if (full[:, :, None] == leading(depth)[:, None]).any(axis=2).mean() >= _NEARLY_THE_SAME:
+                return depth
+        return self.depth
+
     def explain(self, curators: np.ndarray, experts: np.ndarray) -> pd.DataFrame:
-        parts = self._parts[0].reindex(self._keys(curators, experts)).reset_index(drop=True)
+        parts = self._last.parts.reindex(self._keys(curators, experts)).reset_index(drop=True)
         distinct, query = np.unique(curators, return_inverse=True)
         return parts.join(self.evidence(Queries.of_curators(self.data, distinct), query, experts))
 
@@ -86,10 +96,10 @@ class FittedBlend:
         return _either_way(self.finder.sources.side.writes_alike)
 
     def serve(
-        self, queries: Queries, k: int, excluded: sparse.csr_array, allowed: np.ndarray | None
+        self, queries: Queries, k: int, excluded: sparse.csr_array, allowed: np.ndarray | None, depth: int
     ) -> tuple[np.ndarray, np.ndarray, pd.DataFrame]:
         """Experts and scores as `rank` gives them, and the parts of each score, query by query."""
-        found = self.finder.find(queries, excluded, max(self.depth, k // 2), allowed)
+        found = self.finder.find(queries, excluded, max(depth, k // 2), allowed)
         pairs = np.arange(len(found.query))
         by_query = indicator(found.query, pairs, (len(queries), len(pairs)))
         sizes = np.maximum(row_sizes(by_query), 1).astype(np.float32)
@@ -102,10 +112,10 @@ class FittedBlend:
         experts = np.full(best.shape, -1)
         experts[filled] = found.account[chosen]
 
+        present = [part for part in PARTS if part not in self.lacking]
         baseline = average[found.query[chosen]]
-        parts = self.finder.signals.score_parts(self.ranker, found.features[chosen], baseline, PARTS)
-        lacking = self.lacking
-        return experts, scores, pd.DataFrame({f"from_{part}": parts[part] for part in PARTS if part not in lacking})
+        parts = self.finder.signals.score_parts(self.ranker, found.features[chosen], baseline, present)
+        return experts, scores, pd.DataFrame(parts).add_prefix("from_")
 
     def _scores(self, found: Candidates) -> np.ndarray:
         def score_slice(start: int, stop: int) -> np.ndarray:

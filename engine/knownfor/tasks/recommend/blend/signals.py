@@ -4,7 +4,7 @@ In their names, "they" is the curator who gets the recommendations. Their order 
 each one gets, so a change of order changes the results slightly.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 import numpy as np
 from scipy import sparse
@@ -152,3 +152,11 @@ def _signal_set() -> SignalSet[Pairs]:
 
 
 SIGNALS = _signal_set()
+_POPULARITY_FROM = {"followers": "follows", "followees": "follows", "has text": "text", "located": "region"}
+"""These count as popularity, but need the data of another part."""
+
+
+def supported(signals: SignalSet[Pairs], lacking_parts: Collection[str]) -> SignalSet[Pairs]:
+    """Without those that would be 0 for every candidate."""
+    every = (signal for block in signals.blocks for signal in block.signals)
+    return signals.without({one.name for one in every if _POPULARITY_FROM.get(one.name, one.part) in lacking_parts})

@@ -11,7 +11,7 @@ from knownfor.data.dataset import Dataset
 from knownfor.data.listings import Listings
 from knownfor.features.follows import FollowGraph, inverse_root
 from knownfor.features.places import PlaceIndex, mean_places
-from knownfor.features.similarity import TextVectors, most_similar
+from knownfor.features.similarity import EXACT_UP_TO, TextVectors, most_similar
 from knownfor.numeric.matrices import identity, row_sizes
 from knownfor.numeric.sparse_rows import Rows, as_rows, largest_in_rows, scale_columns, scale_rows, shares, unit_rows
 from knownfor.numeric.walks import Walks
@@ -20,6 +20,7 @@ from knownfor.tasks.recommend.blend.queries import Queries
 _MOST_LINKS = 1000
 """A walk leaves any one account or topic by at most this many of its strongest links, so that hubs cost little."""
 _NEIGHBOURS = 60
+_NEIGHBOURS_AMONG_MANY = 40
 _NEARBY_ACCOUNTS = 40
 _TEXT_NEIGHBOURS = 30
 _TERMS_PER_ACCOUNT = 60
@@ -48,26 +49,45 @@ class SideFeatures:
         return self.text.neighbours(_TEXT_NEIGHBOURS)
 
 
+def lacking_parts(side: SideFeatures) -> dict[str, str]:
+    """The parts of a score for which the workspace has no data, each with a note that says so."""
+    notes = {}
+    if not side.data.accounts.located.any():
+        notes["region"] = "Places are switched off: no account is located."
+    if not side.data.listings.member_topics.nnz:
+        notes["topics"] = "Topics are switched off: the lists have none."
+    if not side.data.follows.nnz:
+        notes["follows"] = "Follows are switched off: there are none."
+    if not side.text.vectors.nnz:
+        notes["text"] = "Text is switched off: there are too few posts."
+    return notes
+
+
+def _neighbours(listings: Listings) -> int:
+    return _NEIGHBOURS if len(listings.members) <= EXACT_UP_TO else _NEIGHBOURS_AMONG_MANY
+
+
+def listed_with(listings: Listings) -> sparse.csr_array:
+    """Each member's nearest members by shared curators. Small audiences and prolific curators count less."""
+    curator_weights = inverse_root(row_sizes(listings.pairs)) ** 0.5
+    audiences = unit_rows(scale_columns(listings.audiences, curator_weights))
+    counts = listings.curator_counts
+    trust = np.sqrt(counts / (counts + _AUDIENCE_SHRINKAGE))
+    return most_similar(scale_rows(audiences, trust), _neighbours(listings))
+
+
 @dataclass(frozen=True)
 class Sources:
     """Everything that is known of accounts, given one set of listings."""
 
     listings: Listings
     side: SideFeatures
+    listed_with: sparse.csr_array
     _measured: dict[Callable[["Sources"], np.ndarray], np.ndarray] = field(default_factory=dict, repr=False)
-
-    @cached_property
-    def listed_with(self) -> sparse.csr_array:
-        """Each member's nearest members by shared curators. Small audiences and prolific curators count less."""
-        curator_weights = inverse_root(row_sizes(self.listings.pairs)) ** 0.5
-        audiences = unit_rows(scale_columns(self.listings.audiences, curator_weights))
-        counts = self.listings.curator_counts
-        trust = np.sqrt(counts / (counts + _AUDIENCE_SHRINKAGE))
-        return most_similar(scale_rows(audiences, trust), _NEIGHBOURS)
 
     def similar_curators(self, queries: Queries) -> sparse.csr_array:
         """The curators whose members are most like each query's. A rarely listed member counts more."""
-        return self._to_curators.best(self._by_rarity(queries.members), _NEIGHBOURS, queries.identity)
+        return self._to_curators.best(self._by_rarity(queries.members), _neighbours(self.listings), queries.identity)
 
     def nearby_curators(self, queries: Queries, within_miles: float = np.inf) -> sparse.csr_array:
         return self._curator_places.nearest(queries.places, _NEARBY_ACCOUNTS, queries.identity, within_miles)

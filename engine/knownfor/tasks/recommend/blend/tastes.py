@@ -24,6 +24,13 @@ class Taste:
     """How many times as many candidates it proposes as a walk does."""
 
 
+def for_members(listings: Listings, learnt_from: Listings, vectors: np.ndarray) -> np.ndarray:
+    """A row for each member of `listings`. One who is not in the part that they were learnt from gets zeros."""
+    rows = padded_zeros(len(listings.members), vectors.shape[1])
+    rows[np.searchsorted(listings.members, learnt_from.members)] = vectors
+    return rows
+
+
 @dataclass(frozen=True)
 class FittedTaste:
     recipe: Taste

@@ -9,13 +9,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit, logit
 
+from knownfor.tasks.biaswatch.columns import PARTS
 from knownfor.tasks.biaswatch.estimators.camps.authors import AuthorFeatures
 from knownfor.tasks.biaswatch.estimators.camps.cues import Cues
 from knownfor.tasks.biaswatch.estimators.camps.gaussian_process import Kernel, learn
 from knownfor.tasks.biaswatch.estimators.camps.mixture import TwoCamps
-
-PARTS = ("seeds", "text", "reposts", "camp_sizes", "meaning", "labels")
-"""What the log-odds of pro against anti is made of. `reposts` includes follows, and `meaning` descriptions."""
 
 SIDE_WEIGHTS = {"seed": 0.85, "camps": 1.1, "text": 0.2, "second_opinion": 0.45, "tone": 0.5}
 SIDED_WEIGHTS = {

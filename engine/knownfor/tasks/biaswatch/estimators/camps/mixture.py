@@ -8,9 +8,9 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 from scipy.special import expit, logit
-from scipy.stats import rankdata
 
 from knownfor.core.progress import Progress
 from knownfor.features.corpus import Corpus
@@ -126,7 +126,7 @@ def _mann_whitney_z(evidence: np.ndarray, from_seeds: np.ndarray) -> float:
     anti = len(is_pro) - pro
     if not pro or not anti:
         return 0.0
-    auc = float(rankdata(evidence[users])[is_pro].mean() - (pro + 1) / 2) / anti
+    auc = float(pd.Series(evidence[users]).rank().to_numpy()[is_pro].mean() - (pro + 1) / 2) / anti
     standard_error = math.sqrt((pro + anti + 1) / (12 * pro * anti))
     return (auc - 0.5) / standard_error
 

@@ -1,9 +1,14 @@
 """The evidence in who reposts and follows whom, by loopy belief propagation."""
 
+from functools import partial
+
 import numpy as np
 from scipy import sparse
 from scipy.special import expit, logit
 
+from knownfor.numeric.compiling import in_slices
+
+_TIES_AT_ONCE = 50_000
 _HUB_DAMPING = 0.35  # n ties count as n^(1 - this) independent ones.
 _MESSAGE_STEPS = 3
 _SMALLEST_CAMP = 0.03
@@ -19,13 +24,13 @@ class Ties:
         one_way = sparse.triu(loyalties.maximum(loyalties.T), k=1)
         ties = sparse.csr_array(one_way + one_way.T).sorted_indices()
         self._loyalty = ties.data
-        degree = np.diff(ties.indptr)
-        self._people = len(degree)
-        self._receiver = np.repeat(np.arange(self._people, dtype=np.int32), degree)
-        self._sender = ties.indices
-        self._reverse = np.argsort(self._sender, kind="stable")
-        self._damping = np.maximum(degree, 1.0)[self._receiver] ** -_HUB_DAMPING
-        self._messages = np.zeros(len(self._sender))
+        self._degree = np.diff(ties.indptr)
+        self._starts = ties.indptr
+        # The ties are symmetric, so transposing their numbers gives each one's reverse.
+        self._reverse = sparse.csr_array((np.arange(ties.nnz), ties.indices, ties.indptr), ties.shape).tocsc().data
+        self._damping = np.repeat(np.maximum(self._degree, 1.0) ** -_HUB_DAMPING, self._degree)
+        self._messages = np.zeros(ties.nnz)
+        """In order of their receivers."""
 
     def with_follows(self, follows: sparse.csr_array, log_odds: np.ndarray, most_loyalty: float) -> "Ties":
         """People follow for many reasons, so follows count only as far as they are seen to keep within the camps."""
@@ -39,22 +44,35 @@ class Ties:
     def evidence(self, log_odds: np.ndarray, prior: np.ndarray) -> np.ndarray:
         """Each author's log-odds from ties, given everyone's other evidence and their log-odds before any."""
         authors = len(log_odds)
-        if not len(self._sender):
+        if not len(self._messages):
             return np.zeros(authors)
-        own = np.pad(log_odds, (0, self._people - authors))
-        prior = np.pad(prior, (0, self._people - authors))
+        own = np.pad(log_odds, (0, len(self._degree) - authors))
+        prior = np.pad(prior, (0, len(self._degree) - authors))
         for _ in range(_MESSAGE_STEPS):
-            heard = (own + self._received())[self._sender]
-            pro_share = np.clip(expit(heard + prior[self._sender]).mean(), _SMALLEST_CAMP, 1 - _SMALLEST_CAMP)
-            # A message leaves out what its receiver told its sender, so that nobody confirms themselves.
-            pro = expit(heard - self._messages[self._reverse] + logit(pro_share))
-            if_pro = 1 - self._loyalty + self._loyalty * pro / pro_share
-            if_anti = 1 - self._loyalty + self._loyalty * (1 - pro) / (1 - pro_share)
-            self._messages = self._damping * np.log(if_pro / if_anti)
+            heard = own + self._received()
+            pro_share = np.average(expit(heard + prior), weights=self._degree)
+            replies = np.empty_like(self._messages)
+            reply = partial(self._reply, heard, float(np.clip(pro_share, _SMALLEST_CAMP, 1 - _SMALLEST_CAMP)), replies)
+            in_slices(reply, len(heard), parts=len(replies) // _TIES_AT_ONCE + 1)
+            self._messages = self._damping * replies
         return self._received()[:authors]
 
+    def _reply(self, heard: np.ndarray, pro_share: float, replies: np.ndarray, first: int, stop: int) -> None:
+        """These people's messages along each of their ties."""
+        ties = slice(self._starts[first], self._starts[stop])
+        # A message leaves out what its receiver told its sender, so that nobody confirms themselves.
+        log_odds = np.repeat(heard[first:stop] + logit(pro_share), self._degree[first:stop]) - self._messages[ties]
+        pro = (1 + np.tanh(log_odds / 2)) / 2
+        loyalty = self._loyalty[ties]
+        if_pro = 1 - loyalty + loyalty * pro / pro_share
+        if_anti = 1 - loyalty + loyalty * (1 - pro) / (1 - pro_share)
+        replies[self._reverse[ties]] = np.log(if_pro / if_anti)
+
     def _received(self) -> np.ndarray:
-        return np.bincount(self._receiver, self._messages, self._people)
+        received = np.zeros(len(self._degree))
+        has_ties = self._degree > 0
+        received[has_ties] = np.add.reduceat(self._messages, self._starts[:-1][has_ties])
+        return received
 
 
 def _measured_loyalty(graph: sparse.csr_array, log_odds: np.ndarray) -> float:
