@@ -49,6 +49,7 @@ FEATURES = {
         [],
         {"pro": "{pro}", "anti": "{anti}", "view": "Trust"},
     ),
+    "themes": Feature("themes", lambda study, _: study.themes(), "biaswatch", [{"view": "People"}], {"view": "Themes"}),
     "known-for": Feature("known-for", lambda study, _: study.known_for(), "profiles", [{"account": "{member}"}]),
     "geo-topic": Feature(
         "geo-topic",

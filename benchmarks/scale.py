@@ -2,6 +2,7 @@
 
 A command is timed as a whole process that writes its result. The API is timed inside one, after its imports. Both start
 without saved runs or caches. A page is timed on the command's run. CASE folders hold their files in `input/`.
+A world is one of `WORLDS`, or one of the shapes in `shapes.py`.
 """
 
 import argparse
@@ -9,21 +10,28 @@ import json
 import shutil
 import sys
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+from shapes import SHAPES
 from timing import RefusalError, print_machine, whole_process
 
 from features import FEATURES
+from knownfor.synthetic.world import generate, write_world
 
 WORLDS = {
     "sample": (2400, 20_000, 6000),
     "30k": (2100, 30_000, 10_000),
     "300k": (21_000, 300_000, 100_000),
+    "1M": (70_000, 1_000_000, 300_000),
     "3M": (210_000, 3_000_000, 1_000_000),
     "14M": (1_000_000, 12_200_000, 5_000_000),
 }
 """The accounts, listings and posts to ask for. The larger worlds come out with up to a fifth more listings."""
+_SHAPED_WORLD = "1M"
+"""The world that each of `SHAPES` changes."""
 _WORLD_SEEDS = "carfreecentre,letusdrive"
 _COLUMNS = {
     "command": "command, s",
@@ -81,6 +89,13 @@ def measure(label: str, files: Path, seeds: str, features: list[str], interfaces
                 print(f"{label}, {name}: {refusal}", file=sys.stderr)
 
 
+def make_world(name: str, folder: Path) -> None:
+    tables = generate(*WORLDS[_SHAPED_WORLD if name in SHAPES else name])
+    if name in SHAPES:
+        tables |= SHAPES[name](tables, np.random.default_rng(0))
+    write_world(tables, folder)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("cases", nargs="*", type=Path, metavar="CASE")
@@ -94,11 +109,11 @@ def main() -> None:
     print(f"| input | feature | {' | '.join(_COLUMNS.values())} |\n|---|---|{'---:|' * len(_COLUMNS)}")
     for name in given.worlds:
         with tempfile.TemporaryDirectory() as scratch:
-            files, (accounts, listings, posts) = (given.keep or Path(scratch)) / name, WORLDS[name]
+            files = (given.keep or Path(scratch)) / name
             if not files.exists():
-                whole_process(
-                    "knownfor", "sample", files, "--accounts", accounts, "--listings", listings, "--posts", posts
-                )
+                # In a process of its own, since a child's peak memory starts from its parent's.
+                with ProcessPoolExecutor(1) as maker:
+                    maker.submit(make_world, name, files).result()
             measure(name, files, _WORLD_SEEDS, given.features, given.also)
     for case in given.cases:
         measure(case.name, case / "input", "", given.features, given.also)
