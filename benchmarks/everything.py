@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 if __name__ == "__main__":
-    for name in ("scale", "recommend", "biaswatch", "profiles", "ingest", "whole_jobs", "process_pool"):
+    for name in ("scale", "again", "recommend", "biaswatch", "profiles", "ingest", "whole_jobs", "process_pool"):
         print(f"\n## {name}", flush=True)
         arguments = sys.argv[1:] if name == "scale" else []
         subprocess.run([sys.executable, Path(__file__).with_name(f"{name}.py"), *arguments], check=True)

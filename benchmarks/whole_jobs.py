@@ -55,26 +55,29 @@ def plain_locality(listings: pd.DataFrame, accounts: pd.DataFrame) -> pd.DataFra
     return pd.DataFrame({"entropy": -(share * np.log(share)).groupby("member").sum(), "spread": spread})
 
 
-def race(work: str, folder: Path, file: Path, command: list[str], rounds: int) -> None:
-    def ours() -> None:
+def race(work: str, folder: Path, file: Path, task: str, rounds: int, **options: list[str]) -> None:
+    """Each of the `options` makes a contender of that name."""
+
+    def ours(words: list[str]) -> None:
         shutil.rmtree(folder / "workspace", ignore_errors=True)
         whole_process("knownfor", "import", file, "-w", folder / "workspace")
-        whole_process("knownfor", *command, "-w", folder / "workspace", "--out", folder / "ours.csv")
+        whole_process("knownfor", task, *words, "-w", folder / "workspace", "--out", folder / "ours.csv")
 
-    script = partial(whole_process, sys.executable, __file__, "--plain", command[0], file, folder / "plain.csv")
-    report(work, medians({"script": script, "knownfor": ours}, rounds))
+    script = partial(whole_process, sys.executable, __file__, "--plain", task, file, folder / "plain.csv")
+    report(work, medians({"script": script} | {name: partial(ours, words) for name, words in options.items()}, rounds))
 
 
 def recommend(folder: Path) -> None:
     whole_process("knownfor", "sample", folder / "files", "--accounts", 210_000, "--listings", 3_000_000, "--posts", 1)
-    race("3M listings to a CSV", folder, folder / "files" / "listings.csv", ["recommend", "--model", "ials"], 1)
+    listings = folder / "files" / "listings.csv"
+    race("3M listings to a CSV", folder, listings, "recommend", 3, blend=[], ials=["--model", "ials"])
 
 
 def biaswatch(folder: Path) -> None:
     from biaswatch import debate
 
     debate().to_csv(folder / "posts.csv", index=False)
-    race("120,000 authors to scores", folder, folder / "posts.csv", ["biaswatch", "--pro", "t2", "--anti", "t3"], 1)
+    race("120,000 authors to scores", folder, folder / "posts.csv", "biaswatch", 1, camps=["--pro=t2", "--anti=t3"])
 
 
 def locality(folder: Path) -> None:

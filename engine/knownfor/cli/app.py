@@ -30,7 +30,7 @@ from knownfor.cli.options import Folder
 from knownfor.cli.output import prepare_streams, remark
 from knownfor.core.errors import OUT_OF_MEMORY, KnownforError, with_advice
 
-_OBJECTS_BETWEEN_COLLECTIONS = 200_000
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
@@ -69,7 +69,7 @@ class CandidateFinder:
         """`member_vectors` has a matrix for each signal that is a `Taste`."""
         self.signals = signals
         self.sources = sources
-        self._usual_shortlist = cache(self._shortlist)
+        self._shortlists: dict[int, _Shortlist] = {}
         self._tastes = {
             name: FittedTaste(taste, sources.listings, member_vectors[name])
             for name, taste in signals.recipes(Taste).items()
@@ -109,6 +109,11 @@ class CandidateFinder:
         best = np.hstack(rankings)
         query, rank = np.nonzero(best >= 0)
         return indicator(query, shortlist.members[best[query, rank]], excluded.shape)
+
+    def _usual_shortlist(self, size: int) -> _Shortlist:
+        if size not in self._shortlists:
+            self._shortlists[size] = self._shortlist(size)
+        return self._shortlists[size]
 
     def _shortlist(self, size: int, allowed: np.ndarray | bool = True) -> _Shortlist:
         members = commonest(np.where(allowed, self.sources.listings.curator_counts, 0), size)
