@@ -23,6 +23,8 @@ _BUTTONS = "button"
 _HEADER_PIXELS = 38
 _ROW_PIXELS = 35
 _LINE_PIXELS = 17
+_WRAPPING_PIXELS = 57
+"""Streamlit wraps a text only in a row that is over four times as high as the theme's letters."""
 _FITTING_SHARE = 0.9
 _TALLEST_ROWS_PIXELS = 430
 
@@ -109,7 +111,7 @@ def post_rows(texts: pd.Series, letters_a_line: int = 140, most_lines: int = 4) 
     """The arguments of `show` under which most of these texts have room to wrap, and no more."""
     usual_length = texts.str.len().quantile(_FITTING_SHARE) if len(texts) else 1
     lines = min(max(math.ceil(usual_length / letters_a_line), 1), most_lines)
-    row_height = _LINE_PIXELS * (lines + 1) + 1
+    row_height = _ROW_PIXELS if lines == 1 else max(_LINE_PIXELS * (lines + 1) + 1, _WRAPPING_PIXELS)
     in_view = min(max(len(texts), 1), _TALLEST_ROWS_PIXELS // row_height)
     return {"row_height": row_height, "height": _HEADER_PIXELS + row_height * in_view}
 
