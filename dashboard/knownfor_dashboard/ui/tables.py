@@ -23,7 +23,7 @@ _BUTTONS = "button"
 _HEADER_PIXELS = 38
 _ROW_PIXELS = 35
 _LINE_PIXELS = 17
-_WRAPPING_PIXELS = 57
+_WRAPPING_PIXELS = 61
 """Streamlit wraps a text only in a row that is over four times as high as the theme's letters."""
 _FITTING_SHARE = 0.9
 _TALLEST_ROWS_PIXELS = 430
