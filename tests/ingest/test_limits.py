@@ -71,6 +71,16 @@ def test_what_only_a_late_row_shows_still_counts(workspace, write, jsonl, stored
     assert stored("accounts")[0] == ("a", None, "Leeds")
 
 
+def test_a_column_that_only_some_spilt_rows_have_is_kept(workspace, write, stored, monkeypatch):
+    monkeypatch.setattr(spool, "HELD_BYTES", 0)
+    workspace.import_data(
+        write("a.csv", "account_id,name\na,Ann\n"),
+        write("b.csv", "account_id,location\nb,Leeds\n"),
+        write("c.csv", "account_id,handle\nc,cat\n"),
+    )
+    assert stored("accounts") == [("a", None, None), ("b", None, "Leeds"), ("c", "cat", None)]
+
+
 def zipped(content):
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:

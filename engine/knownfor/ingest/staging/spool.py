@@ -48,6 +48,7 @@ class Spool:
         tables = [table for table in STORED if table in self.spilt or table in self.held]
         for table in tables:
             rows = f"SELECT * FROM memory.spilt_{table}" if self.spilt else self._held(table)
+            rows = self._with_every_column(table, rows)
             if table == "posts":
                 rows = _with_date_order_settled(rows, month_first)
             self.db.execute(f"CREATE TEMP VIEW staged_{table} AS {rows}")
@@ -55,34 +56,51 @@ class Spool:
 
     def _spill(self) -> None:
         for table in self.held:
-            into = f"INSERT INTO spilt_{table}" if table in self.spilt else f"CREATE TABLE spilt_{table} AS"
-            self.db.execute(f"{into} {self._held(table)}")
+            rows = self._held(table)
+            if table in self.spilt:
+                for name, sql_type in self._columns(rows).items():
+                    self.db.execute(f"ALTER TABLE spilt_{table} ADD COLUMN IF NOT EXISTS {name} {sql_type}")
+                self.db.execute(f"INSERT INTO spilt_{table} BY NAME {rows}")
+            else:
+                self.db.execute(f"CREATE TABLE spilt_{table} AS {rows}")
             self.db.unregister(f"held_{table}")
             self.spilt.add(table)
         self.held.clear()
         self.held_bytes = 0
 
     def _held(self, table: str) -> str:
-        """A query for the rows in hand, with every column of the table."""
+        """A query for the rows in hand. It has no empty columns, which would spill at the cost of full ones."""
         rows = pa.concat_tables(self.held[table], promote_options="permissive")
         self.db.register(f"held_{table}", rows.combine_chunks() if len(self.held[table]) > _MOST_CHUNKS else rows)
-        kinds = dict(STORED[table])
-        if table == "posts":
-            kinds["month_first"] = "time"
-        columns = [_typed_column(name, kind, name in rows.column_names) for name, kind in kinds.items()]
-        return f"SELECT {', '.join(columns)}, part FROM held_{table}"
+        columns = [
+            f"{_typed(name, kind)} AS {name}" for name, kind in _kinds(table).items() if name in rows.column_names
+        ]
+        return f"SELECT {', '.join([*columns, 'part'])} FROM held_{table}"
+
+    def _with_every_column(self, table: str, rows: str) -> str:
+        present = self._columns(rows)
+        columns = []
+        for name, kind in _kinds(table).items():
+            value = name if name in present else _typed(name, kind, "NULL")
+            columns.append(f"coalesce({value}, false) AS {name}" if kind == "flag" else f"{value} AS {name}")
+        return f"SELECT {', '.join(columns)}, part FROM ({rows})"
+
+    def _columns(self, rows: str) -> dict[str, str]:
+        """The SQL type of each."""
+        relation = self.db.sql(rows)
+        return dict(zip(relation.columns, map(str, relation.types), strict=True))
 
 
-def _typed_column(name: str, kind: Kind, is_present: bool) -> str:
-    source = name if is_present else "NULL"
+def _kinds(table: str) -> dict[str, Kind]:
+    return {**STORED[table], "month_first": "time"} if table == "posts" else dict(STORED[table])
+
+
+def _typed(name: str, kind: Kind, source: str | None = None) -> str:
+    source = source or name
+    if kind == "moment":
+        return f"try_cast({source} AS TIMESTAMPTZ)::TIMESTAMP"
     value = f"{source}::{_SQL_TYPES.get(kind, 'VARCHAR')}"
-    if kind == "moment" and is_present:
-        value = f"try_cast({name} AS TIMESTAMPTZ)::TIMESTAMP"
-    if name == "record":
-        value = f"md5_number_lower({value})"
-    if kind == "flag":
-        value = f"coalesce({value}, false)"
-    return f"{value} AS {name}"
+    return f"md5_number_lower({value})" if name == "record" else value
 
 
 def _with_date_order_settled(posts: str, month_first: list[int]) -> str:
